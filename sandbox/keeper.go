@@ -16,8 +16,8 @@ const (
 	terminalFD = 3
 	reportFD   = 4
 
-	grace        = time.Second     // between SIGTERM and SIGKILL
-	killPatience = 2 * time.Second // for a process that SIGKILL does not end, such as another user's
+	grace       = time.Second     // between SIGTERM and SIGKILL
+	killTimeout = 2 * time.Second // for a process that SIGKILL does not end, such as another user's
 )
 
 var initialized bool
@@ -98,7 +98,7 @@ func keep(o order) (exitCode int, err error) {
 		send(request, descendants())
 		untilNoneLeft(grace, func([]int) {})
 	}
-	untilNoneLeft(killPatience, func(pids []int) { send(syscall.SIGKILL, pids) })
+	untilNoneLeft(killTimeout, func(pids []int) { send(syscall.SIGKILL, pids) })
 	return exitCode, nil
 }
 

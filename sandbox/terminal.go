@@ -48,7 +48,7 @@ func runUnderKeeper(cmd *exec.Cmd, c Command) error {
 		}
 		return cmd.Process.Signal(syscall.SIGTERM)
 	}
-	cmd.WaitDelay = grace + 2*killPatience
+	cmd.WaitDelay = grace + 2*killTimeout
 	err = cmd.Start()
 	reporter.Close()
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"lintburn/supervisor/journal"
 	"lintburn/supervisor/linters"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/rules"
 	"lintburn/supervisor/source"
 )
 
@@ -33,7 +34,7 @@ func (r *run) lastLook(ctx context.Context) error {
 			}
 		}
 		for _, f := range r.files {
-			dependent[f.path] = dependent[f.path] || slices.ContainsFunc(f.landed.Findings, findings.Finding.SpansFiles)
+			dependent[f.path] = dependent[f.path] || slices.ContainsFunc(f.landed.Findings, rules.SpansFiles)
 		}
 	}
 	stale := slices.DeleteFunc(slices.Clone(r.files), func(f *file) bool {

@@ -14,7 +14,7 @@ import (
 	"lintburn/sandbox"
 	"lintburn/supervisor/autofix"
 	"lintburn/supervisor/findings"
-	"lintburn/supervisor/progress"
+	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/source"
 )
@@ -48,7 +48,7 @@ func (w *worker) attempt(ctx context.Context, b brief) (p *proposal, trouble err
 		return p, err
 	}
 
-	defer w.view.Fly(f.path, b.number)()
+	defer w.view.StartAttempt(f.path, b.number)()
 	transcript, began := sandbox.NewExcerpt(transcriptLimit), time.Now()
 	result, trouble := w.Agent.Run(ctx, agents.Task{Folder: folder, Project: w.Project.Root, Protected: w.protected(), File: f.path,
 		Diagnostics: task.DiagnosticsPath, Attempt: b.number, System: prompt.System, Prompt: task.String(),
@@ -65,7 +65,7 @@ func (w *worker) attempt(ctx context.Context, b brief) (p *proposal, trouble err
 		p.refuse(syntaxGuard, fmt.Sprintf("The file could not be taken back (%v); edit it in place, and keep it a regular text file.", err))
 		return p, trouble
 	}
-	p.Text = source.Dress(text, f.landed.Text)
+	p.Text = source.MatchLineEndings(text, f.landed.Text)
 	switch {
 	case !bytes.Equal(p.Text, b.text) && !p.unchanged():
 	case errors.Is(trouble, agents.ErrTimeout):

@@ -8,9 +8,10 @@ import (
 
 	"lintburn/supervisor/autofix"
 	"lintburn/supervisor/diff"
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/rules"
 )
 
 // autofixRounds is how often a file's autofix goes to the gate. Each later round leaves out the
@@ -54,7 +55,7 @@ func (r *run) autofix(ctx context.Context) error {
 		}
 	}
 	if changed > 0 {
-		r.view.Say(r.view.Colors.Bold("autofix:"), fmt.Sprintf("fixed %s; changed %s", display.Count(fixed, "finding"), display.Count(changed, "file")))
+		r.view.Say(r.view.Colors.Bold("autofix:"), fmt.Sprintf("fixed %s; changed %s", output.Count(fixed, "finding"), output.Count(changed, "file")))
 	}
 	return nil
 }
@@ -68,7 +69,7 @@ func (f *file) ban(p *proposal) bool {
 		trouble = findings.Filter(p.failure.Errors, func(e findings.Finding) bool { return e.File == f.path })
 	}
 	fixed := findings.Filter(p.change.Fixed, func(x findings.Finding) bool { return x.Fix != findings.NoFix && !f.banned[x.Rule] })
-	blamed := findings.Filter(fixed, func(x findings.Finding) bool { return findings.Risk(x.Rule) != "" })
+	blamed := findings.Filter(fixed, func(x findings.Finding) bool { return rules.Risk(x.Rule) != "" })
 	back := diff.MapLines(p.Text, p.base.Text)
 	for _, e := range trouble {
 		first, last := back.Follow(e.Line)

@@ -18,9 +18,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"lintburn/supervisor/autofix"
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
-	"lintburn/supervisor/progress"
+	"lintburn/supervisor/output"
+	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/source"
 )
 
@@ -191,8 +191,8 @@ func (r *run) announce() {
 		taken += len(f.found)
 	}
 	r.view.Update(func(s *progress.State) { s.Files, s.Left = len(r.chosen), taken })
-	r.view.Say(r.view.Colors.Bold("lint:"), fmt.Sprintf("%s in %s of %s; taking on %s", display.Count(found, "finding"),
-		display.Number(dirty), display.Count(len(r.survey.Result.Files()), "file"), display.Number(len(r.chosen))))
+	r.view.Say(r.view.Colors.Bold("lint:"), fmt.Sprintf("%s in %s of %s; taking on %s", output.Count(found, "finding"),
+		output.Number(dirty), output.Count(len(r.survey.Result.Files()), "file"), output.Number(len(r.chosen))))
 }
 
 func digest(text []byte) string {

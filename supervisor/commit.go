@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/source"
@@ -94,17 +94,17 @@ func (r *run) commitMessage(files []*file) string {
 	}
 	rules := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
 	var message strings.Builder
-	switch where := display.Count(len(files), "file"); len(rules) {
+	switch where := output.Count(len(files), "file"); len(rules) {
 	case 0:
 		fmt.Fprintf(&message, "Format %s", where)
 	case 1:
-		fmt.Fprintf(&message, "%s %s in %s", verb, display.Count(gain, display.Line(rules[0])+" finding"), where)
+		fmt.Fprintf(&message, "%s %s in %s", verb, output.Count(gain, output.Line(rules[0])+" finding"), where)
 	default:
-		fmt.Fprintf(&message, "%s %s in %s", verb, display.Count(gain, "lint finding"), where)
+		fmt.Fprintf(&message, "%s %s in %s", verb, output.Count(gain, "lint finding"), where)
 	}
-	fmt.Fprintf(&message, "\n\nEdited by %s.\nVerified by %s.\n\n", how, display.Line(strings.Join(append([]string{"the linter"}, r.checkNames...), ", ")))
+	fmt.Fprintf(&message, "\n\nEdited by %s.\nVerified by %s.\n\n", how, output.Line(strings.Join(append([]string{"the linter"}, r.checkNames...), ", ")))
 	for _, rule := range rules {
-		fmt.Fprintf(&message, "- %s: %d\n", display.Line(rule), counts[rule])
+		fmt.Fprintf(&message, "- %s: %d\n", output.Line(rule), counts[rule])
 	}
 	fmt.Fprintf(&message, "\nLintburn-Run: %s\n", record.Short(r.id))
 	return message.String()

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"lintburn/supervisor/diff"
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
-	"lintburn/supervisor/progress"
+	"lintburn/supervisor/output"
+	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/record"
 )
 
@@ -74,9 +74,9 @@ func (r *run) tell(f *file, p *proposal, gain int) {
 	case !p.byAgent:
 		r.view.Say(colors.Yellow("autofix refused"), f.path+": "+v.Reason)
 	case v.Outcome == record.Landed:
-		text := f.path + ": " + display.Count(gain, "finding")
+		text := f.path + ": " + output.Count(gain, "finding")
 		if left := len(r.selection.Of(f.landed.Findings)); left > 0 {
-			text += ", " + display.Number(left) + " left"
+			text += ", " + output.Number(left) + " left"
 		}
 		r.view.Say(colors.Green("fixed"), text)
 	default:

@@ -5,6 +5,7 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/rules"
 )
 
 // file is what the run knows about one linted file. While it is being worked on it belongs to one
@@ -80,11 +81,11 @@ func (f *file) follow(next findings.Version, change findings.Change, place func(
 
 // heldBack says why a finding is left to a person, or "" if the run may fix it.
 func (r *run) heldBack(f findings.Finding) string {
-	if why := f.NeedsPerson(); why != "" {
+	if why := rules.NeedsPerson(f); why != "" {
 		return why
 	}
 	o := r.Options
-	if risk := findings.Risk(f.Rule); risk != "" && !o.Unsafe && len(o.Checks) == 0 && !r.selection.Names(f.Rule) {
+	if risk := rules.Risk(f.Rule); risk != "" && !o.Unsafe && len(o.Checks) == 0 && !r.selection.Names(f.Rule) {
 		return riskyPrefix + risk
 	}
 	return ""

@@ -7,18 +7,18 @@ import (
 	"slices"
 
 	"lintburn/supervisor/autofix"
-	"lintburn/supervisor/checks"
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/journal"
 	"lintburn/supervisor/linters"
-	"lintburn/supervisor/progress"
+	"lintburn/supervisor/output"
+	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/record"
 )
 
 // gate is the single owner of the working tree. Like a merge queue, it takes all the proposals that
 // are waiting, and starts each tool once for the whole batch.
 type gate struct {
-	rules
+	judging
 	journal *journal.Journal
 	fixer   autofix.Fixer
 	configs *linters.Configs
@@ -41,7 +41,7 @@ func (r *run) openGate(ctx context.Context) (*gate, error) {
 		return nil, err
 	}
 	o := r.Options
-	g := &gate{rules: rules{selection: r.selection, guardsOff: o.NoGuards, noTrades: r.debt != nil}, journal: j, fixer: r.fixer(),
+	g := &gate{judging: judging{selection: r.selection, guardsOff: o.NoGuards, noTrades: r.debt != nil}, journal: j, fixer: r.fixer(),
 		configs: r.configs, view: r.view, measured: make(chan struct{})}
 	g.fixer.Cover = j.Cover
 	g.checks = checks.New(ctx, checks.Scope{Root: r.Project.Root, All: r.survey.All, Targets: pathsOf(r.chosen), Tools: r.tools,
@@ -123,7 +123,7 @@ func (g *gate) judge(ctx context.Context, batch []*proposal) (err error) {
 
 // settle writes a group in place, runs autofix, formatter and linter on it, and weighs each result.
 func (g *gate) settle(ctx context.Context, group []*proposal) error {
-	g.view.Doing("linting " + display.Count(len(group), "file"))
+	g.view.Doing("linting " + output.Count(len(group), "file"))
 	if err := g.place(group); err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
 
@@ -32,26 +32,26 @@ func (r *run) nextSteps(run *record.Run) []record.Step {
 		add(r.command(), "carry on")
 	case run.Ended == record.Failed:
 	case deferred > 0 && run.Ended == record.OutOfBudget:
-		add(r.command(), fmt.Sprintf("go on with the %s left", display.Count(deferred, "file")))
+		add(r.command(), fmt.Sprintf("go on with the %s left", output.Count(deferred, "file")))
 	case deferred > 0:
-		add(r.command(), fmt.Sprintf("go on with the %s left; --max-files 0 takes all", display.Count(deferred, "file")))
+		add(r.command(), fmt.Sprintf("go on with the %s left; --max-files 0 takes all", output.Count(deferred, "file")))
 	case open > 0 && r.Agent == nil:
-		add(r.command("--claude"), fmt.Sprintf("hand %s to an agent; or --codex", display.Count(open, "finding")))
+		add(r.command("--claude"), fmt.Sprintf("hand %s to an agent; or --codex", output.Count(open, "finding")))
 	case open > 0:
 		add(r.command(), "try again, perhaps with a stronger --model")
 	}
 	if risky > 0 {
-		add(r.command("--check", "npm test"), fmt.Sprintf("also fix %s of risky rules, checked by your tests; or --unsafe", display.Count(risky, "finding")))
+		add(r.command("--check", "npm test"), fmt.Sprintf("also fix %s of risky rules, checked by your tests; or --unsafe", output.Count(risky, "finding")))
 	}
 	state := []string{record.Short(r.id)}
 	if r.Options.StateDir != "" {
 		state = append(state, "--state-dir", r.Options.StateDir)
 	}
 	if run.Summary.FilesChanged > 0 || run.Summary.Attempts > 0 {
-		add("lintburn report "+display.Command(state...)+" --format html >report.html", "review each edit")
+		add("lintburn report "+output.Command(state...)+" --format html >report.html", "review each edit")
 	}
 	if run.Summary.FilesChanged > 0 {
-		add("lintburn undo "+display.Command(state...), "take the run back")
+		add("lintburn undo "+output.Command(state...), "take the run back")
 	}
 	return steps
 }
@@ -69,7 +69,7 @@ func (r *run) command(more ...string) string {
 	for i, word := range words {
 		words[i] = secret.ReplaceAllString(word, "${1}REDACTED")
 	}
-	return display.Command(words...)
+	return output.Command(words...)
 }
 
 // scope names what the run counted, so that a chart compares like with like.
@@ -98,5 +98,5 @@ func (r *run) scope() string {
 			}
 		}
 	}
-	return display.Command(words...)
+	return output.Command(words...)
 }

@@ -12,7 +12,7 @@ import (
 
 	"lintburn/agents"
 	"lintburn/supervisor/config"
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
 
@@ -84,7 +84,7 @@ func (p *pace) clearance() (wait time.Duration, err error) {
 	case o.MaxTime.Duration > 0 && time.Since(p.started) >= o.MaxTime.Duration:
 		p.budget = "--max-time " + o.MaxTime.String()
 	case o.MaxTokens > 0 && p.spend.Tokens() >= o.MaxTokens:
-		p.budget = "--max-tokens " + display.Number(o.MaxTokens)
+		p.budget = "--max-tokens " + output.Number(o.MaxTokens)
 	case o.MaxCost > 0 && p.spend.Cost >= o.MaxCost:
 		p.budget = fmt.Sprintf("--max-cost %g", o.MaxCost)
 	default:

@@ -5,7 +5,7 @@ import (
 
 	"lintburn/prompt"
 	"lintburn/supervisor/findings"
-	"lintburn/supervisor/progress"
+	"lintburn/supervisor/output/progress"
 )
 
 // Preview is what a run would take on.

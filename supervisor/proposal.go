@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"lintburn/supervisor/autofix"
-	"lintburn/supervisor/checks"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/record"
 )
 

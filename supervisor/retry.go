@@ -14,7 +14,7 @@ import (
 	"lintburn/prompt"
 	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
-	"lintburn/supervisor/progress"
+	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/source"
 )
@@ -174,7 +174,7 @@ func (w *worker) reread(ctx context.Context, slice int) error {
 		return err
 	}
 	fresh.landed.Findings = result[f.path]
-	usable := fresh.landed.Text != nil && !slices.ContainsFunc(fresh.landed.Findings, findings.Finding.Blinding)
+	usable := fresh.landed.Text != nil && !slices.ContainsFunc(fresh.landed.Findings, findings.Finding.IsLintFailure)
 	labels := f.follow(fresh.landed, findings.Compare(f.landed, fresh.landed), func(x findings.Finding) int {
 		if w.forAgent(x) {
 			return slice

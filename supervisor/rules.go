@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
-	"lintburn/supervisor/guards"
+	"lintburn/supervisor/gate/guards"
 	"lintburn/supervisor/record"
 )
 
 // rules are the gate's decisions about one file. They depend on bytes and findings alone.
-type rules struct {
+type judging struct {
 	selection findings.Selection
 	guardsOff []string
 	// noTrades holds autofix to the agent's standard. It is set where a baseline would fail on
@@ -21,7 +21,7 @@ type rules struct {
 }
 
 // screen has the guards look at an agent's candidate, before it gets near the tree.
-func (r rules) screen(p *proposal) {
+func (r judging) screen(p *proposal) {
 	if !p.byAgent {
 		return
 	}
@@ -42,12 +42,12 @@ func (r rules) screen(p *proposal) {
 //
 // A candidate must leave no rule with more findings, and fewer selected ones. Autofix may trade
 // some findings for others, as when `var` becomes a `let` that should be `const`, if it gains overall.
-func (r rules) weigh(p *proposal) {
+func (r judging) weigh(p *proposal) {
 	if p.Lost {
 		p.supersede()
 		return
 	}
-	if blinding := slices.IndexFunc(p.Findings, findings.Finding.Blinding); blinding >= 0 {
+	if blinding := slices.IndexFunc(p.Findings, findings.Finding.IsLintFailure); blinding >= 0 {
 		f := p.Findings[blinding]
 		p.refuse(syntaxGuard, fmt.Sprintf("The linter cannot read the edited file (%s: %s); leave it whole and valid.", f.Position(), f.Message))
 		return

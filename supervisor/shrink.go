@@ -5,9 +5,9 @@ import (
 	"context"
 
 	"lintburn/supervisor/baseline"
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/journal"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/source"
 )
 
@@ -51,7 +51,7 @@ func (r *run) shrink(ctx context.Context) error {
 	}
 	had, _ := r.debt.Size()
 	has, _ := next.Size()
-	r.view.Say(r.view.Colors.Bold("baseline:"), "down from "+display.Number(had)+" to "+display.Count(has, "finding"))
+	r.view.Say(r.view.Colors.Bold("baseline:"), "down from "+output.Number(had)+" to "+output.Count(has, "finding"))
 	r.debt, r.shrunk = next, r.shrunk || committing
 	return nil
 }

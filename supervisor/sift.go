@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"lintburn/supervisor/checks"
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/gate/checks"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
 
@@ -67,7 +67,7 @@ func (g *gate) try(ctx context.Context, group []*proposal) (*checks.Failure, err
 	if err := g.place(undecided(group)); err != nil || len(g.placed) == 0 {
 		return nil, err
 	}
-	g.view.Doing("checking " + display.Count(len(g.placed), "file"))
+	g.view.Doing("checking " + output.Count(len(g.placed), "file"))
 	failure, err := g.checks.Run(ctx, proposed(g.placed))
 	if failure != nil || err != nil {
 		return failure, err

@@ -26,9 +26,9 @@ import (
 	"lintburn/supervisor/baseline"
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/findings"
-	"lintburn/supervisor/guards"
+	"lintburn/supervisor/gate/guards"
 	"lintburn/supervisor/linters"
-	"lintburn/supervisor/progress"
+	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/record"
 )

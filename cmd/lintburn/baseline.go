@@ -13,10 +13,10 @@ import (
 
 	"lintburn/supervisor/baseline"
 	"lintburn/supervisor/config"
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/journal"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/output"
 )
 
 func (a *app) baselineCommand() *cobra.Command {
@@ -94,8 +94,8 @@ func (a *app) baseline(c *cobra.Command, paths []string, accept, resolve bool) e
 		}
 	}
 	beyond := u.now.Judge(c.Context(), survey.Result, a.options.Selection()).New
-	u.unjudged = findings.Filter(beyond, findings.Finding.Blinding)
-	u.refused = slices.DeleteFunc(beyond, findings.Finding.Blinding)
+	u.unjudged = findings.Filter(beyond, findings.Finding.IsLintFailure)
+	u.refused = slices.DeleteFunc(beyond, findings.Finding.IsLintFailure)
 	if err := u.print(c, paths); err != nil || len(u.unjudged) == 0 {
 		return printed(err)
 	}
@@ -128,28 +128,28 @@ type baselineUpdate struct {
 const listedFindings = 10
 
 func (u baselineUpdate) print(c *cobra.Command, paths []string) error {
-	out, colors := bufio.NewWriter(c.OutOrStdout()), display.ColorsFor(c.OutOrStdout())
+	out, colors := bufio.NewWriter(c.OutOrStdout()), output.ColorsFor(c.OutOrStdout())
 	list := func(title string, list []findings.Finding) {
 		fmt.Fprintf(out, "\n%s\n", colors.Yellow(title))
 		for _, f := range list[:min(len(list), listedFindings)] {
 			message, _, _ := strings.Cut(f.Message, "\n")
-			fmt.Fprintf(out, "  %s  %s  %s\n", display.Line(f.Position()), colors.Dim(display.Line(f.Rule)), display.Line(message))
+			fmt.Fprintf(out, "  %s  %s  %s\n", output.Line(f.Position()), colors.Dim(output.Line(f.Rule)), output.Line(message))
 		}
 		if len(list) > listedFindings {
-			fmt.Fprintf(out, "  … and %s more\n", display.Number(len(list)-listedFindings))
+			fmt.Fprintf(out, "  … and %s more\n", output.Number(len(list)-listedFindings))
 		}
 	}
 	fmt.Fprintln(out, colors.Bold(u.headline()))
 	if u.first {
-		fmt.Fprintf(out, "Commit it, and run `%s` in CI: it fails only on new findings.\n", display.Line(likewise(c, paths, "check")))
+		fmt.Fprintf(out, "Commit it, and run `%s` in CI: it fails only on new findings.\n", output.Line(likewise(c, paths, "check")))
 	}
 	for _, flags := range slices.Sorted(maps.Keys(u.Unseen)) {
 		fmt.Fprintf(out, "Kept %s that this run may not have looked for; to update them, run `%s`.\n",
-			display.Count(u.Unseen[flags], "finding"), display.Line(strings.TrimSpace("lintburn baseline "+flags)))
+			output.Count(u.Unseen[flags], "finding"), output.Line(strings.TrimSpace("lintburn baseline "+flags)))
 	}
 	if len(u.refused) > 0 {
-		list("Did not accept "+display.Count(len(u.refused), "new finding")+":", u.refused)
-		fmt.Fprintf(out, "`lintburn check` fails on these. Fix them, or run `%s`.\n", display.Line(likewise(c, paths, "baseline", "--accept")))
+		list("Did not accept "+output.Count(len(u.refused), "new finding")+":", u.refused)
+		fmt.Fprintf(out, "`lintburn check` fails on these. Fix them, or run `%s`.\n", output.Line(likewise(c, paths, "baseline", "--accept")))
 	}
 	if len(u.unjudged) > 0 {
 		list("The linter could not judge these files, so no baseline can cover them:", u.unjudged)
@@ -160,7 +160,7 @@ func (u baselineUpdate) print(c *cobra.Command, paths []string) error {
 
 func (u baselineUpdate) headline() string {
 	count, files := u.now.Size()
-	size := display.Count(count, "finding") + " in " + display.Count(files, "file")
+	size := output.Count(count, "finding") + " in " + output.Count(files, "file")
 	switch {
 	case u.first:
 		return fmt.Sprintf("Wrote %s: %s.", baseline.Name, size)
@@ -173,10 +173,10 @@ func (u baselineUpdate) headline() string {
 			parts = append(parts, part)
 		}
 	}
-	add(u.Fixed, display.Number(u.Fixed)+" fixed")
-	add(u.Deleted, display.Number(u.Deleted)+" gone with deleted files")
-	add(u.Accepted, display.Number(u.Accepted)+" accepted")
-	add(u.Renamed, display.Count(u.Renamed, "file")+" renamed")
+	add(u.Fixed, output.Number(u.Fixed)+" fixed")
+	add(u.Deleted, output.Number(u.Deleted)+" gone with deleted files")
+	add(u.Accepted, output.Number(u.Accepted)+" accepted")
+	add(u.Renamed, output.Count(u.Renamed, "file")+" renamed")
 	if parts != nil {
 		size += " (" + strings.Join(parts, ", ") + ")"
 	}

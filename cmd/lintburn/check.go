@@ -10,11 +10,12 @@ import (
 
 	"lintburn/supervisor/baseline"
 	"lintburn/supervisor/config"
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
-	"lintburn/supervisor/printers"
+	"lintburn/supervisor/output"
+	"lintburn/supervisor/output/printers"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/rules"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -53,7 +54,7 @@ func (a *app) check(c *cobra.Command, paths []string, format printers.Format, al
 	tools.RateFixes = format.Fixes
 	survey, err := a.survey(c, tools, paths)
 	if allowEmpty && len(paths) > 0 && errors.Is(err, linters.ErrNothing) {
-		fmt.Fprintln(c.ErrOrStderr(), "note:", display.Line(err.Error()))
+		fmt.Fprintln(c.ErrOrStderr(), "note:", output.Line(err.Error()))
 		survey, err = &linters.Survey{}, nil
 	}
 	if err != nil {
@@ -64,7 +65,7 @@ func (a *app) check(c *cobra.Command, paths []string, format printers.Format, al
 		Accepted: verdict.Accepted, AcceptedRules: verdict.AcceptedRules, Version: version}
 	report.Next = a.afterCheck(c, paths, report)
 	if len(verdict.New) == 0 && verdict.Spare > 0 && len(a.options.LinterArgs) == 0 {
-		report.Next = []record.Step{{Command: "lintburn baseline", Why: "take out " + display.Count(verdict.Spare, "fixed finding") + ", so that none can come back"}}
+		report.Next = []record.Step{{Command: "lintburn baseline", Why: "take out " + output.Count(verdict.Spare, "fixed finding") + ", so that none can come back"}}
 	}
 	if format.Fixes {
 		report.FixCommand = a.fixCommands(c, tools.Configs(survey.Files), survey.Result)
@@ -87,7 +88,7 @@ func (a *app) survey(c *cobra.Command, tools *linters.Set, paths []string) (*lin
 
 func tell(c *cobra.Command, notes []string) {
 	for _, note := range notes {
-		fmt.Fprintln(c.ErrOrStderr(), "note:", display.Line(note))
+		fmt.Fprintln(c.ErrOrStderr(), "note:", output.Line(note))
 	}
 }
 
@@ -97,7 +98,7 @@ const fewFiles = 3
 func (a *app) afterCheck(c *cobra.Command, paths []string, r printers.Report) []record.Step {
 	files := map[string]bool{}
 	for _, f := range r.Findings {
-		if f.NeedsPerson() == "" && len(files) <= fewFiles {
+		if rules.NeedsPerson(f) == "" && len(files) <= fewFiles {
 			files[a.argument(f.File)] = true
 		}
 	}
@@ -142,7 +143,7 @@ func (a *app) fixCommands(c *cobra.Command, configs *linters.Configs, result lin
 	}
 	forLinter, open := linterArgs(c), map[string]bool{}
 	return func(f findings.Finding) []string {
-		if f.Fix != findings.SafeFix || f.NeedsPerson() != "" {
+		if f.Fix != findings.SafeFix || rules.NeedsPerson(f) != "" {
 			return nil
 		}
 		if _, asked := open[f.File]; !asked {

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"lintburn/agents"
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/doctor"
-	"lintburn/supervisor/reports"
+	"lintburn/supervisor/output"
+	"lintburn/supervisor/output/reports"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -42,7 +42,7 @@ Exit 0: no problems, though there may be warnings. 2: something will not work.`,
 			err = report.WriteText(c.OutOrStdout())
 		}
 		if err == nil && report.Problems > 0 {
-			return fmt.Errorf("repair the %s above, then run `lintburn doctor` again", display.Count(report.Problems, "problem"))
+			return fmt.Errorf("repair the %s above, then run `lintburn doctor` again", output.Count(report.Problems, "problem"))
 		}
 		return printed(err)
 	}

@@ -11,10 +11,10 @@ import (
 
 	"lintburn/agents"
 	"lintburn/supervisor"
-	"lintburn/supervisor/display"
-	"lintburn/supervisor/guards"
-	"lintburn/supervisor/progress"
-	"lintburn/supervisor/reports"
+	"lintburn/supervisor/gate/guards"
+	"lintburn/supervisor/output"
+	"lintburn/supervisor/output/progress"
+	"lintburn/supervisor/output/reports"
 )
 
 type fixFlags struct {
@@ -142,19 +142,19 @@ func dryRun(c *cobra.Command, request supervisor.Request, format *choice) error 
 }
 
 func writePreview(w io.Writer, preview *supervisor.Preview) error {
-	out, colors := bufio.NewWriter(w), display.ColorsFor(w)
+	out, colors := bufio.NewWriter(w), output.ColorsFor(w)
 	if preview.Prompt != "" {
-		fmt.Fprintf(out, "%s\n%s\n", colors.Bold("The first prompt, before autofix"), display.Block("  | ", preview.Prompt))
+		fmt.Fprintf(out, "%s\n%s\n", colors.Bold("The first prompt, before autofix"), output.Block("  | ", preview.Prompt))
 	}
-	fmt.Fprintln(out, colors.Bold("Would take on "+display.Count(len(preview.Files), "file")))
+	fmt.Fprintln(out, colors.Bold("Would take on "+output.Count(len(preview.Files), "file")))
 	for _, f := range preview.Files {
-		fmt.Fprintf(out, "  %s  %s\n", display.Line(f.Path), colors.Dim(display.Count(f.Findings, "finding")))
+		fmt.Fprintf(out, "  %s  %s\n", output.Line(f.Path), colors.Dim(output.Count(f.Findings, "finding")))
 	}
 	if preview.Deferred > 0 {
-		fmt.Fprintf(out, "and leave %s for later; --max-files sets that\n", display.Count(preview.Deferred, "file"))
+		fmt.Fprintf(out, "and leave %s for later; --max-files sets that\n", output.Count(preview.Deferred, "file"))
 	}
 	for _, note := range preview.Notes {
-		fmt.Fprintln(out, "Note:", display.Line(note))
+		fmt.Fprintln(out, "Note:", output.Line(note))
 	}
 	return out.Flush()
 }

@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"lintburn/sandbox"
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 )
 
 func main() {
@@ -35,7 +35,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	code := exitCode(err)
 	if code > 1 {
 		first, rest, _ := strings.Cut(err.Error(), "\n")
-		fmt.Fprintf(stderr, "lintburn: %s\n%s", display.Line(first), display.Block("  | ", rest))
+		fmt.Fprintf(stderr, "lintburn: %s\n%s", output.Line(first), output.Block("  | ", rest))
 	}
 	return code
 }

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
+	"lintburn/supervisor/output/reports"
 	"lintburn/supervisor/plan"
-	"lintburn/supervisor/reports"
 )
 
 func (a *app) planCommand() *cobra.Command {
@@ -57,7 +57,7 @@ func (a *app) plan(c *cobra.Command, paths []string, format *choice) error {
 	case err != nil:
 		return printed(err)
 	case made.Summary.Unlinted > 0:
-		return fmt.Errorf("%s could not be linted; `lintburn doctor` says why", display.Count(made.Summary.Unlinted, "workspace"))
+		return fmt.Errorf("%s could not be linted; `lintburn doctor` says why", output.Count(made.Summary.Unlinted, "workspace"))
 	case made.Summary.Found > 0:
 		return errFindings
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lintburn/supervisor/output/reports"
 	"lintburn/supervisor/record"
-	"lintburn/supervisor/reports"
 )
 
 func (a *app) reportCommand() *cobra.Command {

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 )
 
 // viewFlags decide which findings a command sees in a file, and which files are in scope at all.
@@ -47,5 +47,5 @@ func linterArgs(c *cobra.Command) []string {
 
 // likewise returns a command line that sees the same findings as the current one, in these paths.
 func likewise(c *cobra.Command, paths []string, words ...string) string {
-	return display.Command(slices.Concat([]string{"lintburn"}, words, restated(c, "rule", "since", "shard"), restated(c, viewFlags...), paths, linterArgs(c))...)
+	return output.Command(slices.Concat([]string{"lintburn"}, words, restated(c, "rule", "since", "shard"), restated(c, viewFlags...), paths, linterArgs(c))...)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 	"go.yaml.in/yaml/v3"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 )
 
 func init() { scriptCommands["lift"] = lift }
@@ -33,7 +33,7 @@ func lift(ts *testscript.TestScript, _ bool, args []string) {
 			if node.Kind == yaml.SequenceNode {
 				fmt.Fprintln(&script, item.Value)
 			} else if i%2 == 0 {
-				fmt.Fprintf(&script, "export %[1]s=${%[1]s-%s}\n", item.Value, display.Command(node.Content[i+1].Value))
+				fmt.Fprintf(&script, "export %[1]s=${%[1]s-%s}\n", item.Value, output.Command(node.Content[i+1].Value))
 			}
 		}
 	}

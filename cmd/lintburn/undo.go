@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lintburn/supervisor"
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
 
@@ -40,17 +40,17 @@ func (a *app) undo(c *cobra.Command, args []string) error {
 	}
 	out := bufio.NewWriter(c.OutOrStdout())
 	for _, repair := range undone.Repairs {
-		fmt.Fprintln(out, "repair:", display.Line(repair))
+		fmt.Fprintln(out, "repair:", output.Line(repair))
 	}
 	for _, path := range undone.Restored {
-		fmt.Fprintln(out, "restored", display.Line(path))
+		fmt.Fprintln(out, "restored", output.Line(path))
 	}
 	for _, path := range undone.Changed {
-		fmt.Fprintln(out, "left alone", display.Line(path)+": it has changed since the run")
+		fmt.Fprintln(out, "left alone", output.Line(path)+": it has changed since the run")
 	}
-	fmt.Fprintf(out, "Run %s is undone in %s.\n", record.Short(undone.ID), display.Count(len(undone.Restored), "file"))
+	fmt.Fprintf(out, "Run %s is undone in %s.\n", record.Short(undone.ID), output.Count(len(undone.Restored), "file"))
 	if len(undone.Commits) > 0 {
-		fmt.Fprintf(out, "Its commits stay, and the working tree now differs from them:\n%s", display.Block("  ", strings.Join(undone.Commits, "\n")))
+		fmt.Fprintf(out, "Its commits stay, and the working tree now differs from them:\n%s", output.Block("  ", strings.Join(undone.Commits, "\n")))
 	}
 	return printed(out.Flush())
 }

@@ -14,6 +14,7 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/rules"
 	"lintburn/supervisor/source"
 )
 
@@ -69,7 +70,7 @@ func (x Fixer) Fixable(d *Draft) bool {
 
 func (x Fixer) wanted(d *Draft) func(findings.Finding) bool {
 	return func(f findings.Finding) bool {
-		return d.Wants != nil && (f.Fix >= findings.MaybeFix || f.Fix == findings.UnsafeFix && x.Unsafe) && f.NeedsPerson() == "" && d.Wants(f)
+		return d.Wants != nil && (f.Fix >= findings.MaybeFix || f.Fix == findings.UnsafeFix && x.Unsafe) && rules.NeedsPerson(f) == "" && d.Wants(f)
 	}
 }
 
@@ -159,7 +160,7 @@ func (x Fixer) rewrite(drafts []*Draft, tool func([]*Draft) error) (wrote bool, 
 			if d.Lost = readErr != nil; d.Lost || bytes.Equal(text, d.Text) {
 				continue
 			}
-			if dressed := source.Dress(text, d.Text); err == nil && !bytes.Equal(dressed, text) {
+			if dressed := source.MatchLineEndings(text, d.Text); err == nil && !bytes.Equal(dressed, text) {
 				err = source.Overwrite(x.abs(d), dressed)
 				text, _ = os.ReadFile(x.abs(d)) // after a failed write, whatever got there
 			}

@@ -5,6 +5,7 @@ import (
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/rules"
 )
 
 // Introduced takes an earlier version of a file as its baseline, and returns the later version's
@@ -33,7 +34,7 @@ func (p *pairing) inPlace(old, now findings.Finding) bool {
 
 // placeless reports whether a finding is about the whole file or a count, and so stands at no code of its own.
 func placeless(f findings.Finding) bool {
-	return f.Line <= 1 && f.Column <= 1 || f.NeedsPerson() != "" || strings.HasPrefix(findings.Base(f.Rule), "max-")
+	return f.Line <= 1 && f.Column <= 1 || rules.NeedsPerson(f) != "" || strings.HasPrefix(findings.Base(f.Rule), "max-")
 }
 
 func (p *pairing) byPlace(same func(old, now findings.Finding) bool) {

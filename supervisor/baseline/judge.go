@@ -100,7 +100,7 @@ func (b *Baseline) judge(ctx context.Context, linted Linted, selection findings.
 }
 
 func (b *Baseline) accepts(file, rule string) []mark {
-	if (findings.Finding{Rule: rule}).Blinding() {
+	if (findings.Finding{Rule: rule}).IsLintFailure() {
 		return nil
 	}
 	return b.files[file][rule].marks

@@ -84,7 +84,7 @@ func (b *Baseline) earlier(ctx context.Context, files []string) map[string][]byt
 func debtOf(w *wording, list []findings.Finding) debt {
 	d := debt{}
 	for i, m := range w.marks(list) {
-		if f := list[i]; !f.Blinding() {
+		if f := list[i]; !f.IsLintFailure() {
 			d[f.Rule] = entry{marks: append(d[f.Rule].marks, m)}
 		}
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"lintburn/supervisor/config"
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/source"
 )
@@ -43,7 +43,7 @@ func lintFlags(o config.Options) string {
 	if len(o.LinterArgs) > 0 {
 		words = append(append(words, "--"), o.LinterArgs...)
 	}
-	return display.Command(words...)
+	return output.Command(words...)
 }
 
 // covers reports whether a lint with these flags runs every rule that one with the entry's flags did.
@@ -68,7 +68,7 @@ func (b *Baseline) Update(ctx context.Context, look Look, accept bool) (*Baselin
 	hidden := false // whether a file that could not be judged may be one that seems to be gone
 	for file, list := range look.Linted {
 		u.follow(file)
-		if slices.ContainsFunc(list, findings.Finding.Blinding) {
+		if slices.ContainsFunc(list, findings.Finding.IsLintFailure) {
 			hidden = hidden || u.files[file] == nil
 			continue
 		}
@@ -103,7 +103,7 @@ func (b *Baseline) Shrink(ctx context.Context, before Look, texts map[string][]b
 	}))
 	var w wording
 	for file, version := range after {
-		if u.follow(file); !slices.ContainsFunc(version.Findings, findings.Finding.Blinding) {
+		if u.follow(file); !slices.ContainsFunc(version.Findings, findings.Finding.IsLintFailure) {
 			u.lower(file, debtOf(w.read(version.Text), version.Findings), findings.ByRule(before.Linted[file]))
 		}
 	}
@@ -204,5 +204,5 @@ func (u *update) dropDeleted(ctx context.Context, look Look) {
 }
 
 func (u *update) result() *Baseline {
-	return &Baseline{root: u.root, text: source.Dress(render(u.files), u.text), files: u.files}
+	return &Baseline{root: u.root, text: source.MatchLineEndings(render(u.files), u.text), files: u.files}
 }

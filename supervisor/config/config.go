@@ -20,6 +20,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/rules"
 	"lintburn/supervisor/source"
 )
 
@@ -165,12 +166,17 @@ func (o Options) Selection() findings.Selection {
 	return findings.Selection{Rules: o.Rules, Except: o.ExcludeRules, Severity: o.Severity}
 }
 
+// Policy is what the options allow to be fixed.
+func (o Options) Policy() rules.Policy {
+	return rules.Policy{Selection: o.Selection(), Unsafe: o.Unsafe, Checked: len(o.Checks) > 0}
+}
+
 // GuidanceFor returns the user's advice on the rules of these findings, by rule. Of two keys that
 // mean one rule, the later in the alphabet counts.
 func (o Options) GuidanceFor(list []findings.Finding) map[string]string {
-	advice, rules := map[string]string{}, findings.ByRule(list)
+	advice, reported := map[string]string{}, findings.ByRule(list)
 	for _, name := range slices.Sorted(maps.Keys(o.Guidance)) {
-		for rule := range rules {
+		for rule := range reported {
 			if findings.Means(name, rule) {
 				advice[rule] = o.Guidance[name]
 			}

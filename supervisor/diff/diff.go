@@ -18,8 +18,8 @@ type Hunk struct {
 	New, NewEnd int
 }
 
-// patience bounds the search for a minimal diff. Past it the result is still right, only coarser.
-const patience = 2 * time.Second
+// timeLimit bounds the search for a minimal diff. Past it the result is still right, only coarser.
+const timeLimit = 2 * time.Second
 
 // Hunks returns the places where two sequences differ, in order.
 func Hunks[T comparable](before, after []T) []Hunk {
@@ -30,7 +30,7 @@ func Hunks[T comparable](before, after []T) []Hunk {
 	newRunes, newAt := encode(after, symbols)
 
 	differ := diffmatchpatch.New()
-	differ.DiffTimeout = patience
+	differ.DiffTimeout = timeLimit
 	var hunks []Hunk
 	var i, j, oldNext, newNext int
 	gapTo := func(oldIndex, newIndex int) {

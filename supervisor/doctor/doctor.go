@@ -12,8 +12,8 @@ import (
 
 	"lintburn/supervisor/baseline"
 	"lintburn/supervisor/config"
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
 )
 
@@ -160,7 +160,7 @@ func examineProject(_ context.Context, e *exam) []Item {
 			Output: err.Error(), Remedy: "Do as that says; until then check and fix do not run."}
 	} else if b != nil {
 		count, files := b.Size()
-		debt.Fact = "accepts " + display.Count(count, "finding") + " in " + display.Count(files, "file")
+		debt.Fact = "accepts " + output.Count(count, "finding") + " in " + output.Count(files, "file")
 	}
 	return []Item{root, settings, debt}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 )
 
 const (
@@ -19,31 +19,31 @@ const (
 
 // WriteText prints the report for a person.
 func (r *Report) WriteText(w io.Writer) error {
-	out, colors := bufio.NewWriter(w), display.ColorsFor(w)
+	out, colors := bufio.NewWriter(w), output.ColorsFor(w)
 	labels := map[Status]string{OK: colors.Green("ok     "), Warning: colors.Yellow("warning"), Problem: colors.Red("problem")}
 	for _, section := range r.Sections {
 		fmt.Fprintln(out, colors.Bold(section.Title))
 		width := 0
 		for _, item := range section.Items {
-			if own := ansi.StringWidth(display.Line(item.Subject)); own <= subjectWidth {
+			if own := ansi.StringWidth(output.Line(item.Subject)); own <= subjectWidth {
 				width = max(width, own)
 			}
 		}
 		for _, item := range section.Items {
-			fmt.Fprintf(out, "  %s  %-*s  %s\n", labels[item.Status], width, display.Line(item.Subject), display.Line(item.Fact))
-			fmt.Fprint(out, display.Block(indent+"| ", excerpt(item.Output)))
+			fmt.Fprintf(out, "  %s  %-*s  %s\n", labels[item.Status], width, output.Line(item.Subject), output.Line(item.Fact))
+			fmt.Fprint(out, output.Block(indent+"| ", excerpt(item.Output)))
 			if item.Remedy != "" {
-				fmt.Fprintf(out, "%s→ %s\n", indent, display.Line(item.Remedy))
+				fmt.Fprintf(out, "%s→ %s\n", indent, output.Line(item.Remedy))
 			}
 		}
 		fmt.Fprintln(out)
 	}
-	verdict := colors.Red(display.Count(r.Problems, "problem"))
+	verdict := colors.Red(output.Count(r.Problems, "problem"))
 	if r.Problems == 0 {
 		verdict = colors.Green("No problems")
 	}
 	if r.Warnings > 0 {
-		verdict += ", " + display.Count(r.Warnings, "warning")
+		verdict += ", " + output.Count(r.Warnings, "warning")
 	}
 	if verdict += "."; r.Problems == 0 {
 		verdict += " `lintburn plan` shows the debt, and what to run."
@@ -53,9 +53,9 @@ func (r *Report) WriteText(w io.Writer) error {
 }
 
 // excerpt returns the first lines that say something.
-func excerpt(output string) string {
+func excerpt(text string) string {
 	var lines []string
-	for line := range strings.Lines(output) {
+	for line := range strings.Lines(text) {
 		if line = strings.TrimRight(line, "━ \r\n"); line != "" {
 			lines = append(lines, line)
 		}

@@ -12,8 +12,8 @@ import (
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/config"
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/typecheck"
 )
@@ -50,7 +50,7 @@ func examineWorkspaces(ctx context.Context, e *exam) []Item {
 	items := sideBySide(trials, func(t trial) []Item { return t.run() })
 	items = distinct(items) // Biome fails alike as linter and as formatter
 
-	for _, note := range e.tools.Stowaways() {
+	for _, note := range e.tools.VendoredConfigs() {
 		items = append(items, Item{Status: OK, Subject: "vendored", Fact: note})
 	}
 	if len(e.linters) == 0 {
@@ -84,7 +84,7 @@ func try(ctx context.Context, b linters.Batch, verb string, use func(files []str
 		item.Fact = tool + strings.TrimPrefix(item.Fact, b.Name)
 		return item
 	}
-	return Item{Status: OK, Subject: b.Config, Fact: fmt.Sprintf("%s loads it, and %s up to %s", tool, verb, display.Count(len(b.Files), "file"))}
+	return Item{Status: OK, Subject: b.Config, Fact: fmt.Sprintf("%s loads it, and %s up to %s", tool, verb, output.Count(len(b.Files), "file"))}
 }
 
 var (

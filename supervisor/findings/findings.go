@@ -34,8 +34,8 @@ const (
 	NotLinted  = "not-linted"
 )
 
-// Blinding reports whether the finding means that the linter could not judge the file.
-func (f Finding) Blinding() bool { return f.Rule == ParseError || f.Rule == NotLinted }
+// IsLintFailure reports whether the finding means that the linter could not judge the file.
+func (f Finding) IsLintFailure() bool { return f.Rule == ParseError || f.Rule == NotLinted }
 
 // Position is path:line:column, as far as the finding has them.
 func (f Finding) Position() string {

@@ -15,7 +15,7 @@ type Selection struct {
 
 // Has reports whether a finding is selected.
 func (s Selection) Has(f Finding) bool {
-	if f.Blinding() {
+	if f.IsLintFailure() {
 		return true
 	}
 	floor := cmp.Or(s.Severity, Warning)

@@ -12,6 +12,7 @@ import (
 
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/rules"
 	"lintburn/supervisor/source"
 )
 
@@ -44,13 +45,13 @@ func (c *Configs) Has(file string) bool { return c.files[file] }
 // if neither autofix nor an agent may.
 func (c *Configs) Open(file string, list []findings.Finding) ([]byte, error) {
 	text, err := source.Open(filepath.Join(c.set.root, file))
-	switch blinding := slices.IndexFunc(list, findings.Finding.Blinding); {
+	switch failure := slices.IndexFunc(list, findings.Finding.IsLintFailure); {
 	case err != nil:
 		return nil, err
 	case c.Has(file):
 		return nil, source.Untouchable("it is lint configuration")
-	case blinding >= 0:
-		return nil, source.Untouchable(list[blinding].NeedsPerson())
+	case failure >= 0:
+		return nil, source.Untouchable(rules.NeedsPerson(list[failure]))
 	}
 	return text, nil
 }

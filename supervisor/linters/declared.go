@@ -86,7 +86,7 @@ func (d declared) lint(ctx context.Context, files []string) (Result, error) {
 		for i, f := range list {
 			if d.spec.Fix == nil {
 				list[i].Fix = findings.NoFix
-			} else if d.spec.Output == "sarif" && file != "" && !f.Blinding() { // Few tools say what they can fix.
+			} else if d.spec.Output == "sarif" && file != "" && !f.IsLintFailure() { // Few tools say what they can fix.
 				list[i].Fix = findings.MaybeFix
 			}
 		}

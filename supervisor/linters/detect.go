@@ -79,7 +79,7 @@ func (s *Set) folder(dir string) *folder {
 		var found []*Workspace
 		for _, tool := range tools {
 			if name := tool.configAmong(filepath.Join(s.root, dir), names); name != "" {
-				if w := newWorkspace(s, tool, dir, name); w.stowaway() {
+				if w := newWorkspace(s, tool, dir, name); w.isVendored() {
 					s.passedOver = append(s.passedOver, w)
 				} else {
 					found = append(found, w)

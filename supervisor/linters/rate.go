@@ -35,7 +35,7 @@ func (b Batch) rate(ctx context.Context, result Result) error {
 		list := result[file]
 		own = slices.Grow(own, len(list))
 		for i := range list {
-			if list[i].Linter == b.Name && !list[i].Blinding() {
+			if list[i].Linter == b.Name && !list[i].IsLintFailure() {
 				own = append(own, &list[i])
 			}
 		}

@@ -49,7 +49,7 @@ func (s *Set) Targets(ctx context.Context, p *project.Project, paths []string) (
 		}
 		return unhandled
 	})
-	survey.Notes = append(survey.Notes, s.Stowaways()...)
+	survey.Notes = append(survey.Notes, s.VendoredConfigs()...)
 	if len(survey.Files) == 0 {
 		return nil, survey.nothing("found no configuration of " + s.names() + " that covers any file here")
 	}

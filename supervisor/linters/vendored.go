@@ -11,10 +11,10 @@ import (
 	"lintburn/supervisor/source"
 )
 
-// stowaway reports whether a configuration merely came along in a copy of someone else's package:
+// isVendored reports whether a configuration merely came along in a copy of someone else's package:
 // its tool is not installed, and no install of this project would bring it. The folder then stays
 // with the workspace around it. Anywhere else a missing tool is an error.
-func (w *Workspace) stowaway() bool {
+func (w *Workspace) isVendored() bool {
 	var manifest struct {
 		Version string
 		Private bool
@@ -51,8 +51,8 @@ func members(root string) project.Patterns {
 	return project.IgnoreFile(".", globs)
 }
 
-// Stowaways says which configurations were passed over so far.
-func (s *Set) Stowaways() []string {
+// VendoredConfigs says which configurations were passed over so far.
+func (s *Set) VendoredConfigs() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var notes []string

@@ -20,6 +20,7 @@ import (
 	"lintburn/supervisor/linters"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/rules"
 	"lintburn/supervisor/source"
 )
 
@@ -245,15 +246,14 @@ func (p *planner) skipped() map[string]bool {
 }
 
 func (p *planner) effort(f findings.Finding, skipped bool) Effort {
-	o := p.Options
-	switch {
-	case skipped || f.NeedsPerson() != "":
+	switch remedy := p.Options.Policy().Remedy(f); {
+	case skipped || remedy == rules.Person:
 		return Effort{Person: 1}
-	case findings.Risk(f.Rule) != "" && !o.Unsafe && len(o.Checks) == 0 && !o.Selection().Names(f.Rule):
+	case remedy == rules.Risky:
 		return Effort{Risky: 1}
-	case f.Fix == findings.SafeFix:
+	case remedy == rules.Autofix:
 		return Effort{Autofix: 1}
-	case f.Fix == findings.MaybeFix, f.Fix == findings.UnsafeFix && o.Unsafe:
+	case remedy == rules.MaybeAutofix:
 		return Effort{Maybe: 1}
 	}
 	return Effort{Agent: 1}

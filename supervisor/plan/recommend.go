@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/record"
 )
@@ -57,7 +57,7 @@ func (p *planner) recommend() Recommendation {
 			flags = slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return strings.HasPrefix(flag, "--rule=") })
 		}
 		line := slices.Concat([]string{"lintburn"}, words, flags, avoid, p.Paths, p.LinterArgs)
-		r.Steps = append(r.Steps, record.Step{Command: display.Command(line...), Why: why})
+		r.Steps = append(r.Steps, record.Step{Command: output.Command(line...), Why: why})
 	}
 	effort, hard := plan.Effort, plan.Summary.Found-plan.Effort.Autofix
 	autofix, agent, other := []string{"fix"}, []string{"fix", "--claude"}, "; or --codex"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 )
 
 // The text fits a terminal of 80 by 24, with the prompt. Only a command is never cut.
@@ -26,12 +26,12 @@ const (
 
 type page struct {
 	*Plan
-	display.Colors
+	output.Colors
 }
 
 // WriteText prints the plan on one screen. The rules get the lines that the rest leaves.
 func (p *Plan) WriteText(w io.Writer) error {
-	t := page{p, display.ColorsFor(w)}
+	t := page{p, output.ColorsFor(w)}
 	top, bottom := t.overview(), t.advice()
 	var rules, workspaces []bar
 	for _, rule := range p.Rules {
@@ -63,33 +63,33 @@ func pad(text string, width int) string {
 
 func (t page) overview() []string {
 	s := t.Summary
-	title := fmt.Sprintf("%s in %s of %s", display.Count(s.Found, "finding"), display.Number(s.Files), display.Count(s.FilesLinted, "file"))
+	title := fmt.Sprintf("%s in %s of %s", output.Count(s.Found, "finding"), output.Number(s.Files), output.Count(s.FilesLinted, "file"))
 	if s.FilesLinted == 0 {
 		title = "Nothing could be linted"
 	} else if s.Found == 0 {
-		title = "No findings in " + display.Count(s.FilesLinted, "file")
+		title = "No findings in " + output.Count(s.FilesLinted, "file")
 	}
 	title = t.Bold(title)
 	if t.Baseline != nil && s.Found > 0 {
-		title += "; " + display.Number(t.Baseline.New) + " beyond the baseline"
+		title += "; " + output.Number(t.Baseline.New) + " beyond the baseline"
 	}
 	if s.Unlinted > 0 && s.FilesLinted > 0 {
-		title += "; " + t.Red(display.Count(s.Unlinted, "workspace")+" not linted")
+		title += "; " + t.Red(output.Count(s.Unlinted, "workspace")+" not linted")
 	}
 	if s.Found == 0 {
 		return []string{title}
 	}
 
 	row := func(n int, what string) string {
-		return fmt.Sprintf("  %*s %s", len(display.Number(s.Found)), display.Number(n), what)
+		return fmt.Sprintf("  %*s %s", len(output.Number(s.Found)), output.Number(n), what)
 	}
 	left := []string{t.Bold("Origin"), "  unknown: no commit to compare with"}
 	if t.Since != nil {
 		brought := "from changed configuration"
 		if files := t.Since.Configuration; len(files) == 1 {
-			brought = "from changing " + display.Line(path.Base(files[0]))
+			brought = "from changing " + output.Line(path.Base(files[0]))
 		}
-		left = []string{t.Bold("Origin") + ", since " + display.Line(t.Since.Ref),
+		left = []string{t.Bold("Origin") + ", since " + output.Line(t.Since.Ref),
 			row(t.Origin.Edited, "in edited files"), row(t.Origin.Configuration, brought), row(t.Origin.Existing, "there before")}
 	}
 	if len(t.Setup) > 0 {
@@ -125,7 +125,7 @@ func (t page) bars(noun string, list []bar, height int) []string {
 	if len(list) == 0 {
 		return nil
 	}
-	digits := len(display.Number(t.Summary.Found))
+	digits := len(output.Number(t.Summary.Found))
 	labelWidth := screenWidth - titleWidth - digits - barWidth - 2
 	var lines []string
 	title := t.Bold("By " + noun)
@@ -136,13 +136,13 @@ func (t page) bars(noun string, list []bar, height int) []string {
 			for _, more := range list[i+1:] {
 				b.count += more.count
 			}
-			b.label, drawn = display.Count(len(list)-i, "more "+noun), ""
+			b.label, drawn = output.Count(len(list)-i, "more "+noun), ""
 		}
-		label := display.Line(b.label)
+		label := output.Line(b.label)
 		if over := ansi.StringWidth(label) - labelWidth; over > 0 {
 			label = ansi.TruncateLeft(label, over+1, "…")
 		}
-		lines = append(lines, strings.TrimRight(fmt.Sprintf("%s%s %*s %s", pad(title, titleWidth), pad(label, labelWidth), digits, display.Number(b.count), drawn), " "))
+		lines = append(lines, strings.TrimRight(fmt.Sprintf("%s%s %*s %s", pad(title, titleWidth), pad(label, labelWidth), digits, output.Number(b.count), drawn), " "))
 		if title = ""; last {
 			break
 		}
@@ -155,9 +155,9 @@ func (t page) setup(fit func(string) string) []string {
 	title := t.Red("Set-up")
 	for i, item := range t.Setup {
 		if i == mostListed-1 && len(t.Setup) > mostListed {
-			return append(lines, pad("", titleWidth)+display.Number(len(t.Setup)-i)+" more")
+			return append(lines, pad("", titleWidth)+output.Number(len(t.Setup)-i)+" more")
 		}
-		for line := range strings.SplitSeq(fit(display.Line(item.Subject+": "+item.Fact)), "\n") {
+		for line := range strings.SplitSeq(fit(output.Line(item.Subject+": "+item.Fact)), "\n") {
 			lines, title = append(lines, pad(title, titleWidth)+line), ""
 		}
 	}
@@ -167,9 +167,9 @@ func (t page) setup(fit func(string) string) []string {
 // roughly keeps an estimate from looking exact.
 func roughly(seconds float64) string {
 	if minutes := int(seconds/60) + 1; minutes < 120 {
-		return display.Count(minutes, "minute")
+		return output.Count(minutes, "minute")
 	}
-	return display.Count(int(seconds/3600+0.5), "hour")
+	return output.Count(int(seconds/3600+0.5), "hour")
 }
 
 func (t page) advice() []string {
@@ -181,7 +181,7 @@ func (t page) advice() []string {
 		}
 	}
 	for _, step := range t.Recommendation.Steps {
-		line, why := "  "+pad(display.Line(step.Command), width), t.Dim("  # "+step.Why)
+		line, why := "  "+pad(output.Line(step.Command), width), t.Dim("  # "+step.Why)
 		if ansi.StringWidth(line+why) <= screenWidth {
 			line += why
 		}
@@ -192,8 +192,8 @@ func (t page) advice() []string {
 	case e == nil:
 		lines = append(lines, t.Dim("No estimate of time or cost yet: no recorded run has fixed with an agent."))
 	default:
-		amounts := strings.TrimSuffix(roughly(e.Seconds)+", "+display.Spend(e.Tokens, e.Cost), ", ")
-		lines = append(lines, fmt.Sprintf("Estimate for %s: %s", display.Line(e.Agent), amounts)+t.Dim(" (from "+display.Count(e.Runs, "run")+")"))
+		amounts := strings.TrimSuffix(roughly(e.Seconds)+", "+output.Spend(e.Tokens, e.Cost), ", ")
+		lines = append(lines, fmt.Sprintf("Estimate for %s: %s", output.Line(e.Agent), amounts)+t.Dim(" (from "+output.Count(e.Runs, "run")+")"))
 	}
 	return lines
 }

@@ -1,4 +1,4 @@
-// Package source knows a source file as bytes: how it is dressed (BOM, line ends), how positions
+// Package source knows a source file as bytes: its BOM and line ends, how positions
 // are counted in it, and whether a tool may change it.
 package source
 

@@ -20,8 +20,8 @@ func TestDress(t *testing.T) {
 		{"a\nnew\nc\nd\n", "a\r\nb\r\nc\nd\r\n", "a\r\nnew\r\nc\nd\r\n"},
 		{"a", "", "a"},
 	} {
-		if got := source.Dress([]byte(c.edited), []byte(c.original)); string(got) != c.want {
-			t.Errorf("Dress(%q, %q) = %q, want %q", c.edited, c.original, got, c.want)
+		if got := source.MatchLineEndings([]byte(c.edited), []byte(c.original)); string(got) != c.want {
+			t.Errorf("MatchLineEndings(%q, %q) = %q, want %q", c.edited, c.original, got, c.want)
 		}
 	}
 }
@@ -30,7 +30,7 @@ func FuzzDress(f *testing.F) {
 	f.Add([]byte("\ufeffa\r\nb\n\r\n"))
 	f.Add([]byte("a\r\r\nb"))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if got := source.Dress(text, text); utf8.Valid(text) && !bytes.Equal(got, text) {
+		if got := source.MatchLineEndings(text, text); utf8.Valid(text) && !bytes.Equal(got, text) {
 			t.Errorf("an unedited %q became %q", text, got)
 		}
 	})

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
 
@@ -25,7 +25,7 @@ func (b *bench) scale() {
 		var count int
 		must(fmt.Sscan(found, &count))
 		bare := s.median(5, 1, filepath.Join(b.modules("bench"), ".bin", "oxlint"), "-f", "json")
-		row(display.Number(count), "`oxlint -f json`", bare.String(), "", "")
+		row(output.Number(count), "`oxlint -f json`", bare.String(), "", "")
 		for _, command := range []string{"plan", "check"} {
 			r := s.median(5, 1, b.lintburn, command)
 			row("", "`"+command+"`", r.String(), ratio(r, bare), fmt.Sprintf("%d MB", r.memory))
@@ -41,7 +41,7 @@ func (b *bench) typecheck() {
 		s := b.corpus(1, packages...)
 		tsc := s.run(2, filepath.Join(b.modules("bench"), ".bin", "tsc"))
 		r := s.run(1, b.lintburn, "fix", "--format=json")
-		row(fmt.Sprint("`fix` on ", packages), r.String(), tsc.String(), display.Number(summaryOf(r).Found), display.Number(summaryOf(r).Autofixed), fmt.Sprintf("%d MB", r.memory))
+		row(fmt.Sprint("`fix` on ", packages), r.String(), tsc.String(), output.Number(summaryOf(r).Found), output.Number(summaryOf(r).Autofixed), fmt.Sprintf("%d MB", r.memory))
 	}
 }
 

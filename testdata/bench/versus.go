@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 	"lintburn/testdata/mockmodel"
 )
 
@@ -110,7 +110,7 @@ func (b *bench) bytes() {
 			return model.BytesSent()
 		}
 		ours, theirs := sent(b.lintburn), sent(b.ultracite)
-		row(agent, display.Number(ours), display.Number(theirs), fmt.Sprintf("%.0f%%", 100*float64(ours)/float64(theirs)))
+		row(agent, output.Number(ours), output.Number(theirs), fmt.Sprintf("%.0f%%", 100*float64(ours)/float64(theirs)))
 	}
 }
 

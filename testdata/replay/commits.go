@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"strings"
 
-	"lintburn/supervisor/guards"
+	"lintburn/supervisor/gate/guards"
 )
 
 // The rule that picks the samples. It looks at subjects and file names, never at what a guard says.

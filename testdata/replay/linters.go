@@ -9,7 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"lintburn/supervisor/guards"
+	"lintburn/supervisor/gate/guards"
 )
 
 // lint runs a linter and reads its JSON. Findings make it exit nonzero, so only unreadable output is an error.

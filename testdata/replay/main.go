@@ -17,7 +17,7 @@ import (
 	"slices"
 
 	"lintburn/supervisor/diff"
-	"lintburn/supervisor/guards"
+	"lintburn/supervisor/gate/guards"
 )
 
 // sample is one file change. Its label says where to find it again.

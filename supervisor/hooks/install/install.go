@@ -145,7 +145,7 @@ func (s Site) with(text []byte) ([]byte, error) {
 		if text != nil && !s.ours(text) {
 			return nil, fmt.Errorf("%s is not lintburn's plugin; move it away, then install again", s.Agent.File)
 		}
-		return source.Dress([]byte(s.Agent.Plugin(s.command())), text), nil
+		return source.MatchLineEndings([]byte(s.Agent.Plugin(s.command())), text), nil
 	}
 	doc, err := parse(text)
 	if err == nil {

@@ -49,7 +49,7 @@ func parse(text []byte) (*settings, error) {
 }
 
 func (s *settings) text() []byte {
-	return source.Dress(bytes.TrimSuffix(s.root.Pack(), []byte("\n")), s.original)
+	return source.MatchLineEndings(bytes.TrimSuffix(s.root.Pack(), []byte("\n")), s.original)
 }
 
 // add appends each entry to its event's list, unless a command there already makes the call.

@@ -11,9 +11,10 @@ import (
 
 	"lintburn/prompt"
 	"lintburn/supervisor/diff"
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/hooks"
+	"lintburn/supervisor/output"
+	"lintburn/supervisor/rules"
 )
 
 // outcome is what one firing has to say.
@@ -106,9 +107,9 @@ func (r *review) feedback(files []*file, blocking []findings.Finding) prompt.Fee
 	}
 	for _, f := range blocking {
 		feedback.Diagnostics = append(feedback.Diagnostics, prompt.Diagnostic{File: f.File, Line: f.Line, Column: f.Column,
-			Rule: f.Rule, Message: display.Line(strings.Join(strings.Fields(f.Message), " ")), Severity: string(f.Severity), Help: f.Help, URL: f.URL, Raw: f.Raw})
-		if !f.Blinding() {
-			feedback.Wider[f.Rule] = f.NeedsPerson()
+			Rule: f.Rule, Message: output.Line(strings.Join(strings.Fields(f.Message), " ")), Severity: string(f.Severity), Help: f.Help, URL: f.URL, Raw: f.Raw})
+		if !f.IsLintFailure() {
+			feedback.Wider[f.Rule] = rules.NeedsPerson(f)
 		}
 	}
 	return feedback
@@ -135,9 +136,9 @@ func gaveUp(spent []findings.Finding) string {
 	if len(spent) == 0 {
 		return ""
 	}
-	notice := fmt.Sprintf("lintburn has stopped asking the agent to fix %s; `lintburn check` lists what remains:", display.Count(len(spent), "new finding"))
+	notice := fmt.Sprintf("lintburn has stopped asking the agent to fix %s; `lintburn check` lists what remains:", output.Count(len(spent), "new finding"))
 	for _, f := range spent {
-		line := "\n" + display.Line(f.Position()+" "+f.Rule)
+		line := "\n" + output.Line(f.Position()+" "+f.Rule)
 		if len(notice)+len(line) > noticeLimit {
 			return notice + "\n…"
 		}
@@ -149,7 +150,7 @@ func gaveUp(spent []findings.Finding) string {
 // Trouble is the answer of a hook that could not do its job. It never blocks.
 func Trouble(err error) hooks.Answer {
 	first, rest, _ := strings.Cut(err.Error(), "\n")
-	notice := strings.TrimSpace("lintburn hook: " + display.Line(first) + "\n" + display.Block("  | ", rest))
+	notice := strings.TrimSpace("lintburn hook: " + output.Line(first) + "\n" + output.Block("  | ", rest))
 	if len(notice) > noticeLimit {
 		notice = strings.ToValidUTF8(notice[:noticeLimit], "") + "…"
 	}

@@ -12,9 +12,10 @@ import (
 	"lintburn/supervisor/baseline"
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
-	"lintburn/supervisor/guards"
+	"lintburn/supervisor/gate/guards"
 	"lintburn/supervisor/hooks"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/rules"
 	"lintburn/supervisor/source"
 )
 
@@ -67,7 +68,7 @@ func (r *review) introduced(f *file) []findings.Finding {
 	// Where the linter cannot tell, an untouched line is taken to be old. No import cycle leads back into a shadow.
 	back := diff.MapLines(source.Plain(f.Text), source.Plain(f.earlier.Text))
 	return findings.Filter(list, func(x findings.Finding) bool {
-		unknowable := f.blind && !x.Blinding() || x.SpansFiles() && x.NeedsPerson() != ""
+		unknowable := f.blind && !x.IsLintFailure() || rules.SpansFiles(x) && rules.NeedsPerson(x) != ""
 		return !unknowable || !back.Keeps(x.Line)
 	})
 }
@@ -161,7 +162,7 @@ func (r *review) lintEarlier(ctx context.Context, files []*file) error {
 				r.note(r.memory.keep(oldFindings, key(f), list))
 			}
 		}
-		f.blind = f.blind || slices.ContainsFunc(f.earlier.Findings, findings.Finding.Blinding)
+		f.blind = f.blind || slices.ContainsFunc(f.earlier.Findings, findings.Finding.IsLintFailure)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot lint the committed text, so only findings on changed lines count: %w", err)

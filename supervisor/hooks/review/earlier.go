@@ -37,7 +37,7 @@ func (r *review) findEarlier(ctx context.Context, files []*file) (err error) {
 	for _, f := range files {
 		if text := texts[f.path]; len(text) > 0 {
 			// Git may convert line ends on checkout.
-			f.earlier = &findings.Version{Text: source.Dress(text, f.Text)}
+			f.earlier = &findings.Version{Text: source.MatchLineEndings(text, f.Text)}
 		}
 	}
 	return nil

@@ -30,25 +30,25 @@ func newMemory(state, session string) *memory {
 	return &memory{home, filepath.Join(home, conversations.folder, digest(session))}
 }
 
-// shelf is a folder that holds the newest of some things.
-type shelf struct {
+// cacheDir is a folder that holds the newest of some things.
+type cacheDir struct {
 	folder string
 	most   int
 }
 
 var (
-	conversations = shelf{"conversations", 200}
-	snapshots     = shelf{"commands", 32}
-	firstTexts    = shelf{"texts", 2000}
-	oldFindings   = shelf{"debt", 2000}
-	overflows     = shelf{"findings", 8}
+	conversations = cacheDir{"conversations", 200}
+	snapshots     = cacheDir{"commands", 32}
+	firstTexts    = cacheDir{"texts", 2000}
+	oldFindings   = cacheDir{"debt", 2000}
+	overflows     = cacheDir{"findings", 8}
 )
 
-// shelfLife is how long a conversation is remembered after its last hook.
-const shelfLife = 14 * 24 * time.Hour
+// maxAge is how long a conversation is remembered after its last hook.
+const maxAge = 14 * 24 * time.Hour
 
 // prune looks at the ages of things only when there are too many, or when old ones matter.
-func (s shelf) prune(parent string) {
+func (s cacheDir) prune(parent string) {
 	dir := filepath.Join(parent, s.folder)
 	entries, _ := os.ReadDir(dir)
 	if len(entries) <= s.most && s != conversations {
@@ -63,7 +63,7 @@ func (s shelf) prune(parent string) {
 	slices.SortFunc(infos, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for i, info := range infos {
 		// Going down to three quarters keeps this rare.
-		if len(infos) > s.most && i >= s.most*3/4 || time.Since(info.ModTime()) > shelfLife {
+		if len(infos) > s.most && i >= s.most*3/4 || time.Since(info.ModTime()) > maxAge {
 			_ = os.RemoveAll(filepath.Join(dir, info.Name()))
 		}
 	}
@@ -78,11 +78,11 @@ func (m *memory) enter() error {
 	return os.MkdirAll(m.dir, 0o700)
 }
 
-func (m *memory) path(s shelf, key string) string {
+func (m *memory) path(s cacheDir, key string) string {
 	return filepath.Join(m.dir, s.folder, digest(key)+".json")
 }
 
-func (m *memory) keep(s shelf, key string, value any) error {
+func (m *memory) keep(s cacheDir, key string, value any) error {
 	text, err := json.Marshal(value)
 	if err != nil {
 		return err
@@ -90,7 +90,7 @@ func (m *memory) keep(s shelf, key string, value any) error {
 	return m.write(s, key, text)
 }
 
-func (m *memory) write(s shelf, key string, text []byte) error {
+func (m *memory) write(s cacheDir, key string, text []byte) error {
 	err := cmp.Or(m.enter(), os.MkdirAll(filepath.Join(m.dir, s.folder), 0o700))
 	if err == nil {
 		s.prune(m.dir)
@@ -99,11 +99,11 @@ func (m *memory) write(s shelf, key string, text []byte) error {
 	return unremembered(err)
 }
 
-func (m *memory) recall(s shelf, key string, into any) bool {
+func (m *memory) recall(s cacheDir, key string, into any) bool {
 	return source.ReadJSON(m.path(s, key), into) == nil
 }
 
-func (m *memory) forget(s shelf, key string) { _ = os.Remove(m.path(s, key)) }
+func (m *memory) forget(s cacheDir, key string) { _ = os.Remove(m.path(s, key)) }
 
 // peek reads the conversation without making its folder.
 func (m *memory) peek() *conversation {
@@ -114,15 +114,15 @@ func (m *memory) peek() *conversation {
 	return c
 }
 
-// lockPatience is far more than any update takes.
-const lockPatience = 5 * time.Second
+// lockTimeout is far more than any update takes.
+const lockTimeout = 5 * time.Second
 
 // update changes the conversation, which no other hook can do meanwhile.
 func (m *memory) update(change func(*conversation)) error {
 	if err := m.enter(); err != nil {
 		return unremembered(err)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	lock := flock.New(filepath.Join(m.dir, "lock"))
 	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {

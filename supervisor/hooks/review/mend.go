@@ -17,6 +17,7 @@ import (
 	"lintburn/supervisor/hooks"
 	"lintburn/supervisor/journal"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/rules"
 )
 
 // mend applies the linter's safe fixes and the formatter. Both work in a shadow, and a file gets
@@ -26,7 +27,7 @@ func (r *review) mend(ctx context.Context, files []*file) error {
 		return nil
 	}
 	files = where(files, func(f *file) bool {
-		return f.sure && !slices.ContainsFunc(f.Findings, findings.Finding.Blinding) && (f.loose || slices.ContainsFunc(f.Findings, r.wants(f)))
+		return f.sure && !slices.ContainsFunc(f.Findings, findings.Finding.IsLintFailure) && (f.loose || slices.ContainsFunc(f.Findings, r.wants(f)))
 	})
 	if len(files) == 0 || r.runAtWork() {
 		return nil
@@ -53,7 +54,7 @@ func (r *review) mend(ctx context.Context, files []*file) error {
 		defer unlock()
 		for _, d := range drafts {
 			f := byPath[d.Path]
-			if !free || d.Lost || d.Ignored || bytes.Equal(d.Text, f.Text) || slices.ContainsFunc(d.Findings, findings.Finding.Blinding) {
+			if !free || d.Lost || d.Ignored || bytes.Equal(d.Text, f.Text) || slices.ContainsFunc(d.Findings, findings.Finding.IsLintFailure) {
 				continue
 			}
 			if done, err := r.replace(f, d.Text); err != nil {
@@ -94,7 +95,7 @@ func (r *review) drafts(ctx context.Context, files []*file) (drafts []*autofix.D
 func (r *review) wants(f *file) func(findings.Finding) bool {
 	fresh, present := findings.ByRule(f.fresh), findings.ByRule(f.Findings)
 	return func(x findings.Finding) bool {
-		return r.counts(x) && findings.Risk(x.Rule) == "" && (fresh[x.Rule] > 0 || present[x.Rule] == 0)
+		return r.counts(x) && rules.Risk(x.Rule) == "" && (fresh[x.Rule] > 0 || present[x.Rule] == 0)
 	}
 }
 

@@ -76,7 +76,7 @@ func TestMemoryIsBounded(t *testing.T) {
 	state := t.TempDir()
 	stale := newMemory(state, "stale")
 	_ = stale.enter()
-	if err := os.Chtimes(stale.dir, time.Time{}, time.Now().Add(-shelfLife-time.Hour)); err != nil {
+	if err := os.Chtimes(stale.dir, time.Time{}, time.Now().Add(-maxAge-time.Hour)); err != nil {
 		t.Fatal(err)
 	}
 	m := newMemory(state, "0")

@@ -13,7 +13,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 )
 
 // State is what the live view shows.
@@ -23,11 +23,11 @@ type State struct {
 	Left        int    // findings in those files
 	Tokens      int64
 	Cost        float64
-	Flying      []Flight
+	Attempts    []Attempt
 }
 
-// Flight is an attempt under way.
-type Flight struct {
+// Attempt is an attempt under way.
+type Attempt struct {
 	Path    string
 	Attempt int
 	Since   time.Time
@@ -35,7 +35,7 @@ type Flight struct {
 
 // View is safe for concurrent use.
 type View struct {
-	Colors display.Colors
+	Colors output.Colors
 
 	out      io.Writer
 	terminal *os.File // nil when piped
@@ -51,8 +51,8 @@ const frame = 100 * time.Millisecond
 
 // New starts a view. Close must be called before anything else is printed.
 func New(out io.Writer) *View {
-	v := &View{Colors: display.ColorsFor(out), out: out, started: time.Now(), quit: make(chan struct{})}
-	if terminal, ok := display.Terminal(out); ok {
+	v := &View{Colors: output.ColorsFor(out), out: out, started: time.Now(), quit: make(chan struct{})}
+	if terminal, ok := output.Terminal(out); ok {
 		v.terminal = terminal
 		go func() {
 			for tick := time.Tick(frame); ; {
@@ -78,16 +78,18 @@ func (v *View) Update(change func(*State)) {
 // Doing says what the run is busy with.
 func (v *View) Doing(what string) { v.Update(func(s *State) { s.Doing = what }) }
 
-// Fly shows an attempt until the returned function is called.
-func (v *View) Fly(path string, attempt int) (done func()) {
-	v.Update(func(s *State) { s.Flying = append(s.Flying, Flight{path, attempt, time.Now()}) })
+// StartAttempt shows an attempt until the returned function is called.
+func (v *View) StartAttempt(path string, attempt int) (done func()) {
+	v.Update(func(s *State) { s.Attempts = append(s.Attempts, Attempt{path, attempt, time.Now()}) })
 	return func() {
-		v.Update(func(s *State) { s.Flying = slices.DeleteFunc(s.Flying, func(f Flight) bool { return f.Path == path }) })
+		v.Update(func(s *State) {
+			s.Attempts = slices.DeleteFunc(s.Attempts, func(f Attempt) bool { return f.Path == path })
+		})
 	}
 }
 
 // Say prints a line that stays. The label is ours, and the text may be anyone's.
-func (v *View) Say(label, text string) { v.print(label + " " + display.Line(text) + "\n") }
+func (v *View) Say(label, text string) { v.print(label + " " + output.Line(text) + "\n") }
 
 // Close takes the live view off the screen.
 func (v *View) Close() {
@@ -133,9 +135,9 @@ func (v *View) rows(height int) []string {
 	if s.Files > 0 {
 		full := barWidth * s.Done / s.Files
 		bar := c.Green(strings.Repeat("█", full)) + c.Dim(strings.Repeat("░", barWidth-full))
-		facts = []string{fmt.Sprintf("%s %d/%d files", bar, s.Done, s.Files), display.Number(s.Left) + " left", facts[0]}
+		facts = []string{fmt.Sprintf("%s %d/%d files", bar, s.Done, s.Files), output.Number(s.Left) + " left", facts[0]}
 	}
-	if spend := display.Spend(s.Tokens, s.Cost); spend != "" {
+	if spend := output.Spend(s.Tokens, s.Cost); spend != "" {
 		facts = append(facts, spend)
 	}
 	rows := []string{strings.Join(facts, " · ")}
@@ -143,8 +145,8 @@ func (v *View) rows(height int) []string {
 		rows = append(rows, "  "+c.Dim(s.Doing))
 	}
 	room := max(height-len(rows)-2, 0)
-	for _, f := range s.Flying[:min(len(s.Flying), room)] {
-		rows = append(rows, fmt.Sprintf("  %s %s", c.Dim(fmt.Sprintf("attempt %d %6s", f.Attempt, time.Since(f.Since).Round(time.Second))), display.Line(f.Path)))
+	for _, f := range s.Attempts[:min(len(s.Attempts), room)] {
+		rows = append(rows, fmt.Sprintf("  %s %s", c.Dim(fmt.Sprintf("attempt %d %6s", f.Attempt, time.Since(f.Since).Round(time.Second))), output.Line(f.Path)))
 	}
 	return rows
 }

@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/output"
 )
 
 var (
@@ -28,7 +28,7 @@ func writeGitHub(w io.Writer, r Report) error {
 			place += fmt.Sprintf("line=%d,col=%d,", f.Line, column(f))
 		}
 		command := fmt.Sprintf("::%s %stitle=%s::%s", githubLevels[f.Severity], place, githubProperty.Replace(f.Rule), githubMessage.Replace(f.Message))
-		fmt.Fprintln(out, display.Line(command))
+		fmt.Fprintln(out, output.Line(command))
 	}
 	fmt.Fprintln(out, r.summary())
 	return out.Flush()

@@ -6,7 +6,7 @@ import (
 	"sort"
 	"strings"
 
-	"lintburn/supervisor/guards/outline"
+	"lintburn/supervisor/gate/guards/outline"
 	"lintburn/supervisor/tokens"
 )
 

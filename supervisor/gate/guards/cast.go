@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"regexp"
 
-	"lintburn/supervisor/guards/outline"
+	"lintburn/supervisor/gate/guards/outline"
 	"lintburn/supervisor/tokens"
 )
 

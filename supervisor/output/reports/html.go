@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
 
@@ -85,9 +85,9 @@ type leftGroup struct {
 func writeHTML(w io.Writer, page Page) error {
 	veil := newVeil(page)
 	parsed, err := template.New("page").Funcs(template.FuncMap{
-		"number": display.Number[int], "count": display.Count[int], "short": record.Short, "join": strings.Join,
+		"number": output.Number[int], "count": output.Count[int], "short": record.Short, "join": strings.Join,
 		"headline": headline, "effort": effort, "stopped": stopped,
-		"line": display.Line, "block": visible,
+		"line": output.Line, "block": visible,
 		"prose":   func(text string) string { return visible(veil.prose(text)) },
 		"message": func(text string) string { return visible(veil.message(text)) },
 		"code":    func(s stretch) template.HTML { return diffHTML(s.lines) },
@@ -181,7 +181,7 @@ func visible(text string) string {
 	for line := range strings.Lines(text) {
 		for cell := range strings.SplitAfterSeq(strings.TrimRight(line, "\r\n"), "\t") {
 			words, tabbed := strings.CutSuffix(cell, "\t")
-			if b.WriteString(display.Line(words)); tabbed {
+			if b.WriteString(output.Line(words)); tabbed {
 				b.WriteByte('\t')
 			}
 		}

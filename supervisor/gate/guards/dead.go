@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sort"
 
-	"lintburn/supervisor/guards/outline"
+	"lintburn/supervisor/gate/guards/outline"
 	"lintburn/supervisor/tokens"
 )
 

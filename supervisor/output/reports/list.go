@@ -8,7 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
 
@@ -23,16 +23,16 @@ func List(w io.Writer, heads []*record.Head, unreadable []error) error {
 	}
 	for _, head := range heads {
 		s := head.Summary
-		cells := []string{record.Short(head.ID), head.Started.Local().Format("2006-01-02 15:04"), display.Number(s.Found),
-			display.Number(s.Autofixed + s.Fixed), display.Number(s.Remaining), string(head.Ended), spent(s.Spend), clip(head.Command, 80)}
+		cells := []string{record.Short(head.ID), head.Started.Local().Format("2006-01-02 15:04"), output.Number(s.Found),
+			output.Number(s.Autofixed + s.Fixed), output.Number(s.Remaining), string(head.Ended), spent(s.Spend), clip(head.Command, 80)}
 		for i, cell := range cells {
-			cells[i] = display.Line(cell)
+			cells[i] = output.Line(cell)
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
 	_ = table.Flush() // out keeps the error
 	for _, err := range unreadable {
-		fmt.Fprintln(out, "Unreadable:", display.Line(err.Error()))
+		fmt.Fprintln(out, "Unreadable:", output.Line(err.Error()))
 	}
 	return out.Flush()
 }
@@ -59,19 +59,19 @@ func ListJSON(w io.Writer, heads []*record.Head, unreadable []error) error {
 
 // Full prints every edit with its outcome, spend, diff and transcript, and then the text report.
 func Full(w io.Writer, page Page) error {
-	t := text{bufio.NewWriter(w), display.ColorsFor(w), page.Run}
+	t := text{bufio.NewWriter(w), output.ColorsFor(w), page.Run}
 	block := func(title, path, body string) {
 		if body != "" || path != "" {
-			fmt.Fprintf(t, "    %s\n%s", t.Dim(strings.TrimSpace(title+" "+display.Line(path))), display.Block("    | ", body))
+			fmt.Fprintf(t, "    %s\n%s", t.Dim(strings.TrimSpace(title+" "+output.Line(path))), output.Block("    | ", body))
 		}
 	}
 	for _, f := range page.Run.Files {
 		edits := editsOf(f)
 		if len(edits) > 0 {
-			fmt.Fprintf(t, "\n%s\n", t.Bold(display.Line(f.Path)))
+			fmt.Fprintf(t, "\n%s\n", t.Bold(output.Line(f.Path)))
 		}
 		for _, e := range edits {
-			fmt.Fprintf(t, "  %s: %s\n%s", e.Name, display.Line(joined(e.Verdict(), e.Cost())), display.Block("    ", e.Reason))
+			fmt.Fprintf(t, "  %s: %s\n%s", e.Name, output.Line(joined(e.Verdict(), e.Cost())), output.Block("    ", e.Reason))
 			for _, x := range e.Fixed {
 				fmt.Fprintln(t, "    fixed", t.finding(x))
 			}
@@ -83,7 +83,7 @@ func Full(w io.Writer, page Page) error {
 			block("transcript:", e.Transcript, page.Store.Transcript(e.Attempt))
 		}
 		if slices.ContainsFunc(edits, func(e edit) bool { return e.Landed() && !e.ByAgent }) {
-			fmt.Fprintf(t, "  all that landed:\n%s", display.Block("    | ", f.Diff))
+			fmt.Fprintf(t, "  all that landed:\n%s", output.Block("    | ", f.Diff))
 		}
 	}
 	if err := t.Flush(); err != nil {

@@ -12,9 +12,9 @@ var crlf, lf = []byte("\r\n"), []byte("\n")
 // Plain returns the text with no BOM and LF line ends.
 func Plain(text []byte) []byte { return bytes.ReplaceAll(WithoutBOM(text), crlf, lf) }
 
-// Dress gives an edited text the BOM and the line ends of the original, which agents and
+// MatchLineEndings gives an edited text the BOM and the line ends of the original, which agents and
 // formatters drop. In a file with mixed ends, each unchanged line keeps its own.
-func Dress(edited, original []byte) []byte {
+func MatchLineEndings(edited, original []byte) []byte {
 	text := Plain(edited)
 	windows, all := bytes.Count(original, crlf), bytes.Count(original, lf)
 	switch windows {
@@ -22,7 +22,7 @@ func Dress(edited, original []byte) []byte {
 	case all:
 		text = bytes.ReplaceAll(text, lf, crlf)
 	default:
-		text = dressMixed(text, WithoutBOM(original), 2*windows > all)
+		text = matchMixed(text, WithoutBOM(original), 2*windows > all)
 	}
 	if bytes.HasPrefix(original, bom) {
 		return append(bytes.Clone(bom), text...)
@@ -30,7 +30,7 @@ func Dress(edited, original []byte) []byte {
 	return text
 }
 
-func dressMixed(plain, original []byte, mostlyCRLF bool) []byte {
+func matchMixed(plain, original []byte, mostlyCRLF bool) []byte {
 	old, edited := diff.Lines(original), diff.Lines(plain)
 	var lines []string
 	at := 0

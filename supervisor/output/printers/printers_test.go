@@ -42,7 +42,7 @@ func printed(t *testing.T, name string, r Report) string {
 func TestSARIFIsValid(t *testing.T) {
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
-	schema, err := compiler.Compile("../../testdata/tools/schemas/node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json")
+	schema, err := compiler.Compile("../../../testdata/tools/schemas/node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json")
 	if err != nil {
 		t.Fatalf("%v; `make tools` installs the schema", err)
 	}

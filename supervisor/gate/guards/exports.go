@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"lintburn/supervisor/guards/outline"
+	"lintburn/supervisor/gate/guards/outline"
 	"lintburn/supervisor/tokens"
 )
 

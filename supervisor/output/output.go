@@ -1,6 +1,6 @@
-// Package display makes text fit for a terminal or a log: other people's text stays text, and
+// Package output makes text fit for a terminal or a log: other people's text stays text, and
 // numbers and commands read well.
-package display
+package output
 
 import (
 	"fmt"

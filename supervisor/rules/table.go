@@ -1,6 +1,11 @@
-package findings
+// Package rules says what each rule's fix may do, and who may fix a finding.
+package rules
 
-import "strings"
+import (
+	"strings"
+
+	"lintburn/supervisor/findings"
+)
 
 const (
 	keyOrder = "key order shows in JSON, iteration and schemas"
@@ -21,12 +26,12 @@ var risky = map[string]string{
 }
 
 // Risk says how fixing the rule can change behaviour unseen, or "" if it is not known to.
-func Risk(rule string) string { return risky[Base(rule)] }
+func Risk(rule string) string { return risky[findings.Base(rule)] }
 
 const (
-	needsRename = "the file has to be renamed or moved"
-	needsOthers = "the fix spans several files"
-	needsDress  = "lintburn keeps a file's BOM and line ends as they are"
+	needsRename   = "the file has to be renamed or moved"
+	needsOthers   = "the fix spans several files"
+	needsLineEnds = "lintburn keeps a file's BOM and line ends as they are"
 )
 
 // beyondOneFile lists the rules that no edit of the reported file's text can satisfy.
@@ -54,24 +59,24 @@ var beyondOneFile = map[string]string{
 	"noExcessiveLinesPerFile":    needsOthers,
 	"max-classes-per-file":       needsOthers,
 	"noExcessiveClassesPerFile":  needsOthers,
-	"linebreak-style":            needsDress,
-	"unicode-bom":                needsDress,
+	"linebreak-style":            needsLineEnds,
+	"unicode-bom":                needsLineEnds,
 }
 
 // NeedsPerson says why no agent that edits one file can fix the finding, or "" if one could.
-func (f Finding) NeedsPerson() string {
+func NeedsPerson(f findings.Finding) string {
 	switch {
 	case f.File == "":
 		return "it is about the whole project"
-	case f.Rule == ParseError:
+	case f.Rule == findings.ParseError:
 		return "the file does not parse"
-	case f.Rule == NotLinted:
+	case f.Rule == findings.NotLinted:
 		return f.Message
 	}
-	return beyondOneFile[Base(f.Rule)]
+	return beyondOneFile[findings.Base(f.Rule)]
 }
 
 // SpansFiles reports whether an edit of another file can take the finding away.
-func (f Finding) SpansFiles() bool {
-	return f.File == "" || strings.Contains(strings.ToLower(f.Rule), "cycle") || strings.HasPrefix(f.Rule, "import/") && f.Fix == NoFix
+func SpansFiles(f findings.Finding) bool {
+	return f.File == "" || strings.Contains(strings.ToLower(f.Rule), "cycle") || strings.HasPrefix(f.Rule, "import/") && f.Fix == findings.NoFix
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"lintburn/supervisor/display"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
 
@@ -49,10 +49,10 @@ func (e edit) Cost() string {
 	if !e.ByAgent {
 		return ""
 	}
-	return joined(e.Model, display.Seconds(e.Seconds), spent(e.Spend))
+	return joined(e.Model, output.Seconds(e.Seconds), spent(e.Spend))
 }
 
-func spent(s record.Spend) string { return display.Spend(s.Tokens(), s.Cost) }
+func spent(s record.Spend) string { return output.Spend(s.Tokens(), s.Cost) }
 
 // joined lists the parts that are not empty.
 func joined(parts ...string) string {
@@ -63,20 +63,20 @@ func headline(s record.Summary) string {
 	if s.Found == 0 && s.Remaining == 0 {
 		return "No findings"
 	}
-	return fmt.Sprintf("%s of %s fixed", display.Number(s.Autofixed+s.Fixed), display.Count(s.Found, "finding"))
+	return fmt.Sprintf("%s of %s fixed", output.Number(s.Autofixed+s.Fixed), output.Count(s.Found, "finding"))
 }
 
 // effort says how much a run did, and what that took.
 func effort(run *record.Run) string {
 	s, attempts, parts := run.Summary, "", ""
 	if s.Attempts > 0 {
-		attempts = display.Count(s.Attempts, "attempt")
+		attempts = output.Count(s.Attempts, "attempt")
 	}
 	if len(run.Parts) > 0 {
-		parts = "merged from " + display.Count(len(run.Parts), "run")
+		parts = "merged from " + output.Count(len(run.Parts), "run")
 	}
-	changed := fmt.Sprintf("%s of %s changed", display.Number(s.FilesChanged), display.Count(s.FilesLinted, "file"))
-	return joined(changed, attempts, spent(s.Spend), display.Seconds(run.Seconds), parts)
+	changed := fmt.Sprintf("%s of %s changed", output.Number(s.FilesChanged), output.Count(s.FilesLinted, "file"))
+	return joined(changed, attempts, spent(s.Spend), output.Seconds(run.Seconds), parts)
 }
 
 // stopped says why a run did not finish, or is "" if it did.

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"lintburn/supervisor/diff"
-	"lintburn/supervisor/guards/outline"
+	"lintburn/supervisor/gate/guards/outline"
 	"lintburn/supervisor/tokens"
 )
 

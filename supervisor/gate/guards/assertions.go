@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"lintburn/supervisor/guards/outline"
+	"lintburn/supervisor/gate/guards/outline"
 	"lintburn/supervisor/tokens"
 )
 

@@ -3,8 +3,8 @@ package printers
 import (
 	"io"
 
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/output"
 )
 
 // agentReport is alint's "agent" format, so that what reads one tool's output reads the other's.
@@ -56,7 +56,7 @@ func instruction(f findings.Finding, fix []string) string {
 		action = "this rule is about the repository and not one file, so change the repository to meet it"
 	}
 	if fix != nil {
-		action += " — or run `lintburn " + display.Command(fix...) + "` to apply the auto-fix"
+		action += " — or run `lintburn " + output.Command(fix...) + "` to apply the auto-fix"
 	}
 	if f.URL != "" {
 		action += ". See " + f.URL + " for the policy this rule enforces"

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
 
@@ -25,13 +25,13 @@ const (
 
 type text struct {
 	*bufio.Writer
-	display.Colors
+	output.Colors
 	run *record.Run
 }
 
 // writeText ends with the summary and the next step, since the end is what stays on the screen.
 func writeText(w io.Writer, page Page) error {
-	t := text{bufio.NewWriter(w), display.ColorsFor(w), page.Run}
+	t := text{bufio.NewWriter(w), output.ColorsFor(w), page.Run}
 	t.fixed()
 	t.setbacks()
 	t.remaining()
@@ -54,13 +54,13 @@ func (t text) entries(indent string, entries []string, total, most int) {
 		fmt.Fprintf(t, "%s%s\n", indent, entry)
 	}
 	if total > most {
-		fmt.Fprintf(t, "%s%s\n", indent, t.Dim("… and "+display.Number(total-most)+" more"))
+		fmt.Fprintf(t, "%s%s\n", indent, t.Dim("… and "+output.Number(total-most)+" more"))
 	}
 }
 
 func (t text) finding(f findings.Finding) string {
 	message, _, _ := strings.Cut(f.Message, "\n")
-	return fmt.Sprintf("%s  %s  %s", display.Line(f.Position()), t.Dim(display.Line(f.Rule)), display.Line(message))
+	return fmt.Sprintf("%s  %s  %s", output.Line(f.Position()), t.Dim(output.Line(f.Rule)), output.Line(message))
 }
 
 func (t text) fixed() {
@@ -71,12 +71,12 @@ func (t text) fixed() {
 		}
 		var parts []string
 		if f.Autofixed > 0 {
-			parts = append(parts, display.Number(f.Autofixed)+" by autofix")
+			parts = append(parts, output.Number(f.Autofixed)+" by autofix")
 		}
 		if f.Fixed > 0 {
-			parts = append(parts, display.Number(f.Fixed)+" by the agent")
+			parts = append(parts, output.Number(f.Fixed)+" by the agent")
 		}
-		entries = append(entries, display.Line(f.Path)+"  "+t.Green(cmp.Or(strings.Join(parts, ", "), "tidied")))
+		entries = append(entries, output.Line(f.Path)+"  "+t.Green(cmp.Or(strings.Join(parts, ", "), "tidied")))
 	}
 	t.section("Fixed", entries, listedFiles)
 }
@@ -98,7 +98,7 @@ func (t text) setbacks() {
 			} else if a.Slice > 0 {
 				which = fmt.Sprintf("slice %d, %s", a.Slice, which)
 			}
-			entries = append(entries, fmt.Sprintf("%s, %s: %s", display.Line(f.Path), which, t.setback(a)))
+			entries = append(entries, fmt.Sprintf("%s, %s: %s", output.Line(f.Path), which, t.setback(a)))
 			if a.Patch != "" {
 				patches = filepath.Dir(a.Patch)
 			}
@@ -106,7 +106,7 @@ func (t text) setbacks() {
 	}
 	t.section("Not landed", entries, listedFiles)
 	if patches != "" {
-		fmt.Fprintf(t, "  %s\n", t.Dim("These edits are kept as patches in "+display.Line(fromHere(patches))))
+		fmt.Fprintf(t, "  %s\n", t.Dim("These edits are kept as patches in "+output.Line(fromHere(patches))))
 	}
 }
 
@@ -117,20 +117,20 @@ func (t text) setback(a record.Attempt) string {
 		if a.Guard != "" {
 			reason += " (guard: " + a.Guard + ")"
 		}
-		lines = append(lines, t.Yellow(display.Line(reason)))
-		output := slices.Collect(strings.Lines(display.Block("| ", rest+a.Output)))
-		for _, line := range output[max(len(output)-listedOutput, 0):] {
+		lines = append(lines, t.Yellow(output.Line(reason)))
+		printed := slices.Collect(strings.Lines(output.Block("| ", rest+a.Output)))
+		for _, line := range printed[max(len(printed)-listedOutput, 0):] {
 			lines = append(lines, t.Dim(strings.TrimSuffix(line, "\n")))
 		}
 		if said, _, _ := strings.Cut(a.Said, "\n"); a.Outcome == record.Unchanged && said != "" {
-			lines = append(lines, t.Dim("| "+display.Line(said)))
+			lines = append(lines, t.Dim("| "+output.Line(said)))
 		}
 		for _, f := range a.Introduced[:min(len(a.Introduced), listedSkips)] {
 			lines = append(lines, "introduced "+t.finding(f))
 		}
 	}
 	if len(a.Discarded) > 0 {
-		lines = append(lines, "discarded its edits of "+display.Line(strings.Join(a.Discarded, ", ")))
+		lines = append(lines, "discarded its edits of "+output.Line(strings.Join(a.Discarded, ", ")))
 	}
 	return strings.Join(lines, "\n    ")
 }
@@ -176,7 +176,7 @@ func (t text) skipped() {
 		}
 	}
 	for _, why := range reasons {
-		fmt.Fprintf(t, "\n%s %s\n", t.Bold("Skipped:"), display.Line(why))
+		fmt.Fprintf(t, "\n%s %s\n", t.Bold("Skipped:"), output.Line(why))
 		t.entries("  ", examples[why], totals[why], len(examples[why]))
 	}
 }
@@ -185,46 +185,46 @@ func (t text) summary() {
 	run, s := t.run, t.run.Summary
 	var notes []string
 	for _, note := range run.Notes {
-		notes = append(notes, display.Line(note))
+		notes = append(notes, output.Line(note))
 	}
 	t.section("Notes", notes, listedFiles)
 	var commits []string
 	for _, commit := range run.Commits {
-		commits = append(commits, display.Line(commit))
+		commits = append(commits, output.Line(commit))
 	}
 	t.section("Commits", commits, listedFiles)
 
 	remaining := t.Green("0 remaining")
 	if s.Remaining > 0 {
-		remaining = t.Red(display.Number(s.Remaining) + " remaining")
+		remaining = t.Red(output.Number(s.Remaining) + " remaining")
 	}
-	fmt.Fprintf(t, "\n%s: %s autofixed, %s fixed by an agent, %s", t.Bold(display.Count(s.Found, "finding")),
-		display.Number(s.Autofixed), display.Number(s.Fixed), remaining)
+	fmt.Fprintf(t, "\n%s: %s autofixed, %s fixed by an agent, %s", t.Bold(output.Count(s.Found, "finding")),
+		output.Number(s.Autofixed), output.Number(s.Fixed), remaining)
 	if s.Skipped > 0 {
-		fmt.Fprintf(t, " (%s skipped)", display.Number(s.Skipped))
+		fmt.Fprintf(t, " (%s skipped)", output.Number(s.Skipped))
 	}
 	if s.Introduced > 0 {
-		fmt.Fprintf(t, "; %s introduced and kept out", display.Number(s.Introduced))
+		fmt.Fprintf(t, "; %s introduced and kept out", output.Number(s.Introduced))
 	}
-	facts := []string{fmt.Sprintf("%s of %s changed", display.Number(s.FilesChanged), display.Count(s.FilesLinted, "file"))}
+	facts := []string{fmt.Sprintf("%s of %s changed", output.Number(s.FilesChanged), output.Count(s.FilesLinted, "file"))}
 	if s.Attempts > 0 {
-		facts = append(facts, display.Count(s.Attempts, "attempt"))
+		facts = append(facts, output.Count(s.Attempts, "attempt"))
 	}
-	if spend := display.Spend(s.Spend.Tokens(), s.Spend.Cost); spend != "" {
+	if spend := output.Spend(s.Spend.Tokens(), s.Spend.Cost); spend != "" {
 		facts = append(facts, spend)
 	}
-	fmt.Fprintf(t, "\n%s, %s\n", strings.Join(facts, ", "), display.Seconds(run.Seconds))
+	fmt.Fprintf(t, "\n%s, %s\n", strings.Join(facts, ", "), output.Seconds(run.Seconds))
 	if len(run.Checks) > 0 && s.FilesChanged > 0 {
-		fmt.Fprintf(t, "Checked with %s\n", display.Line(strings.Join(run.Checks, ", ")))
+		fmt.Fprintf(t, "Checked with %s\n", output.Line(strings.Join(run.Checks, ", ")))
 	}
 	if run.Ended != record.Finished {
 		why, _, _ := strings.Cut(cmp.Or(run.Why, "it was killed, or is still running"), "\n")
-		fmt.Fprintf(t, "%s %s\n", t.Yellow("Stopped early:"), display.Line(why))
+		fmt.Fprintf(t, "%s %s\n", t.Yellow("Stopped early:"), output.Line(why))
 	}
 
 	var steps []string
 	for _, step := range run.Next {
-		steps = append(steps, display.Line(step.Command)+t.Dim("  # "+step.Why))
+		steps = append(steps, output.Line(step.Command)+t.Dim("  # "+step.Why))
 	}
 	t.section("Next", steps, len(steps))
 }

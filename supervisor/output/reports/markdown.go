@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
 
@@ -38,7 +38,7 @@ func writeMarkdown(w io.Writer, page Page) error {
 	run, s := m.run, m.run.Summary
 	fmt.Fprintf(m, "## lintburn: %s\n\n", headline(s))
 	fmt.Fprintf(m, "| Found | Autofixed | Fixed by an agent | Remaining |\n|--:|--:|--:|--:|\n| %s | %s | %s | **%s** |\n\n",
-		display.Number(s.Found), display.Number(s.Autofixed), display.Number(s.Fixed), display.Number(s.Remaining))
+		output.Number(s.Found), output.Number(s.Autofixed), output.Number(s.Fixed), output.Number(s.Remaining))
 	fmt.Fprintf(m, "%s.\n", effort(run))
 	if s.FilesChanged > 0 {
 		checks := ""
@@ -80,7 +80,7 @@ func (m *markdown) section(head string, share, most int, entries iter.Seq[entry]
 		left++
 	}
 	if left > 0 {
-		fmt.Fprintf(m, "\n… and %s more in the HTML and JSON reports.\n", display.Number(left))
+		fmt.Fprintf(m, "\n… and %s more in the HTML and JSON reports.\n", output.Number(left))
 	}
 }
 
@@ -161,14 +161,14 @@ var cellBars = strings.NewReplacer(`\|`, `\ \|`, "|", `\|`)
 func row(name string, numbers ...int) string {
 	cells := []string{cellBars.Replace(code(name))}
 	for _, n := range numbers {
-		cells = append(cells, display.Number(n))
+		cells = append(cells, output.Number(n))
 	}
 	return "| " + strings.Join(cells, " | ") + " |"
 }
 
 // code makes a code span, with the shortest run of backticks that the text does not hold.
 func code(text string) string {
-	text = cmp.Or(clip(display.Line(text), longestLine), " ")
+	text = cmp.Or(clip(output.Line(text), longestLine), " ")
 	runs := strings.FieldsFunc(text, func(r rune) bool { return r != '`' })
 	if len(runs) == 0 {
 		return "`" + text + "`"
@@ -188,7 +188,7 @@ func fenced(language, text string, most int) string {
 			body.WriteString("  …\n")
 			break
 		}
-		body.WriteString("  " + clip(display.Line(strings.TrimRight(line, "\r\n")), longestLine) + "\n")
+		body.WriteString("  " + clip(output.Line(strings.TrimRight(line, "\r\n")), longestLine) + "\n")
 	}
 	if body.Len() == 0 {
 		return ""

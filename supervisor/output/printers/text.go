@@ -6,17 +6,17 @@ import (
 	"io"
 	"strings"
 
-	"lintburn/supervisor/display"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/output"
 )
 
 // writeText gives each finding a line that an editor can jump to, and ends with what to do about them.
 func writeText(w io.Writer, r Report) error {
-	out, colors := bufio.NewWriterSize(w, 64<<10), display.ColorsFor(w)
+	out, colors := bufio.NewWriterSize(w, 64<<10), output.ColorsFor(w)
 	paint := map[findings.Severity]string{findings.Error: colors.Red("error"), findings.Warning: colors.Yellow("warning"), findings.Info: "info"}
 	// Thousands of findings share a few texts.
-	name := remembered(display.Line)
-	message := remembered(func(text string) string { return display.Line(strings.Join(strings.Fields(text), " ")) })
+	name := remembered(output.Line)
+	message := remembered(func(text string) string { return output.Line(strings.Join(strings.Fields(text), " ")) })
 	for _, f := range r.Findings {
 		f.File = name(f.File)
 		position := f.Position()
@@ -31,7 +31,7 @@ func writeText(w io.Writer, r Report) error {
 		fmt.Fprintf(out, "\n%s\n", colors.Bold(r.summary()))
 	}
 	for _, step := range r.Next {
-		fmt.Fprintf(out, "  %s%s\n", display.Line(step.Command), colors.Dim("  # "+step.Why))
+		fmt.Fprintf(out, "  %s%s\n", output.Line(step.Command), colors.Dim("  # "+step.Why))
 	}
 	return out.Flush()
 }
@@ -58,12 +58,12 @@ func (r Report) summary() string {
 			files[f.File] = true
 		}
 	}
-	text := fmt.Sprintf("No %ss in %s", noun, display.Count(r.Files, "file"))
+	text := fmt.Sprintf("No %ss in %s", noun, output.Count(r.Files, "file"))
 	if len(r.Findings) > 0 {
-		text = fmt.Sprintf("%s in %s of %s", display.Count(len(r.Findings), noun), display.Number(len(files)), display.Count(r.Files, "file"))
+		text = fmt.Sprintf("%s in %s of %s", output.Count(len(r.Findings), noun), output.Number(len(files)), output.Count(r.Files, "file"))
 	}
 	if r.Accepted > 0 {
-		text += "; the baseline accepts " + display.Count(r.Accepted, "older one")
+		text += "; the baseline accepts " + output.Count(r.Accepted, "older one")
 	}
 	return text + "."
 }
