@@ -28,6 +28,8 @@ type Task struct {
 	Folder      *sandbox.Folder
 	Project     string   // absolute; readable and not writable
 	Protected   []string // other folders to keep unwritable
+	Hidden      []string // absolute files and folders that must be neither read nor written
+	SecretEnv   []string // the names of the variables that hold secrets
 	File        string   // relative to Project, with slashes
 	Diagnostics string   // absolute path of the diagnostics file
 	Attempt     int      // from 1
