@@ -67,7 +67,7 @@ func (f *file) todo(slice int) []findings.Finding {
 }
 
 // follow returns the slices of a later version's findings. A new finding's is what place says.
-func (f *file) follow(next findings.Version, change findings.Change, place func(findings.Finding) int) []int {
+func (f *file) follow(next findings.Version, change findings.Comparison, place func(findings.Finding) int) []int {
 	labels := make([]int, len(next.Findings))
 	for i, origin := range change.Origin {
 		if origin >= 0 {

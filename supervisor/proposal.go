@@ -17,7 +17,7 @@ type proposal struct {
 	byAgent       bool
 
 	verdict    record.Attempt // decided once it has an Outcome
-	change     findings.Change
+	change     findings.Comparison
 	failure    *checks.Failure
 	transcript string
 	done       chan struct{}

@@ -12,8 +12,8 @@ type Version struct {
 	Findings []Finding
 }
 
-// Change is how the findings of one file differ between two versions.
-type Change struct {
+// Comparison is how the findings of one file differ between two versions.
+type Comparison struct {
 	Fixed      []Finding // at their old positions
 	Introduced []Finding // at their new positions
 	// Origin holds, for each finding of the later version, the index of the same finding in the
@@ -24,7 +24,7 @@ type Change struct {
 // Compare matches findings by rule and by position through the diff, never by message alone:
 // "complexity of 14" becoming "12" is the same finding. Findings of a rule that are left over on
 // both sides were moved, so a rule is either fixed or introduced, by the difference in its count.
-func Compare(before, after Version) Change {
+func Compare(before, after Version) Comparison {
 	lines := diff.MapLines(before.Text, after.Text)
 	m := matcher{before: before.Findings, after: after.Findings,
 		origin: make([]int, len(after.Findings)), taken: make([]bool, len(before.Findings))}
@@ -38,7 +38,7 @@ func Compare(before, after Version) Change {
 	m.pair(ruleAndMessage, anywhere)
 	m.pair(ruleAlone, anywhere)
 
-	change := Change{Origin: m.origin}
+	change := Comparison{Origin: m.origin}
 	for i, f := range before.Findings {
 		if !m.taken[i] {
 			change.Fixed = append(change.Fixed, f)
