@@ -13,7 +13,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
 	"lintburn/supervisor/output"
-	"lintburn/supervisor/output/printers"
+	"lintburn/supervisor/output/checkreport"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/rules"
 )
@@ -32,7 +32,7 @@ Exit 0: there are none. 1: there are some. 2: lintburn could not do the job.`,
 		PreRunE:               a.ready,
 	}
 	var names []string
-	for _, format := range printers.Formats {
+	for _, format := range checkreport.Formats {
 		names = append(names, format.Name)
 	}
 	format := formatFlag(c, names...)
@@ -40,12 +40,12 @@ Exit 0: there are none. 1: there are some. 2: lintburn could not do the job.`,
 	a.lintFlags(c)
 	allowEmpty := c.Flags().Bool("allow-empty", false, "pass when every PATH is out of scope, as a commit hook needs")
 	c.RunE = func(c *cobra.Command, args []string) error {
-		return a.check(c, a.paths(c, args), printers.Formats[format.index], *allowEmpty)
+		return a.check(c, a.paths(c, args), checkreport.Formats[format.index], *allowEmpty)
 	}
 	return c
 }
 
-func (a *app) check(c *cobra.Command, paths []string, format printers.Format, allowEmpty bool) error {
+func (a *app) check(c *cobra.Command, paths []string, format checkreport.Format, allowEmpty bool) error {
 	debt, err := baseline.Load(a.project.Root)
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (a *app) check(c *cobra.Command, paths []string, format printers.Format, al
 		return err
 	}
 	verdict := debt.Judge(c.Context(), survey.Result, a.options.Selection())
-	report := printers.Report{Findings: verdict.New, Files: len(survey.Result.Files()), Baseline: debt != nil,
+	report := checkreport.Report{Findings: verdict.New, Files: len(survey.Result.Files()), Baseline: debt != nil,
 		Accepted: verdict.Accepted, AcceptedRules: verdict.AcceptedRules, Version: version}
 	report.Next = a.afterCheck(c, paths, report)
 	if len(verdict.New) == 0 && verdict.Spare > 0 && len(a.options.LinterArgs) == 0 {
@@ -95,7 +95,7 @@ func tell(c *cobra.Command, notes []string) {
 // fewFiles is how many files a suggested command names one by one.
 const fewFiles = 3
 
-func (a *app) afterCheck(c *cobra.Command, paths []string, r printers.Report) []record.Step {
+func (a *app) afterCheck(c *cobra.Command, paths []string, r checkreport.Report) []record.Step {
 	files := map[string]bool{}
 	for _, f := range r.Findings {
 		if rules.NeedsPerson(f) == "" && len(files) <= fewFiles {

@@ -11,7 +11,6 @@ import (
 	"lintburn/agents"
 	"lintburn/supervisor/doctor"
 	"lintburn/supervisor/output"
-	"lintburn/supervisor/output/reports"
 )
 
 func (a *app) doctorCommand() *cobra.Command {
@@ -37,7 +36,7 @@ Exit 0: no problems, though there may be warnings. 2: something will not work.`,
 		case err != nil:
 			return err
 		case format.String() == "json":
-			err = reports.JSON(c.OutOrStdout(), report)
+			err = output.JSON(c.OutOrStdout(), report)
 		default:
 			err = report.WriteText(c.OutOrStdout())
 		}

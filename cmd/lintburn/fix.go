@@ -14,7 +14,6 @@ import (
 	"lintburn/supervisor/gate/guards"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/output/progress"
-	"lintburn/supervisor/output/reports"
 )
 
 type fixFlags struct {
@@ -131,7 +130,7 @@ func dryRun(c *cobra.Command, request supervisor.Request, format *choice) error 
 	case err != nil:
 		return err
 	case format.String() == "json":
-		err = reports.JSON(c.OutOrStdout(), preview)
+		err = output.JSON(c.OutOrStdout(), preview)
 	default:
 		err = writePreview(c.OutOrStdout(), preview)
 	}

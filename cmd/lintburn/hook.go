@@ -16,6 +16,7 @@ import (
 	"lintburn/supervisor/hooks"
 	"lintburn/supervisor/hooks/install"
 	"lintburn/supervisor/hooks/review"
+	"lintburn/supervisor/output"
 )
 
 func (a *app) hookCommand() *cobra.Command {
@@ -86,6 +87,7 @@ func answerHook(c *cobra.Command, args []string) error {
 	if c.Context().Err() != nil {
 		return c.Context().Err()
 	}
+	output.Declare(c.OutOrStdout(), output.SyntaxJSON)
 	// Agents keep a hook's stderr in their logs.
 	if heard := event.Reply(c.OutOrStdout(), answer); err != nil && (!heard || answer.Notice == "") {
 		fmt.Fprintln(c.ErrOrStderr(), review.Trouble(err).Notice)

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"lintburn/supervisor/output"
-	"lintburn/supervisor/output/reports"
 	"lintburn/supervisor/plan"
 )
 
@@ -49,7 +48,7 @@ func (a *app) plan(c *cobra.Command, paths []string, format *choice) error {
 	}
 	tell(c, made.Notes)
 	if format.String() == "json" {
-		err = reports.JSON(c.OutOrStdout(), made)
+		err = output.JSON(c.OutOrStdout(), made)
 	} else {
 		err = made.WriteText(c.OutOrStdout())
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"lintburn/supervisor/output/reports"
+	"lintburn/supervisor/output/runreport"
 	"lintburn/supervisor/record"
 )
 
@@ -50,7 +50,7 @@ Exit 0: the report is printed, whatever it says. 2: it could not be.`,
 			fmt.Fprintf(c.ErrOrStderr(), "lintburn: %s, so the totals cover only part of the project\n", missing)
 		}
 		if *full {
-			return printed(reports.Full(c.OutOrStdout(), a.page(run)))
+			return printed(runreport.Full(c.OutOrStdout(), a.page(run)))
 		}
 		return a.print(c, format, run)
 	}
@@ -72,9 +72,9 @@ func (a *app) list(c *cobra.Command, asJSON bool) error {
 	}
 	heads, unreadable := store.Heads()
 	if asJSON {
-		return printed(reports.ListJSON(c.OutOrStdout(), heads, unreadable))
+		return printed(runreport.ListJSON(c.OutOrStdout(), heads, unreadable))
 	}
-	return printed(reports.List(c.OutOrStdout(), heads, unreadable))
+	return printed(runreport.List(c.OutOrStdout(), heads, unreadable))
 }
 
 // gather reads the named runs and files as one record.
@@ -132,15 +132,15 @@ func (a *app) completeRuns(_ *cobra.Command, _ []string, typed string) ([]cobra.
 
 func reportFormatFlag(c *cobra.Command) *choice {
 	var names []string
-	for _, format := range reports.Formats {
+	for _, format := range runreport.Formats {
 		names = append(names, format.Name)
 	}
 	return formatFlag(c, names...)
 }
 
 // page adds what this project's state knows about a run. A report from elsewhere does without.
-func (a *app) page(run *record.Run) reports.Page {
-	page := reports.Page{Run: run}
+func (a *app) page(run *record.Run) runreport.Page {
+	page := runreport.Page{Run: run}
 	if a.project != nil {
 		page.Root = a.project.Root
 	}
@@ -158,5 +158,5 @@ func (a *app) page(run *record.Run) reports.Page {
 }
 
 func (a *app) print(c *cobra.Command, format *choice, run *record.Run) error {
-	return printed(reports.Formats[format.index].Write(c.OutOrStdout(), a.page(run)))
+	return printed(runreport.Formats[format.index].Write(c.OutOrStdout(), a.page(run)))
 }

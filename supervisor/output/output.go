@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 	"mvdan.cc/sh/v3/syntax"
@@ -18,7 +19,6 @@ import (
 // Line makes foreign text safe within one line, by spelling out its control characters.
 func Line(text string) string {
 	text = strings.ToValidUTF8(text, "\ufffd")
-	text = strings.ReplaceAll(text, "##[", "##\\[") // CI runners read this as a command anywhere in a line
 	if !strings.ContainsFunc(text, steers) {
 		return text
 	}
@@ -37,6 +37,9 @@ func Line(text string) string {
 }
 
 func steers(r rune) bool {
+	if r < utf8.RuneSelf {
+		return r < ' ' || r == 0x7f
+	}
 	return unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
@@ -105,6 +108,9 @@ func special(r rune) bool {
 
 // Terminal returns the file behind a writer if that is a terminal which can move its cursor.
 func Terminal(w io.Writer) (*os.File, bool) {
+	if stream, ok := w.(*Stream); ok {
+		w = stream.dst
+	}
 	file, ok := w.(*os.File)
 	return file, ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }

@@ -10,7 +10,7 @@ import (
 
 func TestForeignTextCannotSteerATerminal(t *testing.T) {
 	got := output.Block("| ", "a\x1b[2J\u009b\rb\u202e\r\n::error::é ##[group]\xff\n")
-	if want := "| a\\x1b[2J\\u009b\\rb\\u202e\n| ::error::é ##\\[group]\ufffd\n"; got != want {
+	if want := "| a\\x1b[2J\\u009b\\rb\\u202e\n| ::error::é ##[group]\ufffd\n"; got != want {
 		t.Errorf("got %q", got)
 	}
 }

@@ -97,6 +97,7 @@ func (v *View) Close() {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	fmt.Fprint(v.out, v.erase())
+	output.Flush(v.out)
 	v.terminal = nil
 }
 

@@ -1,29 +1,18 @@
-package printers
+package checkreport
 
 import (
 	"bufio"
 	"fmt"
 	"io"
-	"strings"
 
-	"lintburn/supervisor/findings"
 	"lintburn/supervisor/output"
 )
 
 // writeText gives each finding a line that an editor can jump to, and ends with what to do about them.
 func writeText(w io.Writer, r Report) error {
 	out, colors := bufio.NewWriterSize(w, 64<<10), output.ColorsFor(w)
-	paint := map[findings.Severity]string{findings.Error: colors.Red("error"), findings.Warning: colors.Yellow("warning"), findings.Info: "info"}
-	// Thousands of findings share a few texts.
-	name := remembered(output.Line)
-	message := remembered(func(text string) string { return output.Line(strings.Join(strings.Fields(text), " ")) })
 	for _, f := range r.Findings {
-		f.File = name(f.File)
-		position := f.Position()
-		if strings.HasPrefix(strings.TrimSpace(position), "::") { // a CI runner would read it as a command
-			position = "./" + position
-		}
-		fmt.Fprintf(out, "%s  %s  %s  %s\n", position, paint[f.Severity], colors.Dim(name(f.Rule)), message(f.Message))
+		fmt.Fprintln(out, output.FindingWithSeverity(f, colors))
 	}
 	if len(r.Findings) == 0 {
 		fmt.Fprintln(out, colors.Green(r.summary()))
@@ -34,18 +23,6 @@ func writeText(w io.Writer, r Report) error {
 		fmt.Fprintf(out, "  %s%s\n", output.Line(step.Command), colors.Dim("  # "+step.Why))
 	}
 	return out.Flush()
-}
-
-func remembered(convert func(string) string) func(string) string {
-	results := map[string]string{}
-	return func(text string) string {
-		result, known := results[text]
-		if !known {
-			result = convert(text)
-			results[text] = result
-		}
-		return result
-	}
 }
 
 func (r Report) summary() string {

@@ -1,14 +1,16 @@
-package printers
+package checkreport
 
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/output"
 )
 
 var awkward = Report{Files: 2, Baseline: true, Accepted: 5, AcceptedRules: 1, Version: "1.2.3",
@@ -29,9 +31,10 @@ var awkward = Report{Files: 2, Baseline: true, Accepted: 5, AcceptedRules: 1, Ve
 func printed(t *testing.T, name string, r Report) string {
 	t.Helper()
 	var out bytes.Buffer
+	stream := output.NewStream(&out)
 	for _, format := range Formats {
 		if format.Name == name {
-			if err := format.Write(&out, r); err != nil {
+			if err := errors.Join(format.Write(stream, r), stream.Flush()); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -1,4 +1,4 @@
-package reports
+package runreport
 
 import (
 	"bufio"
@@ -54,7 +54,7 @@ func ListJSON(w io.Writer, heads []*record.Head, unreadable []error) error {
 	for _, err := range unreadable {
 		list.Unreadable = append(list.Unreadable, err.Error())
 	}
-	return JSON(w, list)
+	return output.JSON(w, list)
 }
 
 // Full prints every edit with its outcome, spend, diff and transcript, and then the text report.

@@ -1,10 +1,10 @@
-// Package reports prints a run's record, one file a format.
-package reports
+// Package runreport prints a run's record, one file a format.
+package runreport
 
 import (
-	"encoding/json"
 	"io"
 
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
 
@@ -30,11 +30,4 @@ var Formats = []Format{
 	{"html", writeHTML},
 }
 
-func writeJSON(w io.Writer, page Page) error { return JSON(w, page.Run) }
-
-// JSON prints any value as lintburn's commands do.
-func JSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
+func writeJSON(w io.Writer, page Page) error { return output.JSON(w, page.Run) }

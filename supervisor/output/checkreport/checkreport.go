@@ -1,5 +1,5 @@
-// Package printers prints the result of `lintburn check`, one file a format.
-package printers
+// Package checkreport prints the result of `lintburn check`, one file a format.
+package checkreport
 
 import (
 	"io"
@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
 
@@ -66,6 +67,7 @@ func (e each[T]) MarshalJSONTo(out *jsontext.Encoder) error {
 }
 
 func encode(w io.Writer, value any) error {
+	output.Declare(w, output.SyntaxJSON)
 	return json.MarshalEncode(jsontext.NewEncoder(w, jsontext.AllowInvalidUTF8(true)), value)
 }
 

@@ -1,4 +1,4 @@
-package reports
+package runreport
 
 import (
 	"bufio"
@@ -83,6 +83,7 @@ type leftGroup struct {
 }
 
 func writeHTML(w io.Writer, page Page) error {
+	output.Declare(w, output.SyntaxHTML)
 	veil := newVeil(page)
 	parsed, err := template.New("page").Funcs(template.FuncMap{
 		"number": output.Number[int], "count": output.Count[int], "short": record.Short, "join": strings.Join,

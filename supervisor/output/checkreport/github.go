@@ -1,4 +1,4 @@
-package printers
+package checkreport
 
 import (
 	"bufio"
@@ -18,6 +18,7 @@ var (
 
 // writeGitHub prints workflow commands, which GitHub Actions shows as annotations.
 func writeGitHub(w io.Writer, r Report) error {
+	output.Declare(w, output.SyntaxAnnotations)
 	out := bufio.NewWriterSize(w, 64<<10)
 	for _, f := range r.Findings {
 		var place string

@@ -1,4 +1,4 @@
-package reports
+package runreport
 
 import (
 	"bufio"
@@ -54,14 +54,11 @@ func (t text) entries(indent string, entries []string, total, most int) {
 		fmt.Fprintf(t, "%s%s\n", indent, entry)
 	}
 	if total > most {
-		fmt.Fprintf(t, "%s%s\n", indent, t.Dim("… and "+output.Number(total-most)+" more"))
+		fmt.Fprintf(t, "%s%s\n", indent, t.Dim(output.More(total-most)))
 	}
 }
 
-func (t text) finding(f findings.Finding) string {
-	message, _, _ := strings.Cut(f.Message, "\n")
-	return fmt.Sprintf("%s  %s  %s", output.Line(f.Position()), t.Dim(output.Line(f.Rule)), output.Line(message))
-}
+func (t text) finding(f findings.Finding) string { return output.Finding(f, t.Colors) }
 
 func (t text) fixed() {
 	var entries []string

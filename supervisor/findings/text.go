@@ -1,0 +1,10 @@
+package findings
+
+import "strings"
+
+// String is the finding on one line, for a prompt or a reason. Text for a person comes from
+// output.Finding, which also makes it safe for a terminal.
+func (f Finding) String() string { return f.Position() + "  " + f.Rule + "  " + f.MessageLine() }
+
+// MessageLine is the message on one line, with a single space between its words.
+func (f Finding) MessageLine() string { return strings.Join(strings.Fields(f.Message), " ") }
