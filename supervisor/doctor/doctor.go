@@ -151,7 +151,7 @@ func examineProject(_ context.Context, e *exam) []Item {
 	if e.Trouble != nil {
 		settings = Item{Status: Problem, Subject: config.Name, Fact: "does not load", Cause: DoesNotLoad,
 			Output: e.Trouble.Error(), Remedy: "Correct it; until then no other command runs."}
-	} else if !exists(e.Project.Abs(config.Name)) {
+	} else if !project.Exists(e.Project.Abs(config.Name)) {
 		settings.Fact = "none, so the defaults apply"
 	}
 	debt := Item{Status: OK, Subject: baseline.Name, Fact: "none, so `lintburn check` fails on every finding"}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -28,16 +27,11 @@ type manifest struct {
 
 // readManifest fills in what it can: the package manager is the one to say what is wrong with the file.
 func readManifest(file string) (m manifest) {
-	if exists(file) {
+	if project.Exists(file) {
 		_ = source.ReadJSON(file, &m)
 		m.dir, _ = filepath.EvalSymlinks(filepath.Dir(file))
 	}
 	return m
-}
-
-func exists(file string) bool {
-	_, err := os.Stat(file)
-	return err == nil
 }
 
 // installs reads each installed package once.

@@ -161,7 +161,7 @@ func (v version) configuration(neighbours []string) map[string]bool {
 func (v version) ownPackage(file, name string) string {
 	for dir := file; dir != "."; {
 		dir = path.Dir(dir)
-		if link := path.Join(dir, "node_modules", name); exists(v.Project.Abs(link)) {
+		if link := path.Join(dir, "node_modules", name); project.Exists(v.Project.Abs(link)) {
 			target, _ := v.follow(link)
 			return target
 		}
@@ -178,9 +178,4 @@ func (v version) follow(link string) (target string, linked bool) {
 	}
 	v.links[link] = target
 	return target, true
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

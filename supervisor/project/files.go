@@ -50,7 +50,7 @@ func (p *Project) walk(paths []string) ([]string, error) {
 			return fs.SkipDir
 		default:
 			if text, err := fs.ReadFile(tree, path.Join(name, ".gitignore")); err == nil {
-				ignored = append(ignored, IgnoreFile(name, text)...)
+				ignored.add(name, text)
 			}
 		}
 		return nil
@@ -119,4 +119,10 @@ func below(files []string, rel string) []string {
 	first, _ := slices.BinarySearch(files, rel+"/")
 	end, _ := slices.BinarySearch(files, rel+"0") // the character after the slash
 	return files[first:end]
+}
+
+// Exists reports whether there is a file or a folder at an absolute path, or behind a link there.
+func Exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

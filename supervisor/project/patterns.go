@@ -5,74 +5,64 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/git-pkgs/gitignore"
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
 
 	"lintburn/supervisor/source"
 )
 
-// Patterns are globs with the meaning that they have in a .gitignore, plus {a,b}.
-type Patterns []pattern
+// Patterns mean what they do in a .gitignore. The zero value matches nothing.
+type Patterns struct{ matcher *gitignore.Matcher }
 
-type pattern struct {
-	dir, glob        string // glob is relative to dir
-	negated, dirOnly bool
-}
-
-// Globs reads patterns that are relative to a folder of the project.
+// Globs reads patterns that are relative to a folder of the project. They may hold {a,b}, and start with "./".
 func Globs(dir string, globs []string) (Patterns, error) {
 	var patterns Patterns
 	for _, glob := range globs {
 		if !doublestar.ValidatePattern(glob) {
-			return nil, fmt.Errorf("%q is not a valid glob", glob)
+			return Patterns{}, fmt.Errorf("%q is not a valid glob", glob)
 		}
-		patterns = append(patterns, newPattern(dir, glob))
+		for _, line := range alternatives(glob) {
+			switch {
+			case strings.HasPrefix(line, "./"), strings.HasPrefix(line, "!./"):
+				line = strings.Replace(line, "./", "/", 1)
+			case strings.HasPrefix(line, "#"): // a list has no comments
+				line = `\` + line
+			}
+			patterns.add(dir, []byte(line))
+		}
 	}
 	return patterns, nil
+}
+
+// alternatives spells out a glob's braces: "*.{js,ts}" is "*.js" and "*.ts".
+func alternatives(glob string) []string {
+	word := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: glob}}}
+	syntax.SplitBraces(word)
+	var globs []string
+	for _, each := range expand.Braces(word) {
+		globs = append(globs, each.Lit())
+	}
+	return globs
 }
 
 // IgnoreFile reads the text of an ignore file that stands in dir.
 func IgnoreFile(dir string, text []byte) Patterns {
 	var patterns Patterns
-	for line := range strings.Lines(string(source.WithoutBOM(text))) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			patterns = append(patterns, newPattern(dir, line))
-		}
-	}
+	patterns.add(dir, text)
 	return patterns
 }
 
-func newPattern(dir, glob string) pattern {
-	p := pattern{dir: dir}
-	glob, p.negated = strings.CutPrefix(glob, "!")
-	glob, p.dirOnly = strings.CutSuffix(glob, "/")
-	if !strings.Contains(glob, "/") {
-		glob = "**/" + glob
+// add takes in a further ignore file, which outranks those before it.
+func (p *Patterns) add(dir string, text []byte) {
+	if p.matcher == nil {
+		p.matcher = gitignore.New("")
 	}
-	p.glob = strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/")
-	return p
+	if dir == "." {
+		dir = ""
+	}
+	p.matcher.AddPatterns(source.WithoutBOM(text), dir)
 }
 
 // Match reports whether the patterns cover a project path or a folder above it. A folder's path ends in a slash.
-func (patterns Patterns) Match(file string) bool {
-	matched := false
-	for _, p := range patterns {
-		if matched == p.negated && p.covers(file) {
-			matched = !p.negated
-		}
-	}
-	return matched
-}
-
-func (p pattern) covers(file string) bool {
-	if !Within(file, p.dir) {
-		return false
-	}
-	if p.dir != "." {
-		file = strings.TrimPrefix(file[len(p.dir):], "/")
-	}
-	for i := range len(file) {
-		if file[i] == '/' && doublestar.MatchUnvalidated(p.glob, file[:i]) {
-			return true
-		}
-	}
-	return !p.dirOnly && !strings.HasSuffix(file, "/") && doublestar.MatchUnvalidated(p.glob, file)
-}
+func (p Patterns) Match(file string) bool { return p.matcher != nil && p.matcher.Match(file) }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -48,12 +49,7 @@ var rootMarks = []string{"lintburn.toml", "package.json", "go.mod", "pyproject.t
 	".oxlintrc.json", "biome.json", "biome.jsonc", "eslint.config.js", "eslint.config.mjs"}
 
 func holds(dir string, names ...string) bool {
-	for _, name := range names {
-		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(names, func(name string) bool { return Exists(filepath.Join(dir, name)) })
 }
 
 // gitDirOf reads dir/.git, which in a linked work tree or a submodule is a file that names the folder.

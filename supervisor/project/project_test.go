@@ -23,22 +23,11 @@ func TestFilesAgreeWithGit(t *testing.T) {
 			t.Fatal("cannot write", name)
 		}
 	}
-	list := func() []string {
-		p, err := project.Find(root)
-		if err != nil {
-			t.Fatal(err)
-		}
-		files, err := p.Files(t.Context())
-		if err != nil {
-			t.Fatal(err)
-		}
-		return files
-	}
-	walked := list()
+	walked := files(t, root)
 	if err := exec.Command("git", "init", "-q", root).Run(); err != nil {
 		t.Fatal(err)
 	}
-	if listed := list(); !slices.Equal(walked, listed) || len(listed) != 9 {
+	if listed := files(t, root); !slices.Equal(walked, listed) || len(listed) != 9 {
 		t.Errorf("walked %q\nlisted %q", walked, listed)
 	}
 }
