@@ -2,13 +2,10 @@ package main
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"lintburn/agents"
 	"lintburn/supervisor/doctor"
 	"lintburn/supervisor/output"
 )
@@ -30,8 +27,9 @@ Exit 0: no problems, though there may be warnings. 2: something will not work.`,
 		if a.project == nil {
 			return a.trouble
 		}
-		probes, trouble := a.probes()
-		report, err := doctor.Examine(c.Context(), doctor.Request{Project: a.project, Options: a.options, Trouble: cmp.Or(a.trouble, trouble), Agents: probes})
+		chosen, trouble := a.agent(fixFlags{})
+		report, err := doctor.Examine(c.Context(), doctor.Request{Project: a.project, Options: a.options, Trouble: cmp.Or(a.trouble, trouble),
+			Agents: doctor.Agents(chosen, a.options)})
 		switch {
 		case err != nil:
 			return err
@@ -46,46 +44,4 @@ Exit 0: no problems, though there may be warnings. 2: something will not work.`,
 		return printed(err)
 	}
 	return c
-}
-
-// probe is an agent as doctor sees it.
-type probe struct {
-	agents.Agent
-	chosen bool
-	ready  string // what it means that Ready finds nothing wrong
-}
-
-// probes returns the built-in agents, and the custom one of lintburn.toml.
-func (a *app) probes() ([]doctor.Agent, error) {
-	ready := map[string]string{
-		"claude": "installed and logged in; its permissions confine it, so it needs no sandbox",
-		"codex":  "installed and logged in, and its sandbox starts",
-	}
-	chosen, err := a.agent(fixFlags{})
-	var list []doctor.Agent
-	for _, agent := range []agents.Agent{agents.Claude(), agents.Codex()} {
-		if err != nil || chosen == nil || chosen.Name() != agent.Name() {
-			list = append(list, probe{agent, false, ready[agent.Name()]})
-		}
-	}
-	if err != nil || chosen == nil {
-		return list, err
-	}
-	own := probe{chosen, true, cmp.Or(ready[chosen.Name()], "agent-cmd names a program that is there")}
-	if len(a.options.AgentArgs) > 0 && a.options.Agent != "" {
-		own.ready = "installed, and it starts; its login is not checked, since agent-arg may bring one"
-	}
-	return append([]doctor.Agent{own}, list...), nil
-}
-
-func (p probe) Chosen() bool { return p.chosen }
-
-func (p probe) Probe(ctx context.Context) (version, found, remedy string) {
-	version, err := p.Ready(ctx)
-	if unusable, ok := errors.AsType[*agents.Unusable](err); ok {
-		return version, unusable.Words, cmp.Or(unusable.Remedy, "Reinstall it.")
-	} else if err != nil {
-		return version, err.Error(), "Start it by hand to see what is wrong."
-	}
-	return version, p.ready, ""
 }

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"bufio"
 	"errors"
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,6 +11,7 @@ import (
 	"lintburn/supervisor/gate/guards"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/output/progress"
+	"lintburn/supervisor/output/runreport"
 )
 
 type fixFlags struct {
@@ -132,7 +130,7 @@ func dryRun(c *cobra.Command, request supervisor.Request, format *choice) error 
 	case format.String() == "json":
 		err = output.JSON(c.OutOrStdout(), preview)
 	default:
-		err = writePreview(c.OutOrStdout(), preview)
+		err = runreport.WritePreview(c.OutOrStdout(), previewOf(preview))
 	}
 	if err == nil && preview.Found > 0 {
 		return errFindings
@@ -140,28 +138,10 @@ func dryRun(c *cobra.Command, request supervisor.Request, format *choice) error 
 	return printed(err)
 }
 
-func writePreview(w io.Writer, preview *supervisor.Preview) error {
-	out, colors := bufio.NewWriter(w), output.ColorsFor(w)
-	if preview.Prompt != "" {
-		fmt.Fprintf(out, "%s\n%s\n", colors.Bold("The first prompt, before autofix"), output.Block("  | ", preview.Prompt))
+func previewOf(p *supervisor.Preview) *runreport.Preview {
+	preview := &runreport.Preview{Deferred: p.Deferred, Found: p.Found, Notes: p.Notes, Prompt: p.Prompt}
+	for _, f := range p.Files {
+		preview.Files = append(preview.Files, runreport.PreviewFile(f))
 	}
-	fmt.Fprintln(out, colors.Bold("Would take on "+output.Count(len(preview.Files), "file")))
-	for _, f := range preview.Files {
-		fmt.Fprintf(out, "  %s  %s\n", output.Line(f.Path), colors.Dim(output.Count(f.Findings, "finding")))
-	}
-	if preview.Deferred > 0 {
-		fmt.Fprintf(out, "and leave %s for later; --max-files sets that\n", output.Count(preview.Deferred, "file"))
-	}
-	for _, note := range preview.Notes {
-		fmt.Fprintln(out, "Note:", output.Line(note))
-	}
-	return out.Flush()
-}
-
-// printed explains an error from writing a command's result.
-func printed(err error) error {
-	if err != nil {
-		return fmt.Errorf("print the result: %w", err)
-	}
-	return nil
+	return preview
 }

@@ -1,22 +1,19 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"lintburn/supervisor/hooks"
 	"lintburn/supervisor/hooks/install"
-	"lintburn/supervisor/hooks/review"
-	"lintburn/supervisor/output"
+	"lintburn/supervisor/hooks/serve"
 )
 
 func (a *app) hookCommand() *cobra.Command {
@@ -32,7 +29,7 @@ AGENT is one of ` + strings.Join(hooks.Names(), ", ") + ".",
   lintburn hook uninstall claude`,
 		ValidArgs: hooks.Names(),
 		Args:      oneAgent,
-		RunE:      answerHook,
+		RunE:      explainHook,
 	}
 	var skill bool
 	add := &cobra.Command{
@@ -42,7 +39,7 @@ AGENT is one of ` + strings.Join(hooks.Names(), ", ") + ".",
   lintburn hook install codex --skill`,
 		ValidArgs: hooks.Names(),
 		Args:      oneAgent,
-		RunE:      a.atSite(func(out io.Writer, site install.Site) error { return installHook(out, site, skill) }),
+		RunE:      a.atSite(func(site install.Site, out io.Writer) error { return site.Add(out, skill) }),
 	}
 	add.Flags().BoolVar(&skill, "skill", false, "also install a short skill on how to repair findings")
 	c.AddCommand(add, &cobra.Command{
@@ -51,7 +48,7 @@ AGENT is one of ` + strings.Join(hooks.Names(), ", ") + ".",
 		Example:   "  lintburn hook uninstall claude",
 		ValidArgs: hooks.Names(),
 		Args:      oneAgent,
-		RunE:      a.atSite(uninstallHook),
+		RunE:      a.atSite(install.Site.Remove),
 	})
 	return c
 }
@@ -64,52 +61,44 @@ func oneAgent(_ *cobra.Command, args []string) error {
 	return err
 }
 
-// answerHook fails only for a person at a terminal: an agent takes exit code 2 for a block.
-func answerHook(c *cobra.Command, args []string) error {
-	started := time.Now()
-	agent, _ := hooks.Named(args[0])
-	if in, ok := c.InOrStdin().(*os.File); ok && term.IsTerminal(int(in.Fd())) {
-		return fmt.Errorf("%s runs this command itself, with a payload on stdin; set that up with `lintburn hook install %s`", agent.Title, agent.Name)
-	}
-	ctx, cancel := context.WithTimeoutCause(c.Context(), review.TimeLimit, errSlowHook)
-	defer cancel()
-
-	event, err := agent.Read(readerUntil(ctx, c.InOrStdin()))
-	if os.Getenv("LINTBURN_ATTEMPT") != "" { // the gate judges that edit
+// hookAgent returns the agent that has started this process as its hook, or nil. It goes by the bare
+// words, since an agent takes exit code 2 for a block even if they do not parse.
+func hookAgent(args []string, stdin io.Reader) *hooks.Agent {
+	if in, ok := stdin.(*os.File); ok && term.IsTerminal(int(in.Fd())) {
 		return nil
 	}
-	var answer hooks.Answer
-	if err != nil {
-		answer = review.Trouble(err)
-	} else {
-		answer, err = review.Answer(ctx, event, started)
+	if len(args) == 0 || args[0] != "hook" {
+		return nil
 	}
-	if c.Context().Err() != nil {
-		return c.Context().Err()
+	var agent *hooks.Agent
+	for _, word := range args[1:] {
+		if slices.Contains([]string{"install", "uninstall", "--help", "-h"}, word) {
+			return nil
+		}
+		if named, err := hooks.Named(word); err == nil && agent == nil {
+			agent = named
+		}
 	}
-	output.Declare(c.OutOrStdout(), output.SyntaxJSON)
-	// Agents keep a hook's stderr in their logs.
-	if heard := event.Reply(c.OutOrStdout(), answer); err != nil && (!heard || answer.Notice == "") {
-		fmt.Fprintln(c.ErrOrStderr(), review.Trouble(err).Notice)
-	}
-	return nil
+	return agent
 }
 
-var errSlowHook = fmt.Errorf("gave up after %s; run `lintburn check` to see what is new", review.TimeLimit)
+// answerHook does without the commands, and so without anything that can fail before it has the payload.
+func answerHook(ctx context.Context, agent *hooks.Agent, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
+	call := serve.Call{Agent: agent, Stdin: stdin, Stdout: stdout, Stderr: stderr}
+	if len(args) > len([]string{"hook", agent.Name}) {
+		call.Mistake = fmt.Errorf("`lintburn hook %s` takes no flags or further arguments; take them out of %s", agent.Name, agent.File)
+	}
+	return call.Answer(ctx)
+}
 
-// readerUntil ends a read that would wait for ever.
-func readerUntil(ctx context.Context, r io.Reader) io.Reader {
-	reader, writer := io.Pipe()
-	context.AfterFunc(ctx, func() { writer.CloseWithError(context.Cause(ctx)) })
-	go func() {
-		_, err := io.Copy(writer, r)
-		writer.CloseWithError(err)
-	}()
-	return reader
+// explainHook is for a person at a terminal.
+func explainHook(_ *cobra.Command, args []string) error {
+	agent, _ := hooks.Named(args[0])
+	return fmt.Errorf("%s runs this command itself, with a payload on stdin; set that up with `lintburn hook install %s`", agent.Title, agent.Name)
 }
 
 // atSite makes a command of work on one agent's settings. A broken lintburn.toml does not stop it.
-func (a *app) atSite(work func(io.Writer, install.Site) error) func(*cobra.Command, []string) error {
+func (a *app) atSite(work func(install.Site, io.Writer) error) func(*cobra.Command, []string) error {
 	return func(c *cobra.Command, args []string) error {
 		if a.project == nil {
 			return a.trouble
@@ -119,53 +108,6 @@ func (a *app) atSite(work func(io.Writer, install.Site) error) func(*cobra.Comma
 		if err != nil {
 			return err
 		}
-		out := bufio.NewWriter(c.OutOrStdout())
-		err = work(out, install.Site{Project: a.project, Agent: agent, State: store.Dir})
-		return cmp.Or(err, printed(out.Flush()))
+		return work(install.Site{Project: a.project, Agent: agent, State: store.Dir}, c.OutOrStdout())
 	}
-}
-
-func installHook(out io.Writer, site install.Site, skill bool) error {
-	agent := site.Agent
-	switch changed, err := site.Install(); {
-	case err != nil:
-		return err
-	case changed:
-		fmt.Fprintf(out, "Added the hook for %s to %s. Commit that file to share it.\n", agent.Title, agent.File)
-	default:
-		fmt.Fprintf(out, "The hook for %s is already in %s.\n", agent.Title, agent.File)
-	}
-	if skill {
-		if err := site.InstallSkill(); err != nil {
-			return err
-		}
-		fmt.Fprintf(out, "The skill is in %s.\n", site.SkillFile())
-	}
-	if agent.Approval != "" {
-		fmt.Fprintln(out, agent.Approval)
-	}
-	if !site.Reachable() {
-		fmt.Fprintln(out, "It does nothing until lintburn is on the PATH, or among the project's npm dependencies.")
-	}
-	return nil
-}
-
-func uninstallHook(out io.Writer, site install.Site) error {
-	switch changed, err := site.Uninstall(); {
-	case err != nil:
-		return err
-	case changed:
-		fmt.Fprintf(out, "Removed the hook for %s from %s.\n", site.Agent.Title, site.Agent.File)
-	default:
-		fmt.Fprintf(out, "%s has no lintburn hook in this project.\n", site.Agent.Title)
-	}
-	switch changed, err := site.UninstallSkill(); {
-	case err != nil:
-		return err
-	case changed:
-		fmt.Fprintf(out, "Removed the skill %s.\n", site.SkillFile())
-	case site.HasSkill():
-		fmt.Fprintf(out, "Left %s, which has been edited.\n", site.SkillFile())
-	}
-	return nil
 }

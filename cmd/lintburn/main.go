@@ -26,12 +26,7 @@ func run(args []string, stdin io.Reader, rawOut, rawErr io.Writer) int {
 	defer stderr.Flush() //nolint:errcheck // there is nowhere left to report it
 	ctx, stop := untilSignal()
 	defer stop()
-	root := newRoot(args)
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	addBuiltIns(root)
-	err := cmp.Or(root.ExecuteContext(ctx), printed(stdout.Flush()))
+	err := cmp.Or(execute(ctx, args, stdin, stdout, stderr), printed(stdout.Flush()))
 	if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
 		err = cause
 	}
@@ -41,6 +36,18 @@ func run(args []string, stdin io.Reader, rawOut, rawErr io.Writer) int {
 		fmt.Fprintf(stderr, "lintburn: %s\n%s", output.Line(first), output.Block("  | ", rest))
 	}
 	return code
+}
+
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
+	if agent := hookAgent(args, stdin); agent != nil {
+		return answerHook(ctx, agent, args, stdin, stdout, stderr)
+	}
+	root := newRoot(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	addBuiltIns(root)
+	return root.ExecuteContext(ctx)
 }
 
 // errFindings ends a command that did its job, and has reported findings.
@@ -84,4 +91,12 @@ func untilSignal() (context.Context, func()) {
 		}
 	}()
 	return ctx, func() { cancel(nil) }
+}
+
+// printed explains an error from writing a command's result.
+func printed(err error) error {
+	if err != nil {
+		return fmt.Errorf("print the result: %w", err)
+	}
+	return nil
 }

@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -42,7 +40,7 @@ Exit 0: the report is printed, whatever it says. 2: it could not be.`,
 		if len(names) == 0 {
 			names = []string{"last"}
 		}
-		run, err := a.gather(names)
+		run, err := record.Gather(names, a.readyStore)
 		if err != nil {
 			return err
 		}
@@ -77,45 +75,6 @@ func (a *app) list(c *cobra.Command, asJSON bool) error {
 	return printed(runreport.List(c.OutOrStdout(), heads, unreadable))
 }
 
-// gather reads the named runs and files as one record.
-func (a *app) gather(names []string) (*record.Run, error) {
-	var runs []record.Named
-	saved := false
-	for _, name := range names {
-		read := a.storedRun
-		if info, err := os.Stat(name); err == nil && !info.IsDir() && name != "last" || strings.ContainsAny(name, "./") {
-			read, saved = record.ReadFile, true
-		}
-		run, err := read(name)
-		if err != nil {
-			return nil, err
-		}
-		runs = append(runs, record.Named{Name: name, Run: run})
-	}
-	// A glob that found one shard's file must not pass for the whole.
-	if len(runs) == 1 && (!saved || runs[0].Shard == "") {
-		return runs[0].Run, nil
-	}
-	return record.Merge(runs)
-}
-
-func (a *app) storedRun(name string) (*record.Run, error) {
-	store, err := a.readyStore()
-	if err != nil {
-		return nil, err
-	}
-	id, err := store.Resolve(name)
-	if err != nil {
-		return nil, err
-	}
-	if _, err := store.Head(id); name == "last" && errors.Is(err, fs.ErrNotExist) { // killed before it had a record
-		if heads, _ := store.Heads(); len(heads) > 0 {
-			id = heads[len(heads)-1].ID
-		}
-	}
-	return store.Load(id)
-}
-
 // completeRuns offers the stored runs, the latest first. Where none fits, the shell offers files.
 func (a *app) completeRuns(_ *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 	var names []cobra.Completion
@@ -138,21 +97,13 @@ func reportFormatFlag(c *cobra.Command) *choice {
 	return formatFlag(c, names...)
 }
 
-// page adds what this project's state knows about a run. A report from elsewhere does without.
 func (a *app) page(run *record.Run) runreport.Page {
 	page := runreport.Page{Run: run}
 	if a.project != nil {
 		page.Root = a.project.Root
 	}
-	store, err := a.readyStore()
-	if err != nil {
-		return page
-	}
-	ids, _ := store.IDs()
-	if slices.ContainsFunc(run.Origins(), func(part record.Part) bool { return slices.Contains(ids, part.ID) }) {
-		store.Relocate(run)
-		page.Store = store
-		page.History, _ = store.Heads() // a chart can do without a damaged record
+	if store, err := a.readyStore(); err == nil {
+		page.AddStore(store)
 	}
 	return page
 }

@@ -1,15 +1,12 @@
 package main
 
 import (
-	"bufio"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"lintburn/supervisor"
-	"lintburn/supervisor/output"
-	"lintburn/supervisor/record"
+	"lintburn/supervisor/output/runreport"
 )
 
 func (a *app) undoCommand() *cobra.Command {
@@ -38,19 +35,5 @@ func (a *app) undo(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriter(c.OutOrStdout())
-	for _, repair := range undone.Repairs {
-		fmt.Fprintln(out, "repair:", output.Line(repair))
-	}
-	for _, path := range undone.Restored {
-		fmt.Fprintln(out, "restored", output.Line(path))
-	}
-	for _, path := range undone.Changed {
-		fmt.Fprintln(out, "left alone", output.Line(path)+": it has changed since the run")
-	}
-	fmt.Fprintf(out, "Run %s is undone in %s.\n", record.Short(undone.ID), output.Count(len(undone.Restored), "file"))
-	if len(undone.Commits) > 0 {
-		fmt.Fprintf(out, "Its commits stay, and the working tree now differs from them:\n%s", output.Block("  ", strings.Join(undone.Commits, "\n")))
-	}
-	return printed(out.Flush())
+	return printed(runreport.WriteUndone(c.OutOrStdout(), runreport.Undone(undone)))
 }

@@ -3,6 +3,7 @@ package runreport
 
 import (
 	"io"
+	"slices"
 
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
@@ -14,6 +15,16 @@ type Page struct {
 	History []*record.Head // the stored runs, oldest first
 	Store   record.Store   // has the transcripts
 	Root    string         // the project's, to keep it out of what gets shared
+}
+
+// AddStore adds what a project's state knows about the run. A report from elsewhere does without.
+func (p *Page) AddStore(store record.Store) {
+	ids, _ := store.IDs()
+	if slices.ContainsFunc(p.Run.Origins(), func(part record.Part) bool { return slices.Contains(ids, part.ID) }) {
+		store.Relocate(p.Run)
+		p.Store = store
+		p.History, _ = store.Heads() // a chart can do without a damaged record
+	}
 }
 
 // Format is one way to print a run.
