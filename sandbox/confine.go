@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // CanConfine returns nil if Command.ReadOnly is enforced on this machine, and
@@ -18,7 +19,7 @@ func resolve(folders []string) ([]string, error) {
 	for _, folder := range folders {
 		path, err := realPath(folder)
 		switch {
-		case folder == "" || errors.Is(err, fs.ErrNotExist):
+		case folder == "" || errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR):
 		case err != nil:
 			return nil, err
 		default:
@@ -27,9 +28,14 @@ func resolve(folders []string) ([]string, error) {
 	}
 	slices.Sort(all)
 	var outermost []string
+	taken := map[string]bool{}
 	for _, path := range all {
-		if !insideAny(path, outermost) {
-			outermost = append(outermost, path)
+		dir := path
+		for !taken[dir] && dir != "/" {
+			dir = filepath.Dir(dir)
+		}
+		if !taken[dir] {
+			outermost, taken[path] = append(outermost, path), true
 		}
 	}
 	return outermost, nil

@@ -4,4 +4,4 @@ import "errors"
 
 func canConfine() error { return errors.New("confinement needs Landlock, which only Linux has") }
 
-func confine([]string) error { return nil }
+func confine(_, _ []string) error { return nil }

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,6 +18,7 @@ const (
 
 const (
 	fileWrites = landlock.AccessFSWriteFile | landlock.AccessFSTruncate
+	fileRights = fileWrites | landlock.AccessFSReadFile
 	allWrites  = fileWrites | landlock.AccessFSRefer | landlock.AccessFSRemoveDir | landlock.AccessFSRemoveFile |
 		landlock.AccessFSMakeChar | landlock.AccessFSMakeDir | landlock.AccessFSMakeReg | landlock.AccessFSMakeSock |
 		landlock.AccessFSMakeFifo | landlock.AccessFSMakeBlock | landlock.AccessFSMakeSym
@@ -47,11 +49,23 @@ func governedRights() uint64 {
 	return allWrites
 }
 
-// confine denies the calling thread, and what it starts, every write below readOnly.
-// Landlock can only allow, so it allows whatever stands beside the way to those folders.
-func confine(readOnly []string) error {
-	rights := governedRights()
-	if len(readOnly) == 0 || rights == 0 {
+// confine denies the calling thread, and what it starts, every write below readOnly and every read below unreadable.
+func confine(readOnly, unreadable []string) error {
+	writes := governedRights()
+	if writes == 0 {
+		return nil
+	}
+	if err := withhold(writes, readOnly); err != nil {
+		return err
+	}
+	// Any ruleset forbids moving a file to another folder, unless it grants that.
+	return withhold(landlock.AccessFSReadFile|writes&landlock.AccessFSRefer, unreadable)
+}
+
+// withhold takes rights away below some paths. Landlock can only allow, so it allows whatever
+// stands beside the way to them.
+func withhold(rights uint64, paths []string) error {
+	if len(paths) == 0 {
 		return nil
 	}
 	ruleset, err := landlock.LandlockCreateRuleset(&landlock.RulesetAttr{HandledAccessFS: rights}, 0)
@@ -62,10 +76,12 @@ func confine(readOnly []string) error {
 
 	closed := map[inode]bool{}
 	var ancestors []string
-	for _, folder := range readOnly {
+	for _, folder := range paths {
 		for path := folder; ; path = filepath.Dir(path) {
 			var stat unix.Stat_t
-			if err := unix.Stat(path, &stat); err != nil {
+			if err := unix.Stat(path, &stat); errors.Is(err, unix.ENOENT) {
+				continue // deleted a moment ago
+			} else if err != nil {
 				return fmt.Errorf("protect %s: %w", path, err)
 			}
 			if path != folder && !closed[inodeOf(&stat)] {
@@ -77,7 +93,7 @@ func confine(readOnly []string) error {
 			}
 		}
 	}
-	for _, path := range writable(ancestors, readOnly) {
+	for _, path := range beside(ancestors, paths) {
 		allow(ruleset, rights, path, closed)
 	}
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
@@ -86,9 +102,9 @@ func confine(readOnly []string) error {
 	return os.NewSyscallError("landlock_restrict_self", landlock.LandlockRestrictSelf(ruleset, 0))
 }
 
-// writable lists the entries of the ancestors. As an ancestor may refuse to be
+// beside lists the entries of the ancestors. As an ancestor may refuse to be
 // listed, it also names the folders that a program cannot do without.
-func writable(ancestors, readOnly []string) []string {
+func beside(ancestors, closed []string) []string {
 	var paths []string
 	for _, ancestor := range ancestors {
 		entries, _ := os.ReadDir(ancestor)
@@ -97,7 +113,7 @@ func writable(ancestors, readOnly []string) []string {
 		}
 	}
 	for _, folder := range []string{".", os.TempDir(), os.Getenv("HOME")} {
-		if found, _ := resolve([]string{folder}); len(found) == 1 && !insideAny(found[0], readOnly) {
+		if found, _ := resolve([]string{folder}); len(found) == 1 && !insideAny(found[0], closed) {
 			paths = append(paths, found[0])
 		}
 	}
@@ -108,7 +124,7 @@ type inode struct{ device, number uint64 }
 
 func inodeOf(stat *unix.Stat_t) inode { return inode{stat.Dev, stat.Ino} }
 
-// allow opens path for writing, unless it is another name for something closed: a
+// allow grants the rights on a path, unless it is another name for something closed: a
 // rule holds for the inode, by whichever link or mount it is reached. What cannot
 // be given a rule stays closed.
 func allow(ruleset int, rights uint64, path string, closed map[inode]bool) {
@@ -122,10 +138,10 @@ func allow(ruleset int, rights uint64, path string, closed map[inode]bool) {
 		return
 	}
 	if kind := stat.Mode & unix.S_IFMT; kind != unix.S_IFDIR {
-		if kind == unix.S_IFLNK || stat.Nlink > 1 {
+		if kind == unix.S_IFLNK || stat.Nlink > 1 && rights&fileWrites != 0 {
 			return
 		}
-		rights &= fileWrites
+		rights &= fileRights
 	}
 	_ = landlock.LandlockAddPathBeneathRule(ruleset, &landlock.PathBeneathAttr{AllowedAccess: rights, ParentFd: fd}, 0)
 }

@@ -1,12 +1,13 @@
 package sandbox
 
 import (
+	"encoding/gob"
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
 	"os/signal"
 	"runtime"
-	"slices"
 	"syscall"
 	"time"
 )
@@ -15,6 +16,7 @@ const (
 	keeperName = "lintburn-keeper"
 	terminalFD = 3
 	reportFD   = 4
+	limitsFD   = 5
 
 	grace       = time.Second     // between SIGTERM and SIGKILL
 	killTimeout = 2 * time.Second // for a process that SIGKILL does not end, such as another user's
@@ -28,7 +30,7 @@ func Init() {
 	if len(os.Args) == 0 || os.Args[0] != keeperName {
 		return
 	}
-	code, err := keep(parseOrder(os.Args))
+	code, err := keep(os.Args[1], os.Args[2:])
 	if err != nil {
 		failure := startFailure{Message: err.Error()}
 		failure.Errno, _ = errors.AsType[syscall.Errno](err)
@@ -38,20 +40,26 @@ func Init() {
 	syscall.Exit(code)
 }
 
-// order is what a keeper is to do. It travels as the keeper's arguments.
-type order struct {
-	readOnly []string // absolute paths
-	path     string
-	argv     []string
+// limits is how a keeper confines its program. It travels on a pipe, since it may name thousands of files.
+type limits struct {
+	ReadOnly, Unreadable []string // absolute, free of links
+	Mounts               []Mount
 }
 
-func (o order) args() []string {
-	return slices.Concat([]string{keeperName}, o.readOnly, []string{"--", o.path}, o.argv)
-}
-
-func parseOrder(args []string) order {
-	split := slices.Index(args, "--")
-	return order{readOnly: args[1:split], path: args[split+1], argv: args[split+2:]}
+// confineSelf applies the limits that the run has sent to the calling thread.
+func confineSelf() error {
+	pipe := os.NewFile(limitsFD, "limits")
+	defer pipe.Close()
+	var l limits
+	if err := gob.NewDecoder(pipe).Decode(&l); errors.Is(err, io.EOF) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := mountAll(l.Mounts); err != nil {
+		return err
+	}
+	return confine(l.ReadOnly, l.Unreadable)
 }
 
 // startFailure is a keeper's report of why the program did not start.
@@ -64,19 +72,19 @@ func (f startFailure) Error() string { return f.Message }
 func (f startFailure) Unwrap() error { return f.Errno }
 
 // keep runs the program until it exits or we are told to stop, and leaves nothing behind.
-func keep(o order) (exitCode int, err error) {
+func keep(path string, argv []string) (exitCode int, err error) {
 	// Landlock and the parent-death signal belong to the thread that starts the program.
 	runtime.LockOSThread()
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGHUP, syscall.SIGTERM, syscall.SIGINT, syscall.SIGQUIT)
 	syscall.CloseOnExec(terminalFD)
 	syscall.CloseOnExec(reportFD)
-	if err := errors.Join(adoptOrphans(), confine(o.readOnly)); err != nil {
+	if err := errors.Join(adoptOrphans(), confineSelf()); err != nil {
 		return 1, err
 	}
 	// In a group of its own the program cannot hit us with "kill 0"; in the
 	// foreground it is not stopped for touching the terminal.
-	pid, err := syscall.ForkExec(o.path, o.argv, &syscall.ProcAttr{
+	pid, err := syscall.ForkExec(path, argv, &syscall.ProcAttr{
 		Env:   os.Environ(),
 		Files: []uintptr{0, 1, 2},
 		Sys:   dieWithParent(&syscall.SysProcAttr{Foreground: true, Ctty: terminalFD}),

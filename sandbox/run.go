@@ -35,6 +35,11 @@ type Command struct {
 	// ReadOnly lists folders that the program and its descendants must not write; see CanConfine.
 	// The rest stays writable, except that no entry can be added to or removed from their ancestors.
 	ReadOnly []string
+	// Unreadable lists files, and folders whose files, they must not read. It is enforced as ReadOnly is.
+	// A file that appears in one of their ancestors after the start cannot be read either.
+	Unreadable []string
+	// Mounts change what they find at some paths, in order. Run fails unless CanMount.
+	Mounts []Mount
 	// Brief marks a trusted, read-only, short-lived program, which needs no keeper.
 	Brief bool
 	// Interrupt asks a program that is not Brief to stop with SIGINT instead of SIGTERM.
@@ -59,7 +64,7 @@ func Run(ctx context.Context, c Command) (exitCode int, err error) {
 	if err != nil {
 		return -1, fmt.Errorf("start %s: %w", c.Argv[0], err)
 	}
-	if c.Brief && len(c.ReadOnly) == 0 {
+	if c.Brief && len(c.ReadOnly)+len(c.Unreadable)+len(c.Mounts) == 0 {
 		err = runDirectly(cmd)
 	} else {
 		err = runUnderKeeper(cmd, c)

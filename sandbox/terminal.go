@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"encoding/gob"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,10 +23,11 @@ func runUnderKeeper(cmd *exec.Cmd, c Command) error {
 	if err != nil {
 		return err
 	}
-	readOnly, err := resolve(c.ReadOnly)
+	limits, err := sendLimits(c)
 	if err != nil {
 		return err
 	}
+	defer limits.Close()
 	master, terminal, err := pty.Open()
 	if err != nil {
 		return fmt.Errorf("open a terminal: %v", err) //nolint:errorlint // Must not read as a missing program.
@@ -38,10 +40,13 @@ func runUnderKeeper(cmd *exec.Cmd, c Command) error {
 	}
 	defer report.Close()
 
-	cmd.Args = order{readOnly: readOnly, path: cmd.Path, argv: cmd.Args}.args()
+	cmd.Args = append([]string{keeperName, cmd.Path}, cmd.Args...)
 	cmd.Path = self
-	cmd.ExtraFiles = []*os.File{terminal, reporter}
+	cmd.ExtraFiles = []*os.File{terminal, reporter, limits}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true, Ctty: terminalFD}
+	if len(c.Mounts) > 0 {
+		ownMounts(cmd.SysProcAttr)
+	}
 	cmd.Cancel = func() error {
 		if c.Interrupt {
 			return cmd.Process.Signal(syscall.SIGINT)
@@ -63,6 +68,29 @@ func runUnderKeeper(cmd *exec.Cmd, c Command) error {
 		return failure
 	}
 	return nil
+}
+
+// sendLimits returns a pipe from which a keeper reads the command's limits. It is empty if there are none.
+func sendLimits(c Command) (*os.File, error) {
+	readOnly, err := resolve(c.ReadOnly)
+	if err != nil {
+		return nil, err
+	}
+	unreadable, err := resolve(c.Unreadable)
+	if err != nil {
+		return nil, err
+	}
+	r, w, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	go func() {
+		defer w.Close()
+		if len(readOnly)+len(unreadable)+len(c.Mounts) > 0 {
+			_ = gob.NewEncoder(w).Encode(limits{readOnly, unreadable, c.Mounts}) // a keeper that is gone starts nothing
+		}
+	}()
+	return r, nil
 }
 
 // attend keeps a program that uses /dev/tty from waiting for a person: what it
