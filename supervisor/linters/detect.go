@@ -28,6 +28,7 @@ type Set struct {
 	mu         sync.Mutex
 	folders    map[string]*folder
 	passedOver []*Workspace
+	crashes    sync.Map // the notes of Crashes, as keys
 }
 
 // folder is the tools that one folder configures.

@@ -2,7 +2,10 @@
 //
 // A file belongs to the workspace of its nearest lint configuration. The linter is that workspace's
 // own install, started in that folder and left to find its configuration itself, because
-// type-aware settings work only from there. Adding a tool takes one file and one line in a list below.
+// type-aware settings work only from there.
+//
+// The files named tool_* hold all that is particular to a tool, and those named report_* a format
+// that many print. The rest is for them all. Adding a tool takes one file and one line in a list below.
 package linters
 
 import (
@@ -46,6 +49,7 @@ type Tool struct {
 
 	beside      bool // it covers all below its outermost configuration, whatever other tools do
 	unversioned bool // it may not understand --version
+	opaque      bool // a crash on one file looks like a configuration that does not load
 
 	// portable says whether the tool treats the workspace the same when it starts in the project root; nil: never.
 	portable func(*Workspace) bool

@@ -2,15 +2,11 @@ package linters
 
 import (
 	"context"
-	"os"
-	"path"
+	"errors"
 	"path/filepath"
-	"regexp"
 	"runtime"
-	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -25,12 +21,11 @@ func each(ctx context.Context, batches []Batch, work func(context.Context, Batch
 	return group.Wait()
 }
 
-// eachReading pools the batches for work that changes no file. If a pool fails, its workspaces go
-// one by one, which tells whose fault it was. Work that writes gets no second try: that could
-// succeed on a file which the first has cut short.
-func eachReading(ctx context.Context, batches []Batch, work func(context.Context, Batch) error) error {
+// eachPooled pools the batches. If a pool's tool fails, its workspaces go one by one, which tells whose fault it was.
+func eachPooled(ctx context.Context, batches []Batch, work func(context.Context, Batch) error) error {
 	return each(ctx, pooled(batches), func(ctx context.Context, b Batch) error {
-		if err := work(ctx, b); err == nil || b.pool == nil || ctx.Err() != nil {
+		err := work(ctx, b)
+		if err == nil || b.pool == nil || ctx.Err() != nil || errors.Is(err, errUnwritten) {
 			return err
 		}
 		return each(ctx, b.pool, work)
@@ -85,44 +80,4 @@ func (w *Workspace) packageDir() string {
 func (w *Workspace) startsPackage() bool {
 	modules, found := strings.CutSuffix(w.npmFile(".bin/"+w.Name), ".bin/"+w.Name)
 	return found && modules+w.Package == w.npmFile(w.Package)
-}
-
-// oxlintAnchored matches what ties an Oxlint configuration to the folder where Oxlint starts.
-var oxlintAnchored = regexp.MustCompile(`"(?:options|jsPlugins|rootDir)"`)
-
-// oxlintPortable holds for configurations that are plain data, here and in every folder above.
-func oxlintPortable(w *Workspace) bool {
-	if o := w.set.options; o.TypeAware || o.TypeCheck || len(o.LinterArgs) > 0 || w.Above(".eslintignore") != "" {
-		return false
-	}
-	for ; w != nil; w = w.Outer() {
-		if !strings.HasPrefix(path.Base(w.Config), ".oxlintrc") || oxlintAnchored.Match(w.configText()) {
-			return false
-		}
-	}
-	return true
-}
-
-// prettierPortable holds where the only ignore file is the root's, and no plugin can depend on the folder.
-func prettierPortable(w *Workspace) bool {
-	ignore := w.Above(".prettierignore")
-	own, _ := os.ReadFile(filepath.Join(w.set.root, w.Config))
-	return (ignore == "" || filepath.Dir(ignore) == w.set.root) && !strings.Contains(string(own), "plugins")
-}
-
-// oxfmtNests is the first version that is known to find nested configurations.
-var oxfmtNests = semver.New(0, 84, 0, "", "")
-
-func oxfmtPortable(w *Workspace) bool {
-	version, err := semver.NewVersion(w.packageVersion())
-	return err == nil && !version.LessThan(oxfmtNests) && prettierPortable(w)
-}
-
-// owner returns the workspace whose configuration applies to one of this one's files, and the
-// file's path there. That is this one, unless it is a pool.
-func (o *oxlint) owner(file string) (*oxlint, string) {
-	file = path.Join(o.Dir, file)
-	linters := o.set.LintersOf(file)
-	w := linters[slices.IndexFunc(linters, func(w *Workspace) bool { return w.Tool == o.Tool })]
-	return w.linter.(*oxlint), w.local(file)
 }

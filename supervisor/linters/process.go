@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -44,19 +45,27 @@ func (w *Workspace) capture(ctx context.Context, args, files []string) (sandbox.
 var cutShort = regexp.MustCompile(`(?i)(?:no space left on device|(?:disk|disc) quota exceeded|file too large|input/output error|i/o error)(?: \(os error|, write)` +
 	`|\bwrite \S.*: (?:no space left|dis[kc] quota|file too large)|\[Errno (?:5|27|28|69|122)\]`)
 
+// uncaught matches how Python and Node end on an exception. Their exit code is then 1, as for findings.
+var uncaught = regexp.MustCompile(`(?m)^(?:Traceback \(most recent call last\):|Node\.js v\d+\.\d+\.\d+)$`)
+
 // wrote fails if a tool that rewrites files could not finish one. Its exit code does not tell: most
 // give the same for that as for findings that remain, and what is left of the file may well parse.
 func (w *Workspace) wrote(out sandbox.Output, err error) (sandbox.Output, error) {
 	if words := cutShort.Find(slices.Concat(out.Stderr, out.Stdout)); err == nil && words != nil {
 		err = w.couldNotWrite(string(words))
+	} else if err == nil && out.Code != 0 && uncaught.Match(out.Stderr) {
+		err = w.failure(out)
 	}
 	return out, err
 }
 
 func (w *Workspace) couldNotWrite(words string) error {
 	words, _, _ = strings.Cut(strings.TrimSuffix(words, ", write"), " (os error")
-	return fmt.Errorf("%s could not write a file: %s; make room on the disk, and run again", w.Name, words)
+	return fmt.Errorf("%s %w: %s; make room on the disk, and run again", w.Name, errUnwritten, words)
 }
+
+// errUnwritten gets no second try, which could succeed on a file that the first has cut short.
+var errUnwritten = errors.New("could not write a file")
 
 // stream runs the tool and has read consume its output as it comes. If read cannot make sense of
 // it, or the exit code is not 0 or 1, the error holds the tool's own words.
@@ -132,7 +141,7 @@ var errTooMuch = fmt.Errorf("%w (over %d MiB); give it fewer files", sandbox.Err
 const wordsLimit = 3000
 
 // failure quotes a tool that did not do its job.
-func (w *Workspace) failure(out sandbox.Output) error {
+func (w *Workspace) failure(out sandbox.Output) *Broken {
 	words := sandbox.NewExcerpt(wordsLimit)
 	fmt.Fprintf(words, "%s\n%s", bytes.TrimSpace(out.Stdout), bytes.TrimSpace(out.Stderr))
 	return &Broken{Workspace: w, Code: out.Code, Words: strings.TrimSpace(words.String())}
@@ -143,6 +152,8 @@ type Broken struct {
 	Workspace *Workspace
 	Code      int
 	Words     string
+
+	atWork bool // the adapter knows that the tool got as far as a file
 }
 
 func (b *Broken) Error() string {

@@ -21,7 +21,7 @@ import (
 func (s *Set) Lint(ctx context.Context, files []string) (Result, error) {
 	all := Result{}
 	var mu sync.Mutex
-	err := eachReading(ctx, Batches(files, s.LintersOf), func(ctx context.Context, b Batch) error {
+	err := eachPooled(ctx, Batches(files, s.LintersOf), func(ctx context.Context, b Batch) error {
 		result, err := b.Lint(ctx)
 		mu.Lock()
 		defer mu.Unlock()
@@ -46,14 +46,21 @@ func (b Batch) Lint(ctx context.Context) (Result, error) {
 	all := Result{}
 	present := b.present()
 	files := slices.DeleteFunc(slices.Clone(present), func(file string) bool { return !utf8.ValidString(file) })
-	for chunk := range chunks(files) {
-		result, err := b.linter.lint(ctx, chunk)
+	crashes, err := b.isolate(files, func(files []string) error {
+		result, err := b.linter.lint(ctx, files)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for file, list := range result {
 			all.adopt(b.Workspace, file, list)
 		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for file, broken := range crashes {
+		all.adopt(b.Workspace, file, []findings.Finding{notLinted(b.Name + " crashed on it: " + broken.cause())})
 	}
 	for _, file := range present {
 		if !utf8.ValidString(file) {
@@ -90,23 +97,21 @@ func (s *Set) Fix(ctx context.Context, files []File) error {
 	for _, tool := range s.linters { // in turn, since two may share a file
 		own := slices.DeleteFunc(slices.Clone(batches), func(b Batch) bool { return b.Tool != tool })
 		reported := func(f findings.Finding) bool { return f.Linter == tool.Name }
-		err := each(ctx, pooled(own), func(ctx context.Context, b Batch) error {
-			for chunk := range chunks(b.present()) {
-				var work []File
-				for _, name := range chunk {
-					file := byPath[path.Join(b.Dir, name)]
-					if wanted := findings.Filter(file.Wanted, reported); len(wanted) > 0 {
-						work = append(work, File{name, file.Text, wanted, findings.Filter(file.Others, reported)})
-					}
-				}
-				if len(work) == 0 {
-					continue
-				}
-				if err := b.linter.fix(ctx, work); err != nil {
-					return err
+		err := eachPooled(ctx, own, func(ctx context.Context, b Batch) error {
+			work := map[string]File{}
+			for _, name := range b.present() {
+				file := byPath[path.Join(b.Dir, name)]
+				if wanted := findings.Filter(file.Wanted, reported); len(wanted) > 0 {
+					work[name] = File{name, file.Text, wanted, findings.Filter(file.Others, reported)}
 				}
 			}
-			return nil
+			return b.rewriteEach(slices.Sorted(maps.Keys(work)), func(names []string) error {
+				files := make([]File, len(names))
+				for i, name := range names {
+					files[i] = work[name]
+				}
+				return b.linter.fix(ctx, files)
+			})
 		})
 		if err != nil {
 			return err
@@ -117,31 +122,32 @@ func (s *Set) Fix(ctx context.Context, files []File) error {
 
 // Format formats files in place, where the project has chosen a formatter for them.
 func (s *Set) Format(ctx context.Context, files []string) error {
-	return each(ctx, pooled(Batches(files, s.FormattersOf)), func(ctx context.Context, b Batch) error {
-		for chunk := range chunks(b.present()) {
-			if err := b.formatter.format(ctx, chunk); err != nil {
-				return err
-			}
-		}
-		return nil
+	return eachPooled(ctx, Batches(files, s.FormattersOf), func(ctx context.Context, b Batch) error {
+		return b.rewriteEach(b.present(), func(files []string) error { return b.formatter.format(ctx, files) })
 	})
 }
 
-// Unformatted returns the files that Format would change.
+// Unformatted returns the files that Format would change, and those that the formatter crashes on.
 func (s *Set) Unformatted(ctx context.Context, files []string) (map[string]bool, error) {
 	all := map[string]bool{}
 	var mu sync.Mutex
-	err := eachReading(ctx, Batches(files, s.FormattersOf), func(ctx context.Context, b Batch) error {
-		for chunk := range chunks(b.present()) {
-			differ, err := b.formatter.unformatted(ctx, chunk)
-			if err != nil {
-				return err
+	err := eachPooled(ctx, Batches(files, s.FormattersOf), func(ctx context.Context, b Batch) error {
+		var unformatted []string
+		crashes, err := b.isolate(b.present(), func(files []string) error {
+			differ, err := b.formatter.unformatted(ctx, files)
+			if err == nil {
+				unformatted = append(unformatted, differ...)
 			}
-			mu.Lock()
-			for _, file := range differ {
-				all[path.Join(b.Dir, file)] = true
-			}
-			mu.Unlock()
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		b.noteCrashes(crashes)
+		mu.Lock()
+		defer mu.Unlock()
+		for _, file := range slices.AppendSeq(unformatted, maps.Keys(crashes)) {
+			all[path.Join(b.Dir, file)] = true
 		}
 		return nil
 	})

@@ -27,6 +27,7 @@ type Workspace struct {
 	configText func() []byte
 	linter     linter
 	formatter  formatter
+	worksOn    sync.Map // the extensions of the files that the tool has got through, as keys
 }
 
 func newWorkspace(s *Set, tool *Tool, dir, config string) *Workspace {

@@ -41,7 +41,8 @@ type oxlintReport struct {
 
 	mu       sync.Mutex
 	result   Result
-	unplaced []string // errors about no file of ours
+	unplaced []string          // errors about no file of ours
+	crashes  map[string]string // what a plugin threw, by file
 }
 
 const (
@@ -133,6 +134,9 @@ func (r *oxlintReport) add(records []jsontext.Value) error {
 			rules[d.Code] = d.rule()
 		}
 		f := findings.Finding{Rule: rules[d.Code], Message: d.Message, Help: d.Help, URL: d.URL, Severity: severityOf(d.Severity)}
+		if d.Code == "" && strings.HasPrefix(d.Message, pluginCrash) {
+			f = r.addCrash(name, d.Message)
+		}
 		if r.set.KeepRaw {
 			f.Raw = []byte(record)
 		}
@@ -170,6 +174,16 @@ func (r *oxlintReport) addUnplaced(d oxlintDiagnostic) {
 		}
 	}
 	r.unplaced = append(r.unplaced, strings.TrimSpace(d.Filename+" "+d.Message+" "+d.Help))
+}
+
+// pluginCrash starts the message for what a JavaScript plugin threw. The file's path and a stack trace follow.
+const pluginCrash = "Error running JS plugin."
+
+func (r *oxlintReport) addCrash(file, message string) findings.Finding {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.crashes[file] = message
+	return notLinted("a plugin of oxlint crashed on it: " + (&Broken{Words: message}).cause())
 }
 
 var unreadable = regexp.MustCompile(`(?s)^Failed to open file (.+) with error "?(.*?)"?$`)

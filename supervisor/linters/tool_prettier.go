@@ -2,8 +2,13 @@ package linters
 
 import (
 	"context"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/Masterminds/semver/v3"
 )
 
 var prettierTool = Tool{
@@ -43,6 +48,8 @@ func (p prettier) unformatted(ctx context.Context, files []string) ([]string, er
 	return p.run(ctx, "--list-different", files)
 }
 
+var prettierCrash = regexp.MustCompile(`(?m)^\[error\] (.+?): ((?:Range|Type|Reference)?Error: .*)$`)
+
 // run returns the files that the formatter listed.
 func (p prettier) run(ctx context.Context, mode string, files []string) ([]string, error) {
 	args := append([]string{mode, "--no-error-on-unmatched-pattern"}, p.extra...)
@@ -64,8 +71,30 @@ func (p prettier) run(ctx context.Context, mode string, files []string) ([]strin
 		return strings.Contains(complaints, "["+file+":") || strings.Contains(complaints, "[error] "+file+": ") ||
 			strings.Contains(complaints, p.abs(file))
 	}
+	// Prettier goes on after a file that it crashed on, and says so as it does for one that does not parse.
+	for _, crash := range prettierCrash.FindAllStringSubmatch(complaints, -1) {
+		if slices.Contains(files, crash[1]) {
+			p.noteCrashes(map[string]*Broken{crash[1]: {Words: crash[2]}})
+			listed = append(listed, crash[1])
+		}
+	}
 	if out.Code == 0 || out.Code == 1 && len(listed) > 0 || out.Code == 2 && slices.ContainsFunc(files, unparsed) {
 		return listed, nil
 	}
 	return nil, p.failure(out)
+}
+
+// prettierPortable holds where the only ignore file is the root's, and no plugin can depend on the folder.
+func prettierPortable(w *Workspace) bool {
+	ignore := w.Above(".prettierignore")
+	own, _ := os.ReadFile(filepath.Join(w.set.root, w.Config))
+	return (ignore == "" || filepath.Dir(ignore) == w.set.root) && !strings.Contains(string(own), "plugins")
+}
+
+// oxfmtNests is the first version that is known to find nested configurations.
+var oxfmtNests = semver.New(0, 84, 0, "", "")
+
+func oxfmtPortable(w *Workspace) bool {
+	version, err := semver.NewVersion(w.packageVersion())
+	return err == nil && !version.LessThan(oxfmtNests) && prettierPortable(w)
 }

@@ -27,6 +27,7 @@ func (s *Set) withDeclared() *Set {
 			handles:     func(file string) bool { return bad != nil || patterns.Match(file) },
 			beside:      true,
 			unversioned: true,
+			opaque:      true,
 			locate: func(w *Workspace) ([]string, error) {
 				if bad != nil {
 					return nil, fmt.Errorf("%s, files of linter %q: %w", config.Name, spec.Name, bad)
@@ -111,11 +112,10 @@ func (d declared) format(ctx context.Context, files []string) error {
 func (d declared) rewriteWith(ctx context.Context, words config.Command, dir string, files []string) error {
 	out, err := d.wrote(d.run(ctx, words, dir, files))
 	if err == nil && out.Code > 1 {
-		// Tools also exit like this for a file that does not parse, which the linter goes on to report.
-		said := string(out.Stdout) + string(out.Stderr)
-		if !slices.ContainsFunc(files, func(file string) bool { return strings.Contains(said, file) }) {
-			return d.failure(out)
-		}
+		// Tools also exit like this for a file that does not parse, and then they name it.
+		broken, said := d.failure(out), string(out.Stdout)+string(out.Stderr)
+		broken.atWork = slices.ContainsFunc(files, func(file string) bool { return strings.Contains(said, file) })
+		return broken
 	}
 	return err
 }

@@ -17,6 +17,7 @@ var stylelintTool = Tool{
 	sections:   inPackageJSON("stylelint"),
 	companions: []string{".stylelintignore"},
 	handles:    byExtension(styles),
+	opaque:     true,
 	linter:     func(w *Workspace) linter { return stylelint{w} },
 }
 

@@ -25,7 +25,7 @@ func TestADeclaredLinter(t *testing.T) {
 	})
 	files := []string{odd, "two.snake", "d/neat.snake", "other.txt"}
 	result := s.finds(files, odd+":1:8 F401", "d/neat.snake clean", "two.snake:1:8 F401", "two.snake:3:5 F541")
-	s.unformatted(append(files, "bad.snake"), odd)
+	s.unformatted(append(files, "bad.snake"), "bad.snake", odd)
 	s.fix(result, "two.snake", "F401") // The command would fix F541 too.
 	s.changed(nil)
 	s.fix(result, odd, "F401")

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,13 +57,16 @@ func (o *oxlint) lint(ctx context.Context, files []string) (Result, error) {
 		defer listing.Wait()
 		listing.Go(func() { _, _ = list() })
 	}
-	r := &oxlintReport{oxlint: o, result: Result{}, given: map[string]string{}, linted: -1}
+	r := &oxlintReport{oxlint: o, result: Result{}, given: map[string]string{}, crashes: map[string]string{}, linted: -1}
 	for _, file := range files {
 		r.given[strings.ReplaceAll(file, `\`, "/")] = file
 	}
 	code, err := o.stream(ctx, o.args("--format=json"), files, r.read)
 	if err != nil {
 		return nil, err
+	}
+	if len(r.crashes) > controls+1 && len(r.crashes) == r.linted { // the fault is the plugin's
+		r.unplaced = append(r.unplaced, slices.Min(slices.Collect(maps.Values(r.crashes))))
 	}
 	if len(r.unplaced) > 0 || code != 0 && len(r.result) == 0 {
 		return nil, o.failure(sandbox.Output{Code: code, Stdout: []byte(strings.Join(r.unplaced, "\n"))})
@@ -125,4 +129,29 @@ var oxlintTypeAware = regexp.MustCompile(`type(?:Aware|Check)["']?\s*:\s*true`)
 
 func (o *oxlint) crossFile(context.Context) bool {
 	return slices.Contains(o.args(), "--type-aware") || oxlintTypeAware.Match(o.configText())
+}
+
+// oxlintAnchored matches what ties an Oxlint configuration to the folder where Oxlint starts.
+var oxlintAnchored = regexp.MustCompile(`"(?:options|jsPlugins|rootDir)"`)
+
+// oxlintPortable holds for configurations that are plain data, here and in every folder above.
+func oxlintPortable(w *Workspace) bool {
+	if o := w.set.options; o.TypeAware || o.TypeCheck || len(o.LinterArgs) > 0 || w.Above(".eslintignore") != "" {
+		return false
+	}
+	for ; w != nil; w = w.Outer() {
+		if !strings.HasPrefix(path.Base(w.Config), ".oxlintrc") || oxlintAnchored.Match(w.configText()) {
+			return false
+		}
+	}
+	return true
+}
+
+// owner returns the workspace whose configuration applies to one of this one's files, and the
+// file's path there. That is this one, unless it is a pool.
+func (o *oxlint) owner(file string) (*oxlint, string) {
+	file = path.Join(o.Dir, file)
+	linters := o.set.LintersOf(file)
+	w := linters[slices.IndexFunc(linters, func(w *Workspace) bool { return w.Tool == o.Tool })]
+	return w.linter.(*oxlint), w.local(file)
 }
