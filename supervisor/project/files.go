@@ -16,7 +16,7 @@ func (p *Project) Files(ctx context.Context, paths ...string) ([]string, error) 
 	var files []string
 	var err error
 	if p.GitDir == "" {
-		files, err = p.walk(paths)
+		files, err = p.walk(paths, false)
 	} else {
 		files, err = p.gitPaths(ctx, append([]string{"ls-files", "-z", "--cached", "--others", "--exclude-standard",
 			"--exclude=node_modules", "--"}, paths...)...)
@@ -29,7 +29,8 @@ func (p *Project) Files(ctx context.Context, paths ...string) ([]string, error) 
 }
 
 // walk lists files where there is no git. A .gitignore counts all the same, as it does for the linters.
-func (p *Project) walk(paths []string) ([]string, error) {
+// With withIgnored it also lists what that ignores, a folder as one entry that ends in a slash.
+func (p *Project) walk(paths []string, withIgnored bool) ([]string, error) {
 	var files []string
 	var ignored Patterns
 	tree := os.DirFS(p.Root)
@@ -43,10 +44,13 @@ func (p *Project) walk(paths []string) ([]string, error) {
 		case err != nil:
 			return fmt.Errorf("list the project's files: %w", err)
 		case !entry.IsDir():
-			if wanted(name, false) && !ignored.Match(name) {
+			if wanted(name, false) && (withIgnored || !ignored.Match(name)) {
 				files = append(files, name)
 			}
 		case name != "." && (slices.Contains(neverSource, entry.Name()) || !wanted(name, true) || ignored.Match(name+"/")):
+			if withIgnored {
+				files = append(files, name+"/")
+			}
 			return fs.SkipDir
 		default:
 			if text, err := fs.ReadFile(tree, path.Join(name, ".gitignore")); err == nil {
