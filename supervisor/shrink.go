@@ -12,10 +12,9 @@ import (
 )
 
 // shrink lowers the baseline to what is left in the files that the run has changed. It writes
-// through the journal, so that undo takes it back with them. Shards leave it alone, since their
-// branches would all change the one file.
+// through the journal, so that undo takes it back with them.
 func (r *run) shrink(ctx context.Context) error {
-	if r.debt == nil || r.Options.Shard.Count > 0 {
+	if r.debt == nil {
 		return nil
 	}
 	committing := r.commitsBaseline(ctx)
@@ -51,7 +50,9 @@ func (r *run) shrink(ctx context.Context) error {
 	}
 	had, _ := r.debt.Size()
 	has, _ := next.Size()
-	r.view.Say(r.view.Colors.Bold("baseline:"), "down from "+output.Number(had)+" to "+output.Count(has, "finding"))
+	if has < had {
+		r.view.Say(r.view.Colors.Bold("baseline:"), "down from "+output.Number(had)+" to "+output.Count(has, "finding"))
+	}
 	r.debt, r.shrunk = next, r.shrunk || committing
 	return nil
 }

@@ -46,7 +46,9 @@ func (a *app) plan(c *cobra.Command, paths []string, format *choice) error {
 	if err != nil {
 		return err
 	}
-	tell(c, made.Notes)
+	for _, note := range made.Notes {
+		fmt.Fprintln(c.ErrOrStderr(), "note:", output.Line(note))
+	}
 	if format.String() == "json" {
 		err = output.JSON(c.OutOrStdout(), made)
 	} else {

@@ -1,12 +1,8 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-
-	"lintburn/supervisor/output"
 )
 
 // viewFlags decide which findings a command sees in a file, and which files are in scope at all.
@@ -43,9 +39,4 @@ func linterArgs(c *cobra.Command) []string {
 		return append([]string{"--"}, c.Flags().Args()[at:]...)
 	}
 	return nil
-}
-
-// likewise returns a command line that sees the same findings as the current one, in these paths.
-func likewise(c *cobra.Command, paths []string, words ...string) string {
-	return output.Command(slices.Concat([]string{"lintburn"}, words, restated(c, "rule", "since", "shard"), restated(c, viewFlags...), paths, linterArgs(c))...)
 }

@@ -1,8 +1,8 @@
 // Package baseline records a project's accepted lint debt, and tells new findings from it.
 //
-// Counts decide whether there is new debt: a file may have as many findings of a rule as its entry
-// says. Marks, which fingerprint the reported code whatever its layout, only decide which findings
-// are the new ones (mark.go) and where a file has moved to (rename.go).
+// An entry has a mark for each finding of one rule in one file. findings.Compare says which of today's
+// findings those are, with the file's earlier text where git has it (match.go). Marks also show
+// where a file has moved to (rename.go).
 package baseline
 
 import (
@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
+
+	"lintburn/supervisor/findings"
 )
 
 // Name is the file in the project root.
@@ -30,8 +32,8 @@ type debt map[string]entry
 
 // entry is one line of the file.
 type entry struct {
-	marks []mark // one for each finding, top to bottom
-	flags string // the lint flags under which they were found
+	marks []findings.Mark // one for each finding, top to bottom
+	flags string          // the lint flags under which they were found
 }
 
 func (d debt) count() int {

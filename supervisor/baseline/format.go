@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"lintburn/supervisor/findings"
 	"lintburn/supervisor/source"
 )
 
@@ -113,12 +114,11 @@ func addLine(files map[string]debt, line string) error {
 	} else if count != len(marks) {
 		return fmt.Errorf("the count is %d, and the number of fingerprints %d", count, len(marks))
 	}
-	e.marks = make([]mark, len(marks))
+	e.marks = make([]findings.Mark, len(marks))
 	for i, word := range marks {
-		if len(word) != len(mark{}) || strings.Trim(word, markLetters) != "" {
-			return fmt.Errorf("%q is not a fingerprint", word)
+		if e.marks[i], err = findings.ParseMark(word); err != nil {
+			return err
 		}
-		copy(e.marks[i][:], word)
 	}
 	if file == wholeTree {
 		file = ""

@@ -6,6 +6,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"lintburn/supervisor/findings"
 )
 
 const sample = header + "1\n\na.ts curly 2 000000 111111\na.ts no-var 1 222222 with \"--type-aware\"\n\n\"b c.ts\" curly 1 333333\n"
@@ -69,7 +71,7 @@ func TestAnyNameSurvives(t *testing.T) {
 		return s
 	}
 	for range 5000 {
-		want := map[string]debt{name(): {name(): {marks: []mark{newMark(1, 2, 3, 4)}, flags: name()}}}
+		want := map[string]debt{name(): {name(): {marks: findings.Marks(findings.Version{Findings: make([]findings.Finding, 1)}), flags: name()}}}
 		if got := parsed(t, string(render(want))); !reflect.DeepEqual(got, want) {
 			t.Fatalf("wrote %q and read %v", render(want), got)
 		}

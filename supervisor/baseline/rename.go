@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"hash/maphash"
@@ -14,8 +15,12 @@ import (
 	"syscall"
 
 	"lintburn/supervisor/findings"
-	"lintburn/supervisor/project"
 )
+
+// origins holds the earlier name of each renamed file.
+type origins map[string]string
+
+func (o origins) recordedName(file string) string { return cmp.Or(o[file], file) }
 
 // gone lists, sorted, the files that have entries and no longer exist. A path that only differs in
 // case from a linted one is gone too, though a Mac still opens it.
@@ -37,83 +42,51 @@ func (b *Baseline) gone(linted Linted) []string {
 	})
 }
 
-// renames returns the earlier name of each file that has findings and no entries, and that takes
-// after a file which is gone. A file that is gone has one heir at most, so a copy is new debt.
-func (b *Baseline) renames(ctx context.Context, linted Linted, read func(string) []byte) map[string]string {
-	strangers := slices.DeleteFunc(slices.Sorted(maps.Keys(linted)), func(file string) bool {
+// renames returns the earlier name of each file that has findings and no entries, and that resembles
+// a file which is gone. A file that is gone has one successor at most, so a copy is new debt.
+func (b *Baseline) renames(ctx context.Context, linted Linted, read func(string) []byte) origins {
+	unknown := slices.DeleteFunc(slices.Sorted(maps.Keys(linted)), func(file string) bool {
 		return file == "" || len(linted[file]) == 0 || b.files[file] != nil
 	})
-	origins := map[string]string{}
-	if len(strangers) == 0 {
+	origins := origins{}
+	if len(unknown) == 0 {
 		return origins
 	}
 	gone := b.gone(linted)
-	var w wording
-	byMarks := kinship{floor: 1.0 / 3, size: func(a, b int) int { return min(a, b) },
-		old: func(file string) []uint64 { return markTraits(b.files[file]) },
-		now: func(file string) []uint64 { return markTraits(debtOf(w.read(read(file)), linted[file])) }}
-	if gone, strangers = byMarks.pair(gone, strangers, origins); len(gone) == 0 || len(strangers) == 0 {
+	byMarks := similarity{floor: 1.0 / 3, size: func(a, b int) int { return min(a, b) },
+		old: func(file string) []uint64 { return markTraits(b.files[file].version()) },
+		now: func(file string) []uint64 {
+			v := findings.Version{Text: read(file), Findings: slices.DeleteFunc(slices.Clone(linted[file]), findings.Finding.IsLintFailure)}
+			v.Marks = findings.Marks(v)
+			return markTraits(v)
+		}}
+	if gone, unknown = byMarks.pair(gone, unknown, origins); len(gone) == 0 || len(unknown) == 0 {
 		return origins
 	}
 	// The reported code itself may have been edited. Then only the file's old text can tell.
-	texts := b.earlier(ctx, gone)
-	byText := kinship{floor: 0.5, size: func(a, b int) int { return max(a, b) },
-		old: func(file string) []uint64 { return w.read(texts[file]).traits() },
-		now: func(file string) []uint64 { return w.read(read(file)).traits() }}
-	byText.pair(slices.Sorted(maps.Keys(texts)), strangers, origins)
-	return origins
-}
-
-// earlier returns what files held when the baseline was last committed, or else in the last commit,
-// as far as git knows. History only sharpens a guess, so it may be missing.
-func (b *Baseline) earlier(ctx context.Context, files []string) map[string][]byte {
-	p, err := project.Find(b.root)
-	if err != nil || len(files) == 0 {
-		return nil
-	}
 	texts := map[string][]byte{}
-	recorded, _ := p.Git(ctx, nil, "rev-list", "-1", "HEAD", "--", Name)
-	for _, commit := range append(strings.Fields(string(recorded)), "HEAD") {
-		found, _ := p.Texts(ctx, commit, slices.DeleteFunc(slices.Clone(files), func(file string) bool { return texts[file] != nil }))
-		maps.Copy(texts, found)
-	}
-	return texts
-}
-
-// debtOf returns the entries that would accept a file's findings.
-func debtOf(w *wording, list []findings.Finding) debt {
-	d := debt{}
-	for i, m := range w.marks(list) {
-		if f := list[i]; !f.IsLintFailure() {
-			d[f.Rule] = entry{marks: append(d[f.Rule].marks, m)}
-		}
-	}
-	return d
+	b.history(ctx, gone, func(file string, text []byte) bool {
+		texts[file] = text
+		return true
+	})
+	byText := similarity{floor: 0.5, size: func(a, b int) int { return max(a, b) },
+		old: func(file string) []uint64 { return distinct(findings.Phrases(texts[file])) },
+		now: func(file string) []uint64 { return distinct(findings.Phrases(read(file))) }}
+	byText.pair(slices.Sorted(maps.Keys(texts)), unknown, origins)
+	return origins
 }
 
 var traitSeed = maphash.MakeSeed()
 
-// markTraits gives three traits for each finding, of which most edits leave one.
-func markTraits(d debt) (traits []uint64) {
+func markTraits(v findings.Version) (traits []uint64) {
 	type trait struct {
 		rule string
-		mark mark
+		part findings.Mark
 	}
-	for rule, e := range d {
-		for _, m := range e.marks {
-			for _, way := range []parts{code | scope, code | before | after, scope | before} {
-				traits = append(traits, maphash.Comparable(traitSeed, trait{rule, m.only(way)}))
-			}
+	for i, m := range v.Marks {
+		for _, part := range m.Traits() {
+			traits = append(traits, maphash.Comparable(traitSeed, trait{v.Findings[i].Rule, part}))
 		}
-	}
-	return distinct(traits)
-}
-
-// traits gives one for each run of a few words.
-func (w *wording) traits() []uint64 {
-	traits := make([]uint64, len(w.hashes))
-	for i := range traits {
-		traits[i] = w.span(i, i+codeWords)
 	}
 	return distinct(traits)
 }
@@ -123,33 +96,33 @@ func distinct(traits []uint64) []uint64 {
 	return slices.Compact(traits)
 }
 
-// kinship is one way to tell that a file takes after another: by the share of traits that they have in common.
-type kinship struct {
+// similarity is one way to tell that a file resembles another: by the share of traits that they have in common.
+type similarity struct {
 	old, now func(file string) []uint64
 	size     func(old, now int) int // what the share is taken of
 	floor    float64                // the least share
 }
 
-// crowd is how many files with one trait are compared, which keeps the work linear.
-const crowd = 50
+// maxRivals is how many files with one trait are compared, which keeps the work linear.
+const maxRivals = 50
 
 // pair adds to origins, the closest pairs first, and returns the files that are left over.
-func (k kinship) pair(gone, strangers []string, origins map[string]string) (_, _ []string) {
+func (s similarity) pair(gone, unknown []string, origins origins) (_, _ []string) {
 	if len(gone) == 0 {
-		return gone, strangers
+		return gone, unknown
 	}
 	holders, sizes, taken := map[uint64][]int{}, make([]int, len(gone)), map[string]bool{}
 	for i, file := range gone {
-		traits := k.old(file)
+		traits := s.old(file)
 		for _, trait := range traits {
 			holders[trait] = append(holders[trait], i)
 		}
 		sizes[i] = len(traits)
 	}
-	known := map[string][]uint64{} // the traits of strangers that wait for a later round
+	known := map[string][]uint64{} // the traits of files that wait for a later round
 	closest := func(file string) (best string, closeness float64) {
 		if known[file] == nil {
-			known[file] = k.now(file)
+			known[file] = s.now(file)
 		}
 		traits, common := known[file], map[int]int{}
 		for _, trait := range traits {
@@ -158,12 +131,12 @@ func (k kinship) pair(gone, strangers []string, origins map[string]string) (_, _
 				list = list[1:]
 				holders[trait] = list
 			}
-			for _, i := range list[:min(len(list), crowd)] {
+			for _, i := range list[:min(len(list), maxRivals)] {
 				common[i]++
 			}
 		}
 		for _, i := range slices.Sorted(maps.Keys(common)) {
-			if taken[gone[i]] || float64(common[i]) < k.floor*float64(k.size(sizes[i], len(traits))) {
+			if taken[gone[i]] || float64(common[i]) < s.floor*float64(s.size(sizes[i], len(traits))) {
 				continue
 			}
 			// Taken of both files, so that a small one is not the closest to every large one that contains it.
@@ -174,20 +147,20 @@ func (k kinship) pair(gone, strangers []string, origins map[string]string) (_, _
 		}
 		return best, closeness
 	}
-	hopeful := slices.Clone(strangers)
+	waiting := slices.Clone(unknown)
 	for _, least := range []float64{1, 0.6, 0.3, 0} {
-		hopeful = slices.DeleteFunc(hopeful, func(file string) bool {
+		waiting = slices.DeleteFunc(waiting, func(file string) bool {
 			origin, closeness := closest(file)
 			if origin != "" && closeness >= least {
 				origins[file], taken[origin] = origin, true
 			}
-			settled := origin == "" || closeness >= least
-			if settled {
+			decided := origin == "" || closeness >= least
+			if decided {
 				delete(known, file)
 			}
-			return settled
+			return decided
 		})
 	}
 	return slices.DeleteFunc(gone, func(file string) bool { return taken[file] }),
-		slices.DeleteFunc(strangers, func(file string) bool { return origins[file] != "" })
+		slices.DeleteFunc(unknown, func(file string) bool { return origins[file] != "" })
 }

@@ -22,8 +22,8 @@ type Look struct {
 	Everywhere bool
 }
 
-// Change counts the findings that an update took out, put in or left unexamined.
-type Change struct {
+// Difference counts the findings that an update took out, put in or left unexamined.
+type Difference struct {
 	Fixed, Accepted int
 	Deleted         int // with their files
 	Renamed         int // files
@@ -55,75 +55,150 @@ func covers(flags string, e entry) bool {
 // Empty returns a baseline that accepts nothing yet, for the project at root.
 func Empty(root string) *Baseline { return &Baseline{root: root} }
 
-// Update returns the baseline lowered to what the look saw, with renames followed. With accept, it
+// Update returns the baseline lowered to what the run saw, with renames followed. With accept, it
 // also takes in the selected findings that are beyond it.
-func (b *Baseline) Update(ctx context.Context, look Look, accept bool) (*Baseline, Change) {
-	u := b.edit(look.Options, b.renames(ctx, look.Linted, b.read))
+func (b *Baseline) Update(ctx context.Context, look Look, accept bool) (*Baseline, Difference) {
+	origins := b.renames(ctx, look.Linted, b.read)
+	u, matches := b.edit(look.Options, origins), b.match(ctx, look.Linted, origins, b.read)
 	o, selection := look.Options, look.Options.Selection()
 	whole := look.Everywhere && o.Since == "" && o.Shard.Count == 0
 	byName := findings.Selection{Rules: o.Rules, Except: o.ExcludeRules}
 	u.selected = func(rule string) bool { return byName.Has(findings.Finding{Rule: rule, Severity: findings.Error}) }
 
-	var w wording
-	hidden := false // whether a file that could not be judged may be one that seems to be gone
+	hidden := false // whether a file that could not be linted may be one that seems to be gone
 	for file, list := range look.Linted {
 		u.follow(file)
 		if slices.ContainsFunc(list, findings.Finding.IsLintFailure) {
 			hidden = hidden || u.files[file] == nil
 			continue
 		}
+		now := findings.Version{Findings: list}
 		if len(list) > 0 {
-			w.read(b.read(file))
+			now.Text = b.read(file)
 		}
+		now.Marks = findings.Marks(now)
+		old := matches[file].accepts
 		if file != "" || whole {
-			u.lower(file, debtOf(&w, list), nil)
+			u.lower(file, now, old, findings.ByRule(list))
 		}
 		if accept {
-			u.raise(file, debtOf(&w, selection.Of(list)))
+			u.raise(file, now, old, selection)
 		}
 	}
 	if _, reported := look.Linted[""]; whole && !reported {
-		u.lower("", nil, nil)
+		u.lower("", findings.Version{}, nil, nil)
 	}
-	// In a narrower look, a file that is gone may have moved to where it did not reach.
+	// In a narrower run, a file that is gone may have moved to where it did not reach.
 	if whole && !hidden {
 		u.dropDeleted(ctx, look)
 	}
-	return u.result(), u.Change
+	return u.result(), u.Difference
 }
 
-// Shrink returns the baseline lowered to the findings that are left in edited files. The look and
-// its texts date from before the edits.
+// Shrink returns the baseline lowered to the accepted findings that are left in edited files, with
+// marks that fit the edited texts. The look and its texts date from before the edits.
+//
+// The branches of shards are merged later, so a shard rewrites only an entry that would otherwise
+// no longer accept its findings.
 func (b *Baseline) Shrink(ctx context.Context, before Look, texts map[string][]byte, after map[string]findings.Version) *Baseline {
-	u := b.edit(before.Options, b.renames(ctx, before.Linted, func(file string) []byte {
+	read := func(file string) []byte {
 		if text, edited := texts[file]; edited {
 			return text
 		}
 		return b.read(file)
-	}))
-	var w wording
-	for file, version := range after {
-		if u.follow(file); !slices.ContainsFunc(version.Findings, findings.Finding.IsLintFailure) {
-			u.lower(file, debtOf(w.read(version.Text), version.Findings), findings.ByRule(before.Linted[file]))
-		}
 	}
-	if u.Fixed == 0 && u.Renamed == 0 {
+	edited := Linted{}
+	for file := range after {
+		edited[file] = before.Linted[file]
+	}
+	origins := b.renames(ctx, before.Linted, read)
+	u, matches := b.edit(before.Options, origins), b.match(ctx, edited, origins, read)
+	for file, now := range after {
+		if slices.ContainsFunc(now.Findings, findings.Finding.IsLintFailure) {
+			continue
+		}
+		was := findings.Version{Text: read(file), Findings: edited[file]}
+		now.Marks = findings.Marks(now)
+		old := carryOver(was, now, matches[file])
+		if before.Options.Shard.Count > 0 {
+			lost := unrecognised(u.files[origins.recordedName(file)], now, old)
+			if len(lost) == 0 {
+				continue
+			}
+			u.selected = func(rule string) bool { return lost[rule] > 0 }
+		}
+		u.follow(file)
+		reported := findings.ByRule(slices.Concat(was.Findings, now.Findings))
+		u.lower(file, now, old, reported)
+		u.moveUnseen(file, was.Text, now.Text, reported)
+	}
+	if !u.rewritten {
 		return b
 	}
 	return u.result()
 }
 
+// carryOver returns what says whether a finding of an edited file is accepted debt. The gate lets no
+// new finding in, so one that several edits together have changed past recognition is old too,
+// unless its rule had new findings beforehand.
+func carryOver(was, now findings.Version, m match) func(index int) bool {
+	c := findings.Compare(was, findings.Version{Text: now.Text, Findings: now.Findings})
+	room := findings.ByRule(c.Fixed)
+	for i, f := range was.Findings {
+		if !m.accepts(i) {
+			delete(room, f.Rule)
+		}
+	}
+	accepted := make([]bool, len(now.Findings))
+	for i, f := range now.Findings {
+		if origin := c.Origin[i]; origin >= 0 {
+			accepted[i] = m.accepts(origin)
+		} else if room[f.Rule] > 0 {
+			accepted[i] = true
+			room[f.Rule]--
+		}
+	}
+	return func(index int) bool { return accepted[index] }
+}
+
+// unrecognised counts, by rule, the old findings that the entries' marks alone leave in doubt.
+func unrecognised(d debt, now findings.Version, old func(index int) bool) map[string]int {
+	lost := map[string]int{}
+	for rule, marks := range marksByRule(now, old) {
+		if !identify(d[rule].marks, marks) {
+			lost[rule] = len(marks)
+		}
+	}
+	return lost
+}
+
+// identify reports whether recorded marks still pick out the findings that have these marks now.
+func identify(recorded, now []findings.Mark) bool {
+	return slices.Equal(recorded, now) || findings.Identified(recorded, now)
+}
+
+func marksByRule(v findings.Version, keep func(index int) bool) map[string][]findings.Mark {
+	marks := map[string][]findings.Mark{}
+	for i, f := range v.Findings {
+		if keep(i) {
+			marks[f.Rule] = append(marks[f.Rule], v.Marks[i])
+		}
+	}
+	return marks
+}
+
 // update is a copy of a baseline that is being changed.
 type update struct {
 	Baseline
-	Change
-	flags    string
-	origins  map[string]string
-	selected func(rule string) bool
+	Difference
+	rewritten bool // some entry has changed
+	flags     string
+	origins   origins
+	selected  func(rule string) bool
 }
 
-func (b *Baseline) edit(o config.Options, origins map[string]string) *update {
-	u := &update{Baseline: Baseline{root: b.root, text: b.text, files: map[string]debt{}}, Change: Change{Unseen: map[string]int{}},
+func (b *Baseline) edit(o config.Options, origins origins) *update {
+	u := &update{Baseline: Baseline{root: b.root, text: b.text, files: map[string]debt{}}, Difference: Difference{Unseen: map[string]int{}},
 		flags: lintFlags(o), origins: origins, selected: func(string) bool { return true }}
 	for file, d := range b.files {
 		u.files[file] = maps.Clone(d)
@@ -133,48 +208,70 @@ func (b *Baseline) edit(o config.Options, origins map[string]string) *update {
 
 func (u *update) follow(file string) {
 	if origin, renamed := u.origins[file]; renamed {
-		u.files[file] = u.files[origin]
+		u.files[file], u.rewritten = u.files[origin], true
 		delete(u.files, origin)
 		u.Renamed++
 	}
 }
 
-// lower brings a file's entries down to its debt now. A rule that reports in the file, or did a
-// moment ago, has plainly run, whatever the flags.
-func (u *update) lower(file string, now debt, reported map[string]int) {
-	for rule, e := range u.files[file] {
-		switch marks := now[rule].marks; {
-		case !u.selected(rule), len(marks) > len(e.marks):
-		case len(marks) == 0 && reported[rule] == 0 && !covers(u.flags, e):
-			u.Unseen[e.flags] += len(e.marks)
-		case len(marks) == 0:
-			u.Fixed += len(e.marks)
-			delete(u.files[file], rule)
-		// Marks that still do their job are kept, so that edits nearby do not rewrite the line.
-		case len(marks) < len(e.marks) || len(unmatched(e.marks, marks, likeness[:recognised], func(int) bool { return true })) > 0:
-			u.Fixed += len(e.marks) - len(marks)
-			u.files[file][rule] = entry{marks, e.flags}
-		}
+// set replaces an entry. One with no marks goes, and a file's last entry takes the file with it.
+func (u *update) set(file, rule string, e entry) {
+	if u.rewritten = true; u.files[file] == nil {
+		u.files[file] = debt{}
+	}
+	if u.files[file][rule] = e; len(e.marks) == 0 {
+		delete(u.files[file], rule)
 	}
 	if len(u.files[file]) == 0 {
 		delete(u.files, file)
 	}
 }
 
-func (u *update) raise(file string, now debt) {
-	for rule, e := range now {
-		old, known := u.files[file][rule]
-		if len(e.marks) <= len(old.marks) {
+// lower brings a file's entries down to its old findings. A rule that reports in the file, or did a
+// moment ago, has plainly run, whatever the flags.
+func (u *update) lower(file string, now findings.Version, old func(index int) bool, reported map[string]int) {
+	left := marksByRule(now, old)
+	for rule, e := range u.files[file] {
+		switch marks := left[rule]; {
+		case !u.selected(rule):
+		case reported[rule] == 0 && !covers(u.flags, e):
+			u.Unseen[e.flags] += len(e.marks)
+		// Marks that still do their job are kept, so that edits nearby do not rewrite the line.
+		case len(marks) < len(e.marks) || !identify(e.marks, marks):
+			u.Fixed += len(e.marks) - len(marks)
+			u.set(file, rule, entry{marks, e.flags})
+		}
+	}
+}
+
+// moveUnseen takes the marks of rules that did not run through an edit of their file.
+func (u *update) moveUnseen(file string, before, after []byte, reported map[string]int) {
+	for rule, e := range u.files[file] {
+		if reported[rule] > 0 || covers(u.flags, e) {
 			continue
 		}
-		if e.flags = u.flags; known && covers(u.flags, old) {
-			e.flags = old.flags
+		recorded := debt{rule: e}.version()
+		recorded.Text = before
+		if marks := findings.Follow(recorded, after); !identify(e.marks, marks) {
+			u.set(file, rule, entry{marks, e.flags})
 		}
-		if u.files[file] == nil {
-			u.files[file] = debt{}
+	}
+}
+
+// raise takes in a file's selected findings that are not old.
+func (u *update) raise(file string, now findings.Version, old func(index int) bool, selection findings.Selection) {
+	added := marksByRule(now, func(i int) bool { return !old(i) && selection.Has(now.Findings[i]) })
+	if len(added) == 0 {
+		return
+	}
+	all := marksByRule(now, func(i int) bool { return old(i) || selection.Has(now.Findings[i]) })
+	for rule, marks := range added {
+		e := entry{all[rule], u.flags}
+		if was, known := u.files[file][rule]; known && covers(u.flags, was) {
+			e.flags = was.flags
 		}
-		u.files[file][rule] = e
-		u.Accepted += len(e.marks) - len(old.marks)
+		u.set(file, rule, e)
+		u.Accepted += len(marks)
 	}
 }
 
@@ -197,7 +294,7 @@ func (u *update) dropDeleted(ctx context.Context, look Look) {
 	fixed := u.Fixed
 	for _, file := range gone {
 		if !sparse[file] && !excluded.Match(file) {
-			u.lower(file, nil, nil)
+			u.lower(file, findings.Version{}, nil, nil)
 		}
 	}
 	u.Deleted, u.Fixed = u.Fixed-fixed, fixed

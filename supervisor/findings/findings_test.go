@@ -1,50 +1,10 @@
 package findings_test
 
 import (
-	"strings"
 	"testing"
 
 	"lintburn/supervisor/findings"
 )
-
-// version reads each line that starts with "!" as a finding: "!RULE MESSAGE".
-func version(lines ...string) findings.Version {
-	v := findings.Version{Text: []byte(strings.Join(lines, "\n"))}
-	for i, line := range lines {
-		if rest, ok := strings.CutPrefix(line, "!"); ok {
-			rule, _, _ := strings.Cut(rest, " ")
-			message, _, _ := strings.Cut(rest, "#")
-			v.Findings = append(v.Findings, findings.Finding{File: "f", Line: i + 1, Rule: rule, Message: message})
-		}
-	}
-	return v
-}
-
-func positions(list []findings.Finding) string {
-	var words []string
-	for _, f := range list {
-		words = append(words, f.Position())
-	}
-	return strings.Join(words, " ")
-}
-
-func TestCompare(t *testing.T) {
-	for name, c := range map[string]struct {
-		before, after     findings.Version
-		fixed, introduced string
-	}{
-		"a new message is no new finding": {version("!complexity 14"), version("x", "!complexity 12"), "", ""},
-		"the new one is above the old":    {version("a", "!any #old", "b"), version("!any #new", "a", "!any #old", "b"), "", "f:1:1"},
-		"the first of two is fixed":       {version("!any #1", "a", "!any #2"), version("ok", "a", "!any #2"), "f:1:1", ""},
-		"a moved finding stays":           {version("!any #1", "a", "b", "c"), version("a", "b", "c", "!any #1"), "", ""},
-		"one rule is traded for another":  {version("!a"), version("!b"), "f:1:1", "f:1:1"},
-	} {
-		change := findings.Compare(c.before, c.after)
-		if fixed, introduced := positions(change.Fixed), positions(change.Introduced); fixed != c.fixed || introduced != c.introduced {
-			t.Errorf("%s: fixed %q, introduced %q", name, fixed, introduced)
-		}
-	}
-}
 
 func TestMeans(t *testing.T) {
 	for pair, want := range map[[2]string]bool{

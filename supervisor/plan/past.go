@@ -27,37 +27,35 @@ type past struct {
 	since   *Since
 	changed map[string]bool
 	// found has an entry for each file whose configuration differs: what the ref's finds in its text of today.
-	found map[string][]place
+	found map[string][]findings.Finding
 	notes []string
 }
 
-// place identifies a finding in one text. It leaves out the plugin and the column, on which linters
-// disagree, since a change of configuration may be a change of linter.
-type place struct {
-	rule string
-	line int
+// anyLinter leaves out the plugin and the message, on which linters disagree, since a change of
+// configuration may be a change of linter.
+func anyLinter(list []findings.Finding) findings.Version {
+	v := findings.Version{Findings: make([]findings.Finding, len(list))}
+	for i, f := range list {
+		v.Findings[i] = findings.Finding{Rule: findings.Base(f.Rule), Line: f.Line, Column: f.Column}
+	}
+	return v
 }
 
-func placeOf(f findings.Finding) place { return place{findings.Base(f.Rule), f.Line} }
-
-// originsIn returns what says where each of a file's findings came from, if asked once for each.
-func (p *past) originsIn(file string) func(findings.Finding) Origin {
-	list, compared := p.found[file]
-	left := map[place]int{}
-	for _, at := range list {
-		left[at]++
-	}
-	return func(f findings.Finding) Origin {
-		if compared {
-			if left[placeOf(f)]--; left[placeOf(f)] < 0 {
-				return Origin{Configuration: 1}
-			}
+// origins says where each of a file's selected findings came from.
+func (p *past) origins(file string, list []findings.Finding) []Origin {
+	then, compared := p.found[file]
+	origins := make([]Origin, len(list))
+	for i, origin := range findings.Compare(anyLinter(then), anyLinter(list)).Origin {
+		switch {
+		case compared && origin < 0:
+			origins[i].Configuration = 1
+		case p.changed[file]:
+			origins[i].Edited = 1
+		default:
+			origins[i].Existing = 1
 		}
-		if p.changed[file] {
-			return Origin{Edited: 1}
-		}
-		return Origin{Existing: 1}
 	}
+	return origins
 }
 
 // defaultRef is the project's main branch, and so takes in all the work of this branch. Without
@@ -85,7 +83,7 @@ func (p *planner) recall(ctx context.Context, ref string) (*past, error) {
 	if err != nil {
 		return nil, err
 	}
-	then := &past{since: &Since{ref, commit, []string{}}, found: map[string][]place{}}
+	then := &past{since: &Since{ref, commit, []string{}}, found: map[string][]findings.Finding{}}
 	if then.changed, err = p.Project.ChangedSince(ctx, commit); err != nil || len(then.changed) == 0 {
 		return then, err
 	}
@@ -127,13 +125,7 @@ func (p *planner) lintAsThen(ctx context.Context, then *past, d *configDiff) err
 	}
 	selection := p.Options.Selection()
 	for _, file := range files {
-		places := []place{}
-		for _, f := range result[file] {
-			if selection.Has(f) {
-				places = append(places, placeOf(f))
-			}
-		}
-		then.found[file] = places
+		then.found[file] = selection.Of(result[file])
 	}
 	for _, file := range unknown {
 		delete(then.found, file)

@@ -153,7 +153,7 @@ func Make(ctx context.Context, request Request) (*Plan, error) {
 	p.plan.Setup, p.plan.Since = append(p.plan.Setup, doubts...), p.past.since
 	p.plan.Notes = slices.Concat(p.past.notes, p.survey.Notes)
 	if debt != nil {
-		verdict := debt.Judge(ctx, p.survey.Result, p.Options.Selection())
+		verdict := debt.Check(ctx, p.survey.Result, p.Options.Selection())
 		p.plan.Baseline = &Baseline{verdict.Accepted, len(verdict.New)}
 	}
 	p.count()
@@ -179,12 +179,10 @@ func (p *planner) count() {
 	var all Tally
 	for file, list := range p.survey.Result {
 		owners, counted := p.ownersOf(file), all.Found
-		origin := p.past.originsIn(file)
-		for _, f := range list {
-			if !selection.Has(f) {
-				continue
-			}
-			one := Tally{1, origin(f), p.effort(f, skipped[file])}
+		list = selection.Of(list)
+		origins := p.past.origins(file, list)
+		for i, f := range list {
+			one := Tally{1, origins[i], p.effort(f, skipped[file])}
 			if rules[f.Rule] == nil {
 				rules[f.Rule] = &Tally{}
 			}

@@ -46,7 +46,8 @@ func (r *review) sift(ctx context.Context, files []*file) {
 		accepted, err := baseline.LoadConflicted(r.project.Root)
 		r.note(err)
 		for _, f := range indebted {
-			f.fresh = among(f.fresh, accepted.Beyond(ctx, f.path, f.Text, findings.Filter(f.Findings, r.counts)))
+			beyond := accepted.Beyond(ctx, f.path, f.Text, findings.Filter(f.Findings, r.counts))
+			f.fresh = without(f.fresh, without(f.fresh, beyond))
 		}
 	}
 	for _, f := range files {
@@ -63,7 +64,7 @@ func (r *review) introduced(f *file) []findings.Finding {
 	}
 	if !f.blind {
 		old := findings.Version{Text: f.earlier.Text, Findings: findings.Filter(f.earlier.Findings, r.counts)}
-		list = baseline.Introduced(old, findings.Version{Text: f.Text, Findings: list})
+		list = findings.Compare(old, findings.Version{Text: f.Text, Findings: list}).Introduced
 	}
 	// Where the linter cannot tell, an untouched line is taken to be old. No import cycle leads back into a shadow.
 	back := diff.MapLines(source.Plain(f.Text), source.Plain(f.earlier.Text))
@@ -73,26 +74,21 @@ func (r *review) introduced(f *file) []findings.Finding {
 	})
 }
 
-// among keeps as many findings of each rule as are beyond the baseline, those very ones first.
-func among(list, beyond []findings.Finding) []findings.Finding {
-	type place struct {
-		rule         string
-		line, column int
+// without returns the findings of a text that a second list of them lacks.
+func without(list, others []findings.Finding) []findings.Finding {
+	type identity struct {
+		rule, message string
+		line, column  int
 	}
-	room, named := findings.ByRule(beyond), map[place]bool{}
-	for _, f := range beyond {
-		named[place{f.Rule, f.Line, f.Column}] = true
+	listed := map[identity]int{}
+	for _, f := range others {
+		listed[identity{f.Rule, f.Message, f.Line, f.Column}]++
 	}
-	var kept []findings.Finding
-	for _, same := range []bool{true, false} {
-		for _, f := range list {
-			if named[place{f.Rule, f.Line, f.Column}] == same && room[f.Rule] > 0 {
-				kept = append(kept, f)
-				room[f.Rule]--
-			}
-		}
-	}
-	return kept
+	return findings.Filter(list, func(f findings.Finding) bool {
+		id := identity{f.Rule, f.Message, f.Line, f.Column}
+		listed[id]--
+		return listed[id] < 0
+	})
 }
 
 // newSuppression is our name for a comment that silences a tool, and was not there before.

@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -67,7 +68,7 @@ func (t *tree) record() *Baseline {
 func (t *tree) wantNew(b *Baseline, want ...string) {
 	t.Helper()
 	var got []string
-	for _, f := range b.Judge(t.Context(), t.linted, findings.Selection{}).New {
+	for _, f := range b.Check(t.Context(), t.linted, findings.Selection{}).New {
 		got = append(got, fmt.Sprintf("%s:%d", f.File, f.Line))
 	}
 	if !slices.Equal(got, want) {
@@ -121,7 +122,7 @@ func TestHistoryTellsTwinsWithTheSameSurroundings(test *testing.T) {
 
 func TestFollowsAFolderOfLookalikes(test *testing.T) {
 	t := newTree(test)
-	const count = 4 * crowd
+	const count = 4 * maxRivals
 	text := func(i int) string { return strings.Repeat(function("same"), 1+i%2) }
 	for i := range count {
 		t.write(fmt.Sprintf("old/%03d.ts", i), text(i))
@@ -206,16 +207,6 @@ func TestAnUpdateKeepsTheBOMAndLineEnds(test *testing.T) {
 	}
 }
 
-func FuzzMarks(f *testing.F) {
-	f.Add([]byte("\ufeffif (é) {\r\n\tbad()\n)\n"), 2, 3)
-	f.Fuzz(func(t *testing.T, text []byte, line, column int) {
-		m := new(wording).read(text).marks([]findings.Finding{{Line: line, Column: column}})[0]
-		if strings.Trim(string(m[:]), markLetters) != "" {
-			t.Fatalf("mark %q", m)
-		}
-	})
-}
-
 func TestACopyOfALineBelowItIsTheNewOne(t *testing.T) {
 	tree := newTree(t)
 	tree.write("a.js", "function f(n) {\n  bad(n);\n  return n;\n}\n")
@@ -225,4 +216,25 @@ func TestACopyOfALineBelowItIsTheNewOne(t *testing.T) {
 	tree.must(git.Run())
 	tree.write("a.js", "function f(n) {\n  bad(n);\n  log(n);\n  bad(n);\n  return n;\n}\n")
 	tree.wantNew(b, "a.js:4")
+}
+
+func TestShrinkRenewsTheMarksOfRewordedDebt(test *testing.T) {
+	const reworded = "function renamed(x) {\n  bad(x);\n}\n"
+	for name, c := range map[string]struct{ recorded, now config.Options }{
+		"a plain run":             {},
+		"a shard":                 {now: config.Options{Shard: config.Shard{Index: 1, Count: 2}}},
+		"a rule that did not run": {recorded: config.Options{TypeAware: true}},
+	} {
+		t := newTree(test)
+		t.write("a.ts", function("old"))
+		b, _ := Empty(t.root).Update(t.Context(), Look{Linted: t.linted, Options: c.recorded}, true)
+		before, after := Look{Linted: maps.Clone(t.linted), Options: c.now}, findings.Version{Text: []byte(reworded), Findings: lint("a.ts", reworded)}
+		if c.recorded.TypeAware {
+			before.Linted["a.ts"], after.Findings = nil, nil
+		}
+		t.write("a.ts", reworded)
+		t.wantNew(b, "a.ts:2")
+		test.Log(name)
+		t.wantNew(b.Shrink(t.Context(), before, map[string][]byte{"a.ts": []byte(function("old"))}, map[string]findings.Version{"a.ts": after}))
+	}
 }

@@ -1,0 +1,57 @@
+// Package command is `lintburn check` and `lintburn baseline`.
+package command
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"lintburn/supervisor/config"
+	"lintburn/supervisor/linters"
+	"lintburn/supervisor/output"
+	"lintburn/supervisor/project"
+)
+
+// Request is what either command was asked.
+type Request struct {
+	Project *project.Project
+	Options config.Options
+	Paths   []string
+	Given   Given
+
+	Stdout, Stderr io.Writer
+}
+
+// Given holds words of the user's command line, for a suggested command to repeat.
+type Given struct {
+	Narrowing  []string // the flags that pick some rules or files
+	View       []string // the flags that decide which findings a file has, and which files are in scope
+	LinterArgs []string // "--" and what follows it
+}
+
+// lint tells the user of paths that turned out to be out of scope.
+func (r Request) lint(ctx context.Context, tools *linters.Set, paths []string) (*linters.Survey, error) {
+	survey, err := tools.Survey(ctx, r.Project, paths)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range survey.Notes {
+		r.note(note)
+	}
+	return survey, nil
+}
+
+func (r Request) note(text string) { fmt.Fprintln(r.Stderr, "note:", output.Line(text)) }
+
+// suggest returns a command line that sees the same findings as this one, in these paths.
+func (r Request) suggest(paths []string, words ...string) string {
+	return output.Command(slices.Concat([]string{"lintburn"}, words, r.Given.Narrowing, r.Given.View, paths, r.Given.LinterArgs)...)
+}
+
+func printFailed(err error) error {
+	if err != nil {
+		return fmt.Errorf("print the result: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,101 @@
+package baseline
+
+import (
+	"context"
+	"maps"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/project"
+)
+
+// match is how a file's findings compare with its entries. The zero value accepts none.
+type match struct{ findings.Comparison }
+
+func (m match) accepts(index int) bool { return m.Origin != nil && m.Origin[index] >= 0 }
+
+// version returns the findings that the entries stand for.
+func (d debt) version() findings.Version {
+	v := findings.Version{Findings: make([]findings.Finding, 0, d.count()), Marks: make([]findings.Mark, 0, d.count())}
+	for _, rule := range slices.Sorted(maps.Keys(d)) {
+		if f := (findings.Finding{Rule: rule}); !f.IsLintFailure() {
+			for _, m := range d[rule].marks {
+				v.Findings, v.Marks = append(v.Findings, f), append(v.Marks, m)
+			}
+		}
+	}
+	return v
+}
+
+// match compares each linted file with its entries. Marks alone decide most files. Git is asked
+// only where they leave a doubt, or where a rule has both old and new findings.
+func (b *Baseline) match(ctx context.Context, linted Linted, origins origins, read func(string) []byte) map[string]match {
+	compare := func(file string, earlier []byte) match {
+		recorded, now := b.files[origins.recordedName(file)].version(), findings.Version{Findings: linted[file]}
+		if recorded.Text = earlier; len(now.Findings) > 0 {
+			now.Text = read(file)
+		}
+		return match{findings.Compare(recorded, now)}
+	}
+	files := slices.DeleteFunc(slices.Collect(maps.Keys(linted)), func(file string) bool { return b.files[origins.recordedName(file)] == nil })
+	byMarks := make([]match, len(files))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range files {
+		group.Go(func() error {
+			byMarks[i] = compare(file, nil)
+			return nil
+		})
+	}
+	_ = group.Wait() // nothing returns an error
+
+	matches, open := map[string]match{}, map[string]string{} // open gives a file by its recorded name
+	for i, file := range files {
+		name := origins.recordedName(file)
+		hasEntry := func(f findings.Finding) bool { return len(b.files[name][f.Rule].marks) > 0 }
+		if matches[file] = byMarks[i]; file != "" && (byMarks[i].Doubts > 0 || slices.ContainsFunc(byMarks[i].Introduced, hasEntry)) {
+			open[name] = file
+		}
+	}
+	b.history(ctx, slices.Collect(maps.Keys(open)), func(name string, text []byte) bool {
+		file := open[name]
+		m := compare(file, text)
+		if m.Doubts == 0 || m.Doubts < matches[file].Doubts {
+			matches[file] = m
+		}
+		return m.Doubts == 0
+	})
+	return matches
+}
+
+// maxCommits is how many of the baseline's commits are searched for the text that an entry was made from.
+const maxCommits = 50
+
+// history offers what files held at each commit of the baseline, the last first, and then at HEAD,
+// until enough returns true for the file. It only sharpens a guess, so git may lack any of it.
+func (b *Baseline) history(ctx context.Context, files []string, enough func(file string, text []byte) bool) {
+	if len(files) == 0 {
+		return
+	}
+	p, err := project.Find(b.root)
+	if err != nil {
+		return
+	}
+	commits, _ := p.Git(ctx, nil, "rev-list", "-n", strconv.Itoa(maxCommits), "HEAD", "--", Name)
+	var last map[string][]byte
+	for _, commit := range append(strings.Fields(string(commits)), "HEAD") {
+		texts, _ := p.Texts(ctx, commit, files)
+		files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+			text, found := texts[file]
+			return found && !slices.Equal(text, last[file]) && enough(file, text)
+		})
+		if last = texts; len(files) == 0 {
+			return
+		}
+	}
+}

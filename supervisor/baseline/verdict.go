@@ -1,0 +1,70 @@
+package baseline
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"lintburn/supervisor/findings"
+)
+
+// Linted holds the sorted findings of each file that a linter looked at, of every rule.
+type Linted = map[string][]findings.Finding
+
+// Verdict is how the selected findings of some files stand to the baseline.
+type Verdict struct {
+	New      []findings.Finding // beyond the baseline, sorted
+	Accepted int
+	// AcceptedRules counts the rules that have findings, none of them new.
+	AcceptedRules int
+	// Spare counts what the baseline would accept in these files and they no longer have.
+	Spare int
+}
+
+// Beyond returns those of one file's sorted findings that the baseline does not accept. The file
+// may have been renamed. A lint failure is never accepted.
+func (b *Baseline) Beyond(ctx context.Context, file string, text []byte, list []findings.Finding) []findings.Finding {
+	all := findings.Selection{Severity: findings.Info}
+	return b.check(ctx, Linted{file: list}, all, func(string) []byte { return text }).New
+}
+
+// Check is Beyond for the selected findings of many files, as they are on disk.
+func (b *Baseline) Check(ctx context.Context, linted Linted, selection findings.Selection) Verdict {
+	return b.check(ctx, linted, selection, b.read)
+}
+
+func (b *Baseline) check(ctx context.Context, linted Linted, selection findings.Selection, read func(string) []byte) Verdict {
+	if b == nil {
+		b = &Baseline{}
+	}
+	origins := b.renames(ctx, linted, read)
+	matches := b.match(ctx, linted, origins, read)
+
+	v := Verdict{New: []findings.Finding{}}
+	fails := map[string]bool{} // has each rule that reported
+	for _, file := range slices.Sorted(maps.Keys(linted)) {
+		m := matches[file]
+		for i, f := range linted[file] {
+			if !selection.Has(f) {
+				continue
+			}
+			if fails[f.Rule] = fails[f.Rule] || !m.accepts(i); m.accepts(i) {
+				v.Accepted++
+			} else {
+				v.New = append(v.New, f)
+			}
+		}
+		entries := b.files[origins.recordedName(file)]
+		for _, f := range m.Fixed {
+			if entries[f.Rule].flags == "" { // or else its rule may just not have run
+				v.Spare++
+			}
+		}
+	}
+	for _, failed := range fails {
+		if !failed {
+			v.AcceptedRules++
+		}
+	}
+	return v
+}

@@ -1,0 +1,181 @@
+package findings
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Mark fingerprints a finding by the words of its file. Each part hashes other words, so that an
+// edit spoils few. Baselines hold marks, so the way in which they are made must not change.
+type Mark [6]byte
+
+// markLetters has no vowels, so that no mark spells a word, and is of one case.
+const markLetters = "0123456789bcdfghjklmnpqrstvwxyz_"
+
+// ParseMark reads a mark's letters.
+func ParseMark(letters string) (Mark, error) {
+	if len(letters) != len(Mark{}) || strings.Trim(letters, markLetters) != "" {
+		return Mark{}, fmt.Errorf("%q is not a fingerprint", letters)
+	}
+	return Mark([]byte(letters)), nil
+}
+
+// parts selects letters of a mark, one bit each.
+type parts uint8
+
+const (
+	code     parts = 0b000011 // the words at which the finding starts
+	scope    parts = 0b001100 // the first words of each block around it
+	leading  parts = 0b010000 // the words that lead up to it
+	trailing parts = 0b100000 // the words from its start on
+)
+
+// How many words each part covers.
+const codeWords, scopeWords, leadingWords, trailingWords = 3, 4, 8, 16
+
+// The ways in which two marks can agree, the most telling first.
+var (
+	// identifying ways pick a finding out among all the words of a file.
+	identifying = []parts{code | scope | leading | trailing, code | scope | leading, code | scope | trailing, code | leading | trailing, code | scope}
+	// suggestive ways are for a mark whose text is lost: the code has moved, or was edited in its block.
+	suggestive = []parts{scope | leading, code | trailing, code | leading, code, scope}
+)
+
+func (m Mark) only(p parts) Mark {
+	for i := range m {
+		if p&(1<<i) == 0 {
+			m[i] = 0
+		}
+	}
+	return m
+}
+
+// Identified reports whether recorded marks of one rule still pick out, each for itself, the findings
+// that have the other marks now.
+func Identified(recorded, now []Mark) bool {
+	m := newMatcher(Version{Findings: make([]Finding, len(recorded)), Marks: recorded}, Version{Findings: make([]Finding, len(now))})
+	m.pairMarks(recorded, now, identifying, func(int) bool { return true })
+	return !slices.Contains(m.origin, -1)
+}
+
+// Traits returns three parts of the mark, of which most edits leave one.
+func (m Mark) Traits() [3]Mark {
+	return [3]Mark{m.only(code | scope), m.only(code | leading | trailing), m.only(scope | leading)}
+}
+
+// Marks fingerprints a text's sorted findings.
+func Marks(v Version) []Mark {
+	if len(v.Findings) == 0 {
+		return nil
+	}
+	w := readWords(v.Text)
+	return w.marks(v.Findings, w.spots(v.Findings))
+}
+
+// Phrases hashes each run of a few words in a text.
+func Phrases(text []byte) []uint64 {
+	w := readWords(text)
+	phrases := make([]uint64, len(w.hashes))
+	for i := range phrases {
+		phrases[i] = w.hash(i, i+codeWords)
+	}
+	return phrases
+}
+
+func (w *words) marks(list []Finding, spots []spot) []Mark {
+	marks := make([]Mark, len(list))
+	for i, at := range spots {
+		if at != nowhere {
+			marks[i] = w.mark(at)
+			continue
+		}
+		message := readWords([]byte(list[i].Message))
+		marks[i] = newMark(message.hash(0, len(message.hashes)), 0, 0, w.hash(0, trailingWords))
+	}
+	return marks
+}
+
+func (w *words) mark(at spot) Mark {
+	return newMark(w.hash(at.word, at.word+codeWords), w.lines[at.line].scope, w.hash(at.word-leadingWords, at.word), w.hash(at.word, at.word+trailingWords))
+}
+
+func newMark(code, scope, leading, trailing uint64) (m Mark) {
+	const base = uint64(len(markLetters))
+	for i, hash := range []uint64{code, code / base, scope, scope / base, leading, trailing} {
+		m[i] = markLetters[hash%base]
+	}
+	return m
+}
+
+// locate finds the spots at which marks were made, without a linter: it tries every word. A mark
+// that fits several spots stands at none, unless its rule has that mark as many times.
+func (w *words) locate(list []Finding, marks []Mark) []spot {
+	type key struct {
+		way  parts
+		mark Mark
+	}
+	codes, fits := map[Mark]bool{}, map[key][]spot{}
+	for _, m := range marks {
+		codes[m.only(code)] = true
+		for _, way := range identifying {
+			fits[key{way, m.only(way)}] = nil
+		}
+	}
+	for row, l := range w.lines {
+		// A finding at the punctuation that ends a line has its first word on a later one.
+		for word := l.word; word <= w.end(row); word++ {
+			if !codes[newMark(w.hash(word, word+codeWords), 0, 0, 0).only(code)] {
+				continue
+			}
+			m := w.mark(spot{row, word})
+			for _, way := range identifying {
+				k := key{way, m.only(way)}
+				if found, wanted := fits[k]; wanted {
+					if n := len(found); n > 0 && found[n-1].word == word {
+						found = found[:n-1]
+					}
+					fits[k] = append(found, spot{row, word})
+				}
+			}
+		}
+	}
+
+	twins := map[ruleMark][]int{}
+	for i, m := range marks {
+		twins[ruleMark{list[i].Rule, m}] = append(twins[ruleMark{list[i].Rule, m}], i)
+	}
+	spots := make([]spot, len(marks))
+	for twin, indexes := range twins {
+		var found []spot
+		for _, way := range identifying {
+			if len(found) == 0 {
+				found = fits[key{way, twin.mark.only(way)}]
+			}
+		}
+		for n, i := range indexes {
+			if spots[i] = nowhere; len(found) > 0 && len(found) <= len(indexes) {
+				spots[i] = found[min(n, len(found)-1)]
+			}
+		}
+	}
+	return spots
+}
+
+type ruleMark struct {
+	rule string
+	mark Mark
+}
+
+// Follow returns the marks that recorded findings would have in a later text, for a rule that cannot
+// be run on it. A mark stays as it is if the recorded text does not hold it, or its code is gone.
+func Follow(recorded Version, later []byte) []Mark {
+	old, now := readWords(recorded.Text), readWords(later)
+	a, marks := alignInOrder(old, now, matchBlocks(old, now)), slices.Clone(recorded.Marks)
+	for i, at := range a.before.locate(recorded.Findings, marks) {
+		if at != nowhere && at.word < len(a.to) && a.to[at.word] >= 0 {
+			marks[i] = a.after.mark(spot{a.after.lineOf(a.to[at.word]), a.to[at.word]})
+		}
+	}
+	return marks
+}
