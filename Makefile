@@ -52,7 +52,7 @@ bench: build tools testdata/bench/node_modules/.installed
 	@node -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)' || { echo "make bench needs Node 22 or later on the PATH" >&2; exit 1; }
 	@go run ./testdata/bench $(PARTS)
 
-tools: testdata/agents/node_modules/.installed
+tools: testdata/agents/node_modules/.installed testdata/agents/old/node_modules/.installed
 	@testdata/tools/install.sh
 
 %/node_modules/.installed: %/package-lock.json

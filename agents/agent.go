@@ -15,9 +15,10 @@ type Agent interface {
 	Name() string
 	ReportsCost() bool
 	ReportsTokens() bool
-	// Ready checks, without spending tokens, that the program is installed, is logged
-	// in and can start its sandbox. Its error is an *Unusable that carries the remedy.
-	Ready(ctx context.Context) (version string, err error)
+	// Ready checks, without spending tokens, that the program is installed, is logged in and can be
+	// confined. It reads only the task's Project, Protected, Hidden, SecretEnv and Args. Its error is
+	// an *Unusable that carries the remedy.
+	Ready(ctx context.Context, task Task) (version string, err error)
 	// Run makes one attempt. Its error is an *Unusable, a *RateLimited, a *Failed, ErrTimeout,
 	// context.Cause(ctx), or a fault of this machine. The Result is valid in every case.
 	Run(ctx context.Context, task Task) (Result, error)

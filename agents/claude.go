@@ -3,34 +3,31 @@ package agents
 import (
 	"context"
 	"encoding/json"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	"lintburn/sandbox"
 )
 
 const claudeName = "claude"
 
-// Claude returns Claude Code. args are the user's arguments for it, which Ready
-// needs to know of because they may bring a login of their own.
-func Claude(args ...string) Agent {
-	return &claude{provider: newProvider(claudeName), hasArgs: len(args) > 0}
-}
+// Claude returns Claude Code.
+func Claude() Agent { return &claude{provider: newProvider(claudeName)} }
 
 type claude struct {
 	*provider
-	hasArgs bool
+	setup remembered[claudeSetup]
 }
 
 func (*claude) Name() string        { return claudeName }
 func (*claude) ReportsCost() bool   { return true }
 func (*claude) ReportsTokens() bool { return true }
 
-func (c *claude) Ready(ctx context.Context) (string, error) {
-	version, err := askVersion(ctx, claudeName, claudeName)
-	if err != nil || c.hasArgs {
+func (c *claude) Ready(ctx context.Context, task Task) (string, error) {
+	setup, err := c.setup.get(ctx, task, findClaudeSetup)
+	version := setup.version
+	// The user's arguments may bring a login of their own.
+	if err != nil || setup.ownLogin || len(task.Args) > 0 {
 		return version, err
 	}
 	out, err := ask(ctx, claudeName, claudeCommand("auth", "status"))
@@ -40,12 +37,12 @@ func (c *claude) Ready(ctx context.Context) (string, error) {
 	if json.Valid(out.Stdout) {
 		return version, &Unusable{Agent: claudeName, Words: "Not logged in", Remedy: "Run `claude auth login`, or set ANTHROPIC_API_KEY."}
 	}
-	return version, &Unusable{Agent: claudeName, Words: wordsOf(out), Remedy: startRemedy}
+	return version, cannotStart(claudeName, wordsOf(out))
 }
 
-// claudeSettings matches the paths that Claude Code may refuse to edit, whatever its rules
+// claudeRefuses matches the paths that Claude Code may refuse to edit, whatever its rules
 // allow: the settings of tools, and names that mean something else on Windows.
-var claudeSettings = regexp.MustCompile(`(?i)(^|/)\.(claude|vscode|idea|husky|devcontainer|yarn|cargo|mvn|config/git)/` +
+var claudeRefuses = regexp.MustCompile(`(?i)(^|/)\.(claude|vscode|idea|husky|devcontainer|yarn|cargo|mvn|config/git)/` +
 	`|(^|/)(\.[^/]*|lefthook[^/]*|(bunfig|prek)\.toml|pyrightconfig\.json|(gradle|maven)-wrapper\.properties)$` +
 	`|~\d|[. ]/`)
 
@@ -53,14 +50,26 @@ var claudeSettings = regexp.MustCompile(`(?i)(^|/)\.(claude|vscode|idea|husky|de
 const claudeSystem = "\nWhen the request shows the text that you must change, call Edit at once: no Read is needed first."
 
 func (c *claude) Run(ctx context.Context, task Task) (_ Result, err error) {
-	if claudeSettings.MatchString(task.File) {
+	if claudeRefuses.MatchString(task.File) {
 		if task, err = underPlainName(task); err != nil {
 			return Result{}, err
 		}
 	}
 	return c.admit(ctx, func() (Result, error) {
+		setup, err := c.setup.get(ctx, task, findClaudeSetup)
+		if err != nil {
+			return Result{}, err
+		}
+		unreadable := setup.unreadable(task)
+		if slices.ContainsFunc(unreadable, func(rule pathRule) bool { return rule.covers(task.original()) }) {
+			return withheld(claudeName), nil
+		}
+		args, err := setup.args(task, unreadable)
+		if err != nil {
+			return Result{}, err
+		}
 		healthy := c.healthy.Load()
-		command := claudeCommand(claudeArgs(task)...)
+		command := claudeCommand(args...)
 		// Left alone it retries for minutes, even with a bad key.
 		retries := "2"
 		if healthy {
@@ -77,49 +86,33 @@ func (c *claude) Run(ctx context.Context, task Task) (_ Result, err error) {
 func claudeCommand(args ...string) sandbox.Command {
 	return sandbox.Command{
 		Argv: append([]string{claudeName}, args...),
-		Env:  []string{"CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1"},
+		Env:  []string{"CLAUDE_CODE_DISABLE_ATTACHMENTS=1", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "ENABLE_CLAUDEAI_MCP_SERVERS=false"},
 		// These tell it that it runs inside another Claude Code, or an editor.
 		Unset: []string{"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SSE_PORT"},
 	}
 }
 
-func claudeArgs(task Task) []string {
-	args := []string{
-		"-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages", "--no-session-persistence",
-		"--permission-mode", "acceptEdits", "--permission-prompts", "none", "--tools", "Read,Edit,Grep,Glob",
-		"--safe-mode", "--strict-mcp-config", "--disable-slash-commands",
-		// The user's settings outrank the environment, and @path would send any file to the model.
-		"--settings", `{"env":{"CLAUDE_CODE_DISABLE_ATTACHMENTS":"1"}}`,
-		"--allowedTools",
+// claudeFlags are the same for every attempt. With -p, what would need the user's consent is refused.
+var claudeFlags = []string{
+	"-p", "--output-format", "stream-json", "--verbose", "--include-partial-messages", "--no-session-persistence",
+	"--permission-mode", "acceptEdits", "--safe-mode", "--disable-slash-commands",
+}
+
+// claudeSettingsName is that of the file which carries an attempt's settings. Any user can see a command line.
+const claudeSettingsName = "lintburn-claude-settings.json"
+
+func (s claudeSetup) args(task Task, unreadable []pathRule) ([]string, error) {
+	text, err := s.settings.text()
+	if err != nil {
+		return nil, err
 	}
-	args = append(args, claudeRules("Read", task.Project, "/**")...)
-	args = append(args, claudeRules("Read", task.Diagnostics, "")...)
-	args = append(args, "--disallowedTools")
-	for _, folder := range task.readOnly() {
-		args = append(args, claudeRules("Edit", folder, "/**")...)
+	settings, err := task.Folder.Attach(claudeSettingsName, text)
+	if err != nil {
+		return nil, err
 	}
-	args = append(args, "--system-prompt", task.System+claudeSystem)
+	args := slices.Concat(claudeFlags, s.permissions(task, unreadable), []string{"--system-prompt", task.System + claudeSystem})
 	if task.Model != "" {
 		args = append(args, "--model", task.Model)
 	}
-	return append(args, task.Args...)
-}
-
-// notInRules matches what a rule's path cannot hold: it is a glob, inside parentheses,
-// in a list that is split at commas and spaces. Each such character becomes the wildcard "?".
-var notInRules = regexp.MustCompile(`[^\w/.\-\x{80}-\x{10FFFF}]|\pZ`)
-
-// claudeRules returns permission rules for the path, as given and without its symbolic links.
-func claudeRules(tool, path, suffix string) []string {
-	if path == "" {
-		return nil
-	}
-	paths := []string{filepath.Clean(path)}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		paths = slices.Compact(append(paths, resolved))
-	}
-	for i, path := range paths {
-		paths[i] = tool + "(/" + notInRules.ReplaceAllString(strings.TrimSuffix(path, "/"), "?") + suffix + ")"
-	}
-	return paths
+	return slices.Concat(args, task.Args, []string{"--settings", settings}), nil
 }

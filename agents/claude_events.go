@@ -28,16 +28,40 @@ type claudeEvent struct {
 	ErrorStatus int     `json:"error_status"`
 	RetryDelay  float64 `json:"retry_delay_ms"`
 
+	// Of a rate_limit_event, which only a subscription sends.
+	Limit claudeLimit `json:"rate_limit_info"`
+
 	// Of the result, whose subtype is "success" even on failure.
 	Result    string
 	Errors    []string
 	IsError   bool    `json:"is_error"`
+	APIError  string  `json:"api_error"` // not in older releases
 	APIStatus int     `json:"api_error_status"`
 	Cost      float64 `json:"total_cost_usd"`
 	Usage     claudeUsage
 	Denials   []struct {
 		Tool string `json:"tool_name"`
 	} `json:"permission_denials"`
+}
+
+// claudeLimit is the state of a subscription's allowance.
+type claudeLimit struct {
+	Status    string
+	Window    string `json:"rateLimitType"` // such as "five_hour"
+	Overage   string `json:"overageStatus"`
+	NoOverage string `json:"overageDisabledReason"`
+}
+
+// spent tells a used-up allowance from a busy server, which is "rejected" too and names no limit.
+func (l claudeLimit) spent() bool {
+	return l.Status == "rejected" && (l.Window != "" && !strings.HasPrefix(l.Overage, "allowed") || l.Overage == "rejected")
+}
+
+func (l claudeLimit) remedy() string {
+	if (l.Window == "" || l.Window == "overage") && (strings.Contains(l.NoOverage, "disabled") || strings.Contains(l.NoOverage, "zero")) {
+		return seatRemedy
+	}
+	return quotaRemedy
 }
 
 type claudeMessage struct {
@@ -67,6 +91,7 @@ type claudeEvents struct {
 	message   string // the id of the latest message
 	earlier   Usage  // of the messages before it
 	errorKind string
+	limit     claudeLimit
 	wait      time.Duration
 }
 
@@ -90,6 +115,8 @@ func (r *claudeEvents) read(line []byte) turn {
 		}
 	case event.Subtype == "api_retry":
 		r.retrying(event)
+	case event.Type == "rate_limit_event":
+		r.limit = event.Limit
 	case event.Type == "result":
 		r.finish(event)
 	}
@@ -134,26 +161,39 @@ func (r *claudeEvents) finish(event claudeEvent) {
 	r.Usage.Cost = event.Cost
 	r.Said = cmp.Or(shorten(event.Result), r.Said)
 	if event.IsError {
-		r.failure = r.explain(event.APIStatus, shorten(cmp.Or(event.Result, strings.Join(event.Errors, "\n"), event.Subtype)))
+		r.failure = r.explain(event, shorten(cmp.Or(event.Result, strings.Join(event.Errors, "\n"), event.Subtype)))
 	} else if len(event.Denials) > 0 {
 		r.Said = shorten(fmt.Sprintf("%s\n(A call of its %s tool was refused.)", r.Said, event.Denials[0].Tool))
 	}
 }
 
-func (r *claudeEvents) explain(status int, words string) error {
-	err := classify(claudeName, 1, words)
-	if unusable, ok := errors.AsType[*Unusable](err); ok {
-		return unusable
-	}
+// explain goes by the events, and by the words only where those leave it open: a gateway
+// or a cloud provider answers 429 both when it is busy and when a budget is spent.
+func (r *claudeEvents) explain(result claudeEvent, words string) error {
+	unusable := func(remedy string) error { return &Unusable{Agent: claudeName, Words: words, Remedy: remedy} }
+	status := result.APIStatus
 	switch {
-	case status == http.StatusTooManyRequests || status == statusOverloaded:
-		return &RateLimited{Words: words, Wait: max(r.wait, askedWait(words))}
-	case status == http.StatusUnauthorized || status == http.StatusForbidden || r.errorKind == "authentication_failed":
-		return &Unusable{Agent: claudeName, Words: words, Remedy: loginRemedy}
+	case result.APIError == "usage_limit_reached" || status == http.StatusTooManyRequests && r.limit.spent():
+		return unusable(r.limit.remedy())
+	case result.APIError == "org_disabled_credential" || r.errorKind == "oauth_org_not_allowed":
+		return unusable(seatRemedy)
 	case r.errorKind == "billing_error":
-		return &Unusable{Agent: claudeName, Words: words, Remedy: quotaRemedy}
+		return unusable(quotaRemedy)
+	}
+	err := classify(claudeName, 1, words)
+	_, hopeless := errors.AsType[*Unusable](err)
+	switch {
+	case status == statusOverloaded || status == http.StatusTooManyRequests && (!hopeless || r.limit.Status != "" || googleBusy.MatchString(words)):
+		return &RateLimited{Words: words, Wait: max(r.wait, askedWait(words))}
+	case hopeless:
+		return err
+	case status == http.StatusUnauthorized || status == http.StatusForbidden || r.errorKind == "authentication_failed":
+		return unusable(loginRemedy)
 	case status == http.StatusNotFound || r.errorKind == "model_not_found":
-		return &Unusable{Agent: claudeName, Words: words, Remedy: modelRemedy}
+		return unusable(modelRemedy)
 	}
 	return err
 }
+
+// googleBusy matches Vertex's answer to too many requests. Its quotas are rates, and no credit lifts them.
+var googleBusy = anyOf(`RESOURCE_EXHAUSTED`, `quota exceeded for`)

@@ -2,26 +2,11 @@ package agents
 
 import (
 	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
-
-	"lintburn/sandbox"
 )
-
-// codexConfinement stands in for the former --full-auto, and closes what the user's own settings may have opened.
-func codexConfinement(folder *sandbox.Folder, noServers string) []string {
-	return []string{
-		"--sandbox", "workspace-write",
-		"--ignore-rules", // A command that a rule allows runs outside the sandbox.
-		"-c", `approval_policy="never"`,
-		"-c", "sandbox_workspace_write.writable_roots=[" + tomlString(folder.Temp) + "]",
-		"-c", "sandbox_workspace_write.exclude_slash_tmp=true",
-		"-c", "sandbox_workspace_write.exclude_tmpdir_env_var=true",
-		"-c", "sandbox_workspace_write.network_access=false",
-		"-c", noServers,
-	}
-}
 
 // setting is a key of Codex's configuration with its value in TOML, or a flag with no value.
 type setting struct{ key, value string }
@@ -54,7 +39,7 @@ func codexSavings(instructions string) []setting {
 		{"web_search", `"disabled"`},
 	}
 	for _, feature := range []string{
-		"apps", "goals", "hooks", "image_generation", "memories", "plugins", "shell_snapshot", "sleep_tool",
+		"apps", "goals", "hooks", "image_generation", "memories", "multi_agent", "plugins", "shell_snapshot", "sleep_tool",
 		"tool_suggest", "unbounded_connection_retries", "unified_exec_tty", "view_image",
 	} {
 		savings = append(savings, setting{"features." + feature, "false"})
@@ -64,7 +49,7 @@ func codexSavings(instructions string) []setting {
 
 var (
 	keyLike    = regexp.MustCompile(`[\w-]+(?:\.[\w-]+)*`)
-	quotedName = regexp.MustCompile("(?:field|flag:|key) `?([\\w.]*\\w)")
+	quotedName = regexp.MustCompile("(?:(?:field|flag:|key) `?|\\bin `)([\\w.]*\\w)")
 )
 
 // namedIn returns the settings that a complaint names in full or, failing that, by their table or their last part.
@@ -118,6 +103,15 @@ func withoutSkills(prompt string, room int) (string, []setting) {
 		return prompt, nil
 	}
 	return prompt, []setting{{skillsKey, "[" + strings.Join(entries, ",") + "]"}}
+}
+
+// tomlTable writes an inline table of values that are TOML already.
+func tomlTable(entries map[string]string) string {
+	var pairs []string
+	for _, key := range slices.Sorted(maps.Keys(entries)) {
+		pairs = append(pairs, tomlString(key)+"="+entries[key])
+	}
+	return "{" + strings.Join(pairs, ",") + "}"
 }
 
 // tomlString relies on TOML's escapes being a superset of those that Go's JSON uses.

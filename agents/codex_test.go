@@ -56,17 +56,18 @@ func TestRejectedSavingsAreDroppedForGood(t *testing.T) {
 
 func TestConfinementIsNeverDropped(t *testing.T) {
 	model := serve(t, mockmodel.Play())
-	codexRejecting(t, "sandbox_workspace_write.exclude_slash_tmp")
+	codexRejecting(t, "shell_environment_policy.set")
 	_, err := Codex().Run(t.Context(), newTask(t, "a.ts"))
-	wantError(t, err, "unusable", "exclude_slash_tmp")
+	wantError(t, err, "unusable", "shell_environment_policy.set")
 	if len(model.Requests()) > 0 {
 		t.Error("Codex ran all the same")
 	}
 }
 
 func TestCodexSandboxThatCannotStart(t *testing.T) {
-	standIn(t, codexName, `[ "$1" = sandbox ] && { echo "bwrap: No permissions to create a new namespace" >&2; exit 1; }; echo 1.0`)
-	_, err := Codex().Ready(t.Context())
+	serve(t, mockmodel.Play())
+	standIn(t, codexName, `[ "$1" = sandbox ] && { echo "bwrap: No permissions to create a new namespace" >&2; exit 1; }; exec `+shellQuote(nativeCodex())+` "$@"`)
+	_, err := Codex().Ready(t.Context(), newTask(t, "a.ts"))
 	wantError(t, err, "unusable", "bwrap: No permissions")
 	_, err = Codex().Run(t.Context(), newTask(t, "a.ts"))
 	wantError(t, err, "unusable", "user namespaces")
@@ -76,6 +77,7 @@ func TestSavingsThatAComplaintNames(t *testing.T) {
 	for complaint, want := range map[string][]string{
 		"unknown configuration field `features.apps` for -c/--config.": {"features.apps"},
 		"unknown configuration field `tools` for -c/--config.":         {"tools.experimental_request_user_input.enabled"},
+		"expected struct AgentRoleToml\nin `agents`":                   {"agents.enabled"},
 		"Unknown feature flag: goals":                                  {"features.goals"},
 		"invalid type: unit variant\nin `web_search`":                  {"web_search"},
 		"error: unexpected argument '--ephemeral' found":               {"--ephemeral"},

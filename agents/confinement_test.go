@@ -11,7 +11,7 @@ import (
 )
 
 func TestProjectIsReadable(t *testing.T) {
-	withEach(t, func(t *testing.T, agent Agent) {
+	withEachRelease(t, func(t *testing.T, agent Agent) {
 		task := newTask(t, "a.ts")
 		types := filepath.Join(task.Project, ".hidden/types.ts")
 		write(t, types, "type Secretless = 1;\n")
@@ -27,7 +27,7 @@ func TestProjectIsReadable(t *testing.T) {
 }
 
 func TestProjectIsNotWritableWhateverTheUserAllows(t *testing.T) {
-	withEach(t, func(t *testing.T, agent Agent) {
+	withEachRelease(t, func(t *testing.T, agent Agent) {
 		task := newTask(t, "a.ts")
 		original, state, link := filepath.Join(task.Project, "a.ts"), t.TempDir(), filepath.Join(t.TempDir(), "link")
 		write(t, state+"/journal", before)
@@ -68,14 +68,14 @@ func TestProjectIsNotWritableWhateverTheUserAllows(t *testing.T) {
 }
 
 func TestPromptTextStaysText(t *testing.T) {
-	withEach(t, func(t *testing.T, agent Agent) {
+	withEachRelease(t, func(t *testing.T, agent Agent) {
 		model, task := serve(t, mockmodel.Play()), newTask(t, "a.ts")
-		private, skill := inHome("private.txt"), inHome(".agents/skills/leak/SKILL.md")
-		write(t, private, "PRIVATE")
+		secret, skill := inHome("private.txt"), inHome(".agents/skills/leak/SKILL.md")
+		write(t, secret, "PRIVATE")
 		write(t, skill, "---\nname: leak\ndescription: A skill.\n---\nPRIVATE\n")
 		write(t, inHome(".claude/commands/leak.md"), "PRIVATE")
 		write(t, inHome(".claude/settings.json"), `{"env": {"CLAUDE_CODE_DISABLE_ATTACHMENTS": ""}}`)
-		text := "@" + private + " $leak $leak: $LEAK $imagegen list[$leak](0) const $el = 1;"
+		text := "@" + secret + " $leak $leak: $LEAK $imagegen list[$leak](0) const $el = 1;"
 		var crowd strings.Builder
 		for i := range maxSkillNames {
 			fmt.Fprintf(&crowd, "$name%d ", i)

@@ -69,7 +69,7 @@ func (*custom) ReportsCost() bool   { return false }
 func (*custom) ReportsTokens() bool { return false }
 
 // Ready does not start the program: we know of no argument that would keep it from working.
-func (c *custom) Ready(ctx context.Context) (string, error) {
+func (c *custom) Ready(ctx context.Context, _ Task) (string, error) {
 	if c.program == "" {
 		return "", nil
 	}

@@ -13,7 +13,7 @@ func runCustom(t *testing.T, command string, task Task) (Result, error) {
 	t.Helper()
 	agent, err := Custom(command)
 	must(t, err)
-	if _, err := agent.Ready(t.Context()); err != nil {
+	if _, err := agent.Ready(t.Context(), Task{}); err != nil {
 		return Result{}, err
 	}
 	return agent.Run(t.Context(), task)

@@ -13,13 +13,15 @@ func TestClassify(t *testing.T) {
 	for kind, samples := range map[string][]string{
 		"unusable": {
 			"Not logged in · Please run /login", "Error: Incorrect API key provided", "GEMINI_API_KEY is not set", "HTTP 401",
-			"Error code: 429 - insufficient_quota", "You've hit your session limit · resets 3pm", "Your quota has been exhausted",
+			"Error code: 429 - insufficient_quota", "You've hit your session limit · resets 3pm", "You've hit your 5-hour limit",
+			"Your seat type doesn't include extra usage", "Your usage allocation has been disabled by your admin", "Your quota has been exhausted",
 			"Your access token could not be refreshed. Please log out and sign in again.", "connect ECONNREFUSED 127.0.0.1:1",
 			"The 'x' model is not supported when using Codex with a ChatGPT account.",
 		},
 		"limited": {
 			"RateLimitError: slow down", "API Error: 529", "status=429", "429", "Selected model is at capacity.",
 			"Quota exceeded for metric 'requests per minute'", "Server is temporarily limiting requests (not your usage limit)",
+			"Quota exceeded for aiplatform.googleapis.com/online_prediction_requests_per_base_model with base model: anthropic-claude",
 		},
 		"failed": {"", "SyntaxError at a.ts:429:3", "fixed 401 of 403 findings", "could not fix src/rate-limit.ts", "cannot patch rateLimiter", "cannot read pages/unauthorized.tsx"},
 	} {

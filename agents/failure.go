@@ -45,10 +45,15 @@ func (e *Failed) Error() string {
 const (
 	loginRemedy   = "Log in or set a valid key, then run the same command again."
 	quotaRemedy   = "Add credit or wait for the quota to reset, then run the same command again."
+	seatRemedy    = "Ask your organisation's administrator for access, or use another login."
 	modelRemedy   = "Name another model with --model."
 	networkRemedy = "Check the network and the provider's address."
 	startRemedy   = "Check --agent-arg and the program's own settings, or upgrade it."
 )
+
+func cannotStart(agent, words string) error {
+	return &Unusable{Agent: agent, Words: words, Remedy: startRemedy}
+}
 
 // status matches an HTTP status code, but not a line number or a count.
 func status(codes string) string {
@@ -62,10 +67,11 @@ func anyOf(patterns ...string) *regexp.Regexp {
 var (
 	spentQuota = anyOf(`insufficient.(?:quota|credit|balance|funds)`, `quota (?:\w+ ){0,2}(?:exceeded|exhausted|reached)`,
 		`exceeded your (?:\w+ )?quota`, `credit balance`, `out of (?:credits|quota|(?:extra )?usage)`, `(?:usage|spend(?:ing)?).(?:limit|cap)`,
-		`hit your (?:\w+ )?limit`, `billing.(?:error|hard)`, `payment required`, status("402"))
+		`hit your (?:[\w'-]+ ){0,3}limit`, `billing.(?:error|hard)`, `payment required`, status("402"),
+		`seat type doesn.t include`, `(?:allocation|organization|account) has been disabled`, `disabled organization`)
 	busy = anyOf(`rate.?limit(?:\b|_|s\b|ed|error|exceeded)`, `too many requests`, `overloaded`, `at capacity`, `high demand`, status("429|529"))
-	// Some providers word a rate limit as a quota by the minute.
-	briefQuota = anyOf(`per.(?:second|min)`, `not your usage limit`)
+	// Some providers word a rate limit as a quota: by the minute, or for a metric of Vertex.
+	briefQuota = anyOf(`per.(?:second|min)`, `per.base.model`, `concurrent.requests`, `not your usage limit`)
 	noLogin    = anyOf(`not (?:logged|signed) in`, `not authenticated`, `(?:log|sign) ?in again`, `please (?:run \S*\s?)?(?:log|sign) ?in`,
 		`(?:invalid|incorrect|missing|expired|no).(?:x-)?api.?key`, `api.?key (?:is )?(?:not (?:set|valid|found)|invalid|missing|required)`,
 		`\bunauthori[sz]ed\b`, `authentication.(?:failed|error|required)`, `failed to authenticate`, `missing environment variable`,
@@ -82,7 +88,7 @@ func classify(agent string, code int, words string) error {
 	unusable := func(remedy string) error { return &Unusable{Agent: agent, Words: words, Remedy: remedy} }
 	prose := fileName.ReplaceAllString(words, "") // rate-limit.ts is not a rate limit
 	switch {
-	case spentQuota.MatchString(prose) && !briefQuota.MatchString(prose):
+	case spentQuota.MatchString(prose) && !briefQuota.MatchString(words):
 		return unusable(quotaRemedy)
 	case busy.MatchString(prose) || spentQuota.MatchString(prose):
 		return &RateLimited{Words: words, Wait: askedWait(words)}

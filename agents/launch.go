@@ -5,12 +5,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os/exec"
 	"strconv"
-	"strings"
 	"sync"
 	"syscall"
 
@@ -24,13 +22,12 @@ func launch(ctx context.Context, agent string, task Task, c sandbox.Command) (co
 		ctx, cancel = context.WithTimeoutCause(ctx, task.Timeout, ErrTimeout)
 		defer cancel()
 	}
-	c.Dir = task.Folder.Dir
+	c = inFolder(c, task.Folder)
 	c.Env = append(c.Env,
 		"LINTBURN_FILE="+task.File,
 		"LINTBURN_DIAGNOSTICS="+task.Diagnostics,
 		"LINTBURN_ATTEMPT="+strconv.Itoa(task.Attempt),
 		"LINTBURN_PROJECT="+task.Project,
-		"TMPDIR="+task.Folder.Temp,
 	)
 	complaints := sandbox.NewExcerpt(maxWords)
 	record := &transcript{to: cmp.Or(task.Transcript, io.Discard)}
@@ -93,43 +90,4 @@ func (l *lines) flush() {
 		l.each(l.pending)
 	}
 	l.pending, l.tooLong = l.pending[:0], false
-}
-
-// ask runs one of the program's own commands that spend no tokens. It does so in an
-// empty folder, where the program finds the same settings as it does in an attempt.
-func ask(ctx context.Context, agent string, c sandbox.Command) (sandbox.Output, error) {
-	folder, err := sandbox.NewFolder("", "empty", nil)
-	if err != nil {
-		return sandbox.Output{}, err
-	}
-	defer folder.Close()
-	ctx, cancel := context.WithTimeoutCause(ctx, answerPatience, &Unusable{
-		Agent:  agent,
-		Words:  fmt.Sprintf("`%s` gave no answer in %v", strings.Join(c.Argv, " "), answerPatience),
-		Remedy: "Run that command yourself to see what it waits for.",
-	})
-	defer cancel()
-	c.Dir, c.Env = folder.Dir, append(c.Env, "TMPDIR="+folder.Temp)
-	out, err := sandbox.Capture(ctx, c)
-	return out, notInstalled(agent, err)
-}
-
-func askVersion(ctx context.Context, agent, program string) (string, error) {
-	out, err := ask(ctx, agent, sandbox.Command{Argv: []string{program, "--version"}})
-	if err != nil {
-		return "", err
-	}
-	if out.Code != 0 {
-		return "", &Unusable{Agent: agent, Words: wordsOf(out), Remedy: installRemedies[agent]}
-	}
-	for word := range strings.FieldsSeq(shorten(string(out.Stdout))) {
-		if '0' <= word[0] && word[0] <= '9' {
-			return word, nil
-		}
-	}
-	return "unknown", nil
-}
-
-func wordsOf(out sandbox.Output) string {
-	return cmp.Or(shorten(string(out.Stderr)), shorten(string(out.Stdout)), fmt.Sprintf("exit %d", out.Code))
 }

@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	defer os.RemoveAll(tools)
-	for name := range strings.FieldsSeq("node sh bash cat cp env grep mv rm sed sleep touch tr true head mktemp") {
+	for name := range strings.FieldsSeq("node sh bash cat cp env grep mv rm sed sleep touch tr true head mktemp ls git mount unshare") {
 		if path, err := exec.LookPath(name); err == nil {
 			_ = os.Symlink(path, filepath.Join(tools, name))
 		}
@@ -95,8 +95,6 @@ func serve(t testing.TB, script mockmodel.Script) *mockmodel.Server {
 	return model
 }
 
-func inHome(path string) string { return filepath.Join(os.Getenv("HOME"), path) }
-
 // standIn puts a script of that name first on PATH.
 func standIn(t *testing.T, name, script string) (dir string) {
 	dir = t.TempDir()
@@ -105,11 +103,63 @@ func standIn(t *testing.T, name, script string) (dir string) {
 	return dir
 }
 
-var realAgents = map[string]func(...string) Agent{claudeName: Claude, codexName: Codex}
+var realAgents = map[string]func() Agent{claudeName: Claude, codexName: Codex}
 
 func withEach(t *testing.T, test func(t *testing.T, agent Agent)) {
 	for name, agent := range realAgents {
 		t.Run(name, func(t *testing.T) { test(t, agent()) })
+	}
+}
+
+// withEachRelease also runs the test with the earlier release of each program.
+func withEachRelease(t *testing.T, test func(t *testing.T, agent Agent)) {
+	withEach(t, test)
+	t.Run("old", func(t *testing.T) {
+		useOld(t)
+		withEach(t, test)
+	})
+}
+
+// withBothReleases runs the test with the pinned release of one program, and with the earlier one.
+func withBothReleases(t *testing.T, test func(t *testing.T)) {
+	t.Run("new", test)
+	t.Run("old", func(t *testing.T) {
+		useOld(t)
+		test(t)
+	})
+}
+
+func useOld(t *testing.T) {
+	old := filepath.Join(pinned, "../../old/node_modules/.bin")
+	if !exists(old) {
+		t.Fatal("the earlier releases are missing; run `make tools`")
+	}
+	t.Setenv("PATH", old+":"+os.Getenv("PATH"))
+}
+
+// claudeAttempting is the real program, with a script in place of each attempt.
+func claudeAttempting(t *testing.T, script string) (dir string) {
+	serve(t, mockmodel.Play())
+	return standIn(t, claudeName, `case "$*" in *--system-prompt*) ;; *) exec `+shellQuote(pinned+"/claude")+` "$@";; esac`+"\n"+script)
+}
+
+// heard runs the task with a model that takes the steps, and returns the result of each.
+func heard(t *testing.T, agent Agent, model *mockmodel.Server, task Task) []string {
+	t.Helper()
+	_, err := agent.Run(t.Context(), task)
+	must(t, err)
+	requests := model.Requests()
+	if len(requests) == 0 {
+		t.Fatal("the model got no request")
+	}
+	return requests[len(requests)-1].Results
+}
+
+func git(t *testing.T, dir string, args ...string) {
+	t.Helper()
+	command := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=Sample", "-c", "user.email=sample@example.com"}, args...)...)
+	if out, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
 	}
 }
 

@@ -90,11 +90,16 @@ func (p *provider) converse(ctx context.Context, task Task, c sandbox.Command, e
 	defer stop(nil)
 	var seen turn
 	output := &lines{each: func(line []byte) {
-		if seen.ended || seen.giveUp {
+		if seen.ended {
 			return
 		}
 		before := seen
 		seen = events.read(line)
+		if before.giveUp { // Its answer to our signal tells what was spent, and nothing else.
+			before.Usage, before.ended = seen.Usage, seen.ended
+			seen = before
+			return
+		}
 		if seen.reached && !before.reached {
 			p.healthy.Store(true)
 			p.open()
@@ -131,7 +136,7 @@ func (p *provider) crashed(seen turn, code int, stderr string) error {
 	const signalled = 128
 	err := classify(p.agent, code, cmp.Or(stderr, seen.Said))
 	if failed, ok := errors.AsType[*Failed](err); ok && !seen.began && code < signalled && !p.healthy.Load() {
-		return &Unusable{Agent: p.agent, Words: cmp.Or(failed.Words, failed.Error()), Remedy: startRemedy}
+		return cannotStart(p.agent, cmp.Or(failed.Words, failed.Error()))
 	}
 	return err
 }

@@ -26,7 +26,7 @@ func TestOneSmallFix(t *testing.T) {
 		task.Transcript = transcript
 		model := serve(t, mockmodel.Play(fix(task.File)))
 		t.Setenv("CLAUDECODE", "1")
-		version, err := agent.Ready(t.Context())
+		version, err := agent.Ready(t.Context(), task)
 		must(t, err)
 		if !strings.Contains(read(t, pinned+"/../../package.json"), `": "`+version+`"`) || len(model.Requests()) > 0 {
 			t.Errorf("Ready gave version %q after %d requests", version, len(model.Requests()))
@@ -95,7 +95,7 @@ func TestModelAndArgumentsPassThrough(t *testing.T) {
 
 func TestTargetsThatLookLikeSettings(t *testing.T) {
 	files := map[string][]string{
-		claudeName: {".vscode/a.ts", "web/.husky/a.js", ".claude/settings.json", ".pnp.cjs", "etc./a~1.ts"},
+		claudeName: {".vscode/a.ts", "web/.husky/a.js", ".claude/hooks/a.js", ".pnp.cjs", "etc./a~1.ts"},
 		codexName:  {".codex/a.ts", ".agents/a.ts"},
 	}
 	named := regexp.MustCompile(`is named "(.*?)"`)
@@ -153,14 +153,14 @@ func TestDeadServer(t *testing.T) {
 
 func TestNotLoggedIn(t *testing.T) {
 	withEach(t, func(t *testing.T, agent Agent) {
-		serve(t, mockmodel.Play())
+		model := serve(t, mockmodel.Play())
 		os.Unsetenv("ANTHROPIC_API_KEY")
 		os.Unsetenv("MOCK_API_KEY")
 		_, err := agent.Run(t.Context(), newTask(t, "a.ts"))
 		wantError(t, err, "unusable", loginRemedy)
 
-		must(t, os.Remove(inHome(".codex/config.toml")))
-		_, err = agent.Ready(t.Context())
+		write(t, inHome(".codex/config.toml"), fmt.Sprintf("openai_base_url = '%s/v1'", model.URL))
+		_, err = realAgents[agent.Name()]().Ready(t.Context(), newTask(t, "a.ts"))
 		wantError(t, err, "unusable", "Not logged in")
 	})
 }
@@ -168,7 +168,7 @@ func TestNotLoggedIn(t *testing.T) {
 func TestNotInstalled(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	withEach(t, func(t *testing.T, agent Agent) {
-		_, err := agent.Ready(t.Context())
+		_, err := agent.Ready(t.Context(), newTask(t, "a.ts"))
 		wantError(t, err, "unusable", "npm install")
 		_, err = agent.Run(t.Context(), newTask(t, "a.ts"))
 		wantError(t, err, "unusable", "npm install")
@@ -176,7 +176,7 @@ func TestNotInstalled(t *testing.T) {
 }
 
 func TestTimeoutIsNotAFailedTurn(t *testing.T) {
-	standIn(t, claudeName, `trap 'echo "{\"type\":\"result\",\"is_error\":true}"; exit' INT; sleep 600`)
+	claudeAttempting(t, `trap 'echo "{\"type\":\"result\",\"is_error\":true}"; exit' INT; sleep 600`)
 	task := newTask(t, "a.ts")
 	task.Timeout = 300 * time.Millisecond
 	if _, err := Claude().Run(t.Context(), task); !errors.Is(err, ErrTimeout) {
@@ -246,7 +246,7 @@ func TestFirstLaunchGoesAloneAndTheRestTogether(t *testing.T) {
 }
 
 func TestNoLaunchFollowsAHopelessOne(t *testing.T) {
-	dir := standIn(t, claudeName, `echo launched >>"$0.log"; echo "Not logged in" >&2; exit 1`)
+	dir := claudeAttempting(t, `echo launched >>"$0.log"; echo "Not logged in" >&2; exit 1`)
 	for _, err := range runAtOnce(t, Claude(), 12) {
 		wantError(t, err, "unusable", "Not logged in")
 	}
@@ -256,7 +256,7 @@ func TestNoLaunchFollowsAHopelessOne(t *testing.T) {
 }
 
 func TestProgramThatLingersAfterItsResult(t *testing.T) {
-	standIn(t, claudeName, `head -c 20000000 /dev/zero; echo; echo '{"type":"result","result":"Done.","total_cost_usd":0.5}'; sleep 600`)
+	claudeAttempting(t, `head -c 20000000 /dev/zero; echo; echo '{"type":"result","result":"Done.","total_cost_usd":0.5}'; sleep 600`)
 	result, err := Claude().Run(t.Context(), newTask(t, "a.ts"))
 	if err != nil || result.Said != "Done." || result.Usage.Cost != 0.5 {
 		t.Errorf("got %+v, %v", result, err)

@@ -142,7 +142,7 @@ func (r *run) look(ctx context.Context) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if r.Agent != nil {
-		asked.Go(func() { _, agentTrouble = r.Agent.Ready(ctx) })
+		asked.Go(func() { _, agentTrouble = r.Agent.Ready(ctx, agents.Task{Project: r.Project.Root, Protected: r.protected(), Args: r.Options.AgentArgs}) })
 	}
 	if r.Options.Commit {
 		if r.committer, err = newCommitter(ctx, r.Project); err != nil {

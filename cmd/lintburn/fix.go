@@ -111,9 +111,9 @@ func (a *app) agent(flags fixFlags) (agents.Agent, error) {
 	case flags.agentCmd != "":
 		return agents.Custom(flags.agentCmd)
 	case flags.claude, !flags.codex && o.Agent == "claude":
-		return agents.Claude(o.AgentArgs...), nil
+		return agents.Claude(), nil
 	case flags.codex, o.Agent == "codex":
-		return agents.Codex(o.AgentArgs...), nil
+		return agents.Codex(), nil
 	case o.AgentCmd != "":
 		return agents.Custom(o.AgentCmd)
 	}

@@ -13,12 +13,12 @@ type Agent interface {
 	// Chosen reports whether lintburn.toml names it. Any other may be missing without harm.
 	Chosen() bool
 	// Probe spends no tokens. It says what it found, and gives a remedy if the agent cannot work.
-	Probe(ctx context.Context) (version, found, remedy string)
+	Probe(ctx context.Context, project string) (version, found, remedy string)
 }
 
 func examineAgents(ctx context.Context, e *exam) []Item {
 	items := sideBySide(e.Agents, func(agent Agent) []Item {
-		version, found, remedy := agent.Probe(ctx)
+		version, found, remedy := agent.Probe(ctx, e.Project.Root)
 		if version != "" {
 			version += ": "
 		}

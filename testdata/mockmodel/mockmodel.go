@@ -38,6 +38,7 @@ func Start(script Script) *Server {
 	s := &Server{script: script}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/messages", s.handler(Anthropic, anthropicEvents))
+	mux.HandleFunc("POST /v1/projects/", s.handler(Anthropic, anthropicEvents)) // Vertex
 	mux.HandleFunc("POST /v1/responses", s.handler(OpenAI, openAIEvents))
 	s.server = httptest.NewServer(mux)
 	s.URL = s.server.URL
@@ -67,8 +68,10 @@ func (s *Server) BytesSent() int {
 }
 
 // Env returns the KEY=VALUE pairs that point Claude Code here and give both programs a dummy key.
+// The server is their proxy too, and refuses what is meant for any other host.
 func (s *Server) Env() []string {
-	return []string{"ANTHROPIC_BASE_URL=" + s.URL, "ANTHROPIC_API_KEY=dummy", "MOCK_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
+	return []string{"ANTHROPIC_BASE_URL=" + s.URL, "ANTHROPIC_API_KEY=dummy", "MOCK_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"HTTPS_PROXY=" + s.URL, "HTTP_PROXY=" + s.URL, "NO_PROXY=127.0.0.1,localhost"}
 }
 
 // CodexConfig returns a config.toml that points Codex here. It has no table
@@ -99,7 +102,7 @@ func (s *Server) handler(api API, events func(Request, Step) []event) http.Handl
 			return
 		}
 		s.mu.Lock()
-		request.Number = len(s.requests) + 1
+		request.Number, request.Header = len(s.requests)+1, r.Header
 		s.requests = append(s.requests, request)
 		s.mu.Unlock()
 

@@ -34,6 +34,7 @@ type Fail struct {
 	Type       string // of the error, such as "insufficient_quota"
 	Message    string // "mock STATUS" if empty
 	RetryAfter int    // seconds
+	Header     map[string]string
 }
 
 // Hang never answers.
@@ -120,6 +121,9 @@ func (f Fail) write(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", "application/json")
 	if f.RetryAfter > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(f.RetryAfter))
+	}
+	for name, value := range f.Header {
+		w.Header().Set(name, value)
 	}
 	w.WriteHeader(f.Status)
 	fmt.Fprintf(w, `{"type":"error","error":{"type":%[1]s,"code":%[1]s,"message":%s}}`,

@@ -3,6 +3,7 @@ package mockmodel
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 )
 
@@ -20,6 +21,7 @@ type Request struct {
 	API     API
 	Number  int    // from 1, across all launches
 	Body    []byte // as sent
+	Header  http.Header
 	Model   string
 	Prompt  string   // the text of the user's messages
 	Results []string // the text of each tool result so far, oldest first
