@@ -14,6 +14,7 @@ import (
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/output"
+	"lintburn/supervisor/secrets"
 )
 
 func main() {
@@ -24,6 +25,9 @@ func main() {
 func run(args []string, stdin io.Reader, rawOut, rawErr io.Writer) int {
 	stdout, stderr := output.NewStream(rawOut), output.NewStream(rawErr)
 	defer stderr.Flush() //nolint:errcheck // there is nowhere left to report it
+	secrets.Known.Add(func() []secrets.Secret {
+		return append(secrets.InEnv(os.Environ()), secrets.InCommand(strings.Join(args, " "), "a value on the command line")...)
+	})
 	ctx, stop := untilSignal()
 	defer stop()
 	err := cmp.Or(execute(ctx, args, stdin, stdout, stderr), printed(stdout.Flush()))

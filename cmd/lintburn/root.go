@@ -2,12 +2,14 @@ package main
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/secrets"
 )
 
 // version stands here alone. .release/dist reads this line.
@@ -33,9 +35,10 @@ func newRoot(args []string) *cobra.Command {
 		Example: `  lintburn plan            # what the debt is, and what to run
   lintburn fix --claude    # fix up to 50 files
   lintburn undo            # take that back`,
-		Version:       version,
-		SilenceUsage:  true,
-		SilenceErrors: true,
+		Version:          version,
+		SilenceUsage:     true,
+		SilenceErrors:    true,
+		PersistentPreRun: a.findSecrets,
 	}
 	root.SetArgs(args)
 	root.SetFlagErrorFunc(func(c *cobra.Command, err error) error {
@@ -53,6 +56,17 @@ func newRoot(args []string) *cobra.Command {
 		a.doctorCommand(),
 	)
 	return root
+}
+
+// findSecrets searches the project while the command starts its own work.
+func (a *app) findSecrets(*cobra.Command, []string) {
+	if a.project == nil {
+		return
+	}
+	p, options := a.project, a.options
+	found := sync.OnceValue(func() []secrets.Secret { return secrets.InProject(p, options) })
+	secrets.Known.Add(found)
+	go found()
 }
 
 // ready is the PreRunE of each command that works on the project.

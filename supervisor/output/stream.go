@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"io"
 	"sync"
+
+	"lintburn/supervisor/secrets"
 )
 
 // Stream is a command's stdout or stderr. All that lintburn prints passes through one, so no
-// printer can forget to keep a CI runner from reading its text as a command.
+// printer can forget to mask a secret, or to keep a CI runner from reading its text as a command.
 //
-// It holds back an unfinished line until Flush, since a command may be split between two writes.
+// It holds back an unfinished line until Flush, since either may be split between two writes.
 type Stream struct {
 	dst io.Writer
 
@@ -103,8 +105,17 @@ func Flush(w io.Writer) {
 
 // emit prints what is pending, and then more.
 func (s *Stream) emit(more []byte) error {
-	text := string(s.pending) + string(more)
-	s.pending = s.pending[:0]
+	whole := more
+	if len(s.pending) > 0 {
+		whole = append(s.pending, more...)
+		s.pending = whole[:0]
+	}
+	var text string
+	if s.syntax == SyntaxJSON {
+		text = string(secrets.Known.RedactJSON(whole))
+	} else {
+		text = secrets.Known.Redact(string(whole))
+	}
 	_, err := io.WriteString(s.dst, escapeCommands(text, s.syntax))
 	return err
 }

@@ -20,6 +20,7 @@ func Gather(names []string, open func() (Store, error)) (*Run, error) {
 		if err != nil {
 			return nil, err
 		}
+		run.noteSecrets()
 		runs = append(runs, Named{Name: name, Run: run})
 	}
 	// A glob that found one shard's file must not pass for the whole.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"lintburn/supervisor/secrets"
 	"lintburn/supervisor/source"
 )
 
@@ -93,5 +94,5 @@ func (s Store) Transcript(attempt Attempt) string {
 	}
 	defer file.Close()
 	text, _ := io.ReadAll(file) // a part is better than none
-	return string(text)
+	return secrets.Known.Redact(string(text))
 }

@@ -13,11 +13,14 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/secrets"
+
 	"github.com/google/renameio/v2"
 	"github.com/google/uuid"
 )
 
 // Store is a state folder. Each run has a folder of its own in it, named by an id that sorts by time.
+// What it writes has its secrets masked. A run's journal, which undo needs byte for byte, is not written here.
 type Store struct{ Dir string }
 
 const (
@@ -95,13 +98,15 @@ func (s Store) Save(run *Run, stuck map[string]string) error {
 	var packed bytes.Buffer
 	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid
 	text, err := json.Marshal(head)
-	err = errors.Join(err, json.NewEncoder(packer).Encode(run.Files), packer.Close())
+	files, filesErr := json.Marshal(run.Files)
+	_, _ = packer.Write(secrets.Known.RedactJSON(files)) // Close has the error
+	err = errors.Join(err, filesErr, packer.Close())
 	dir := s.RunDir(run.ID)
 	if err == nil {
 		err = renameio.WriteFile(filepath.Join(dir, filesName), packed.Bytes(), 0o600, renameio.WithTempDir(dir))
 	}
 	if err == nil {
-		err = renameio.WriteFile(filepath.Join(dir, headName), text, 0o600, renameio.WithTempDir(dir))
+		err = renameio.WriteFile(filepath.Join(dir, headName), secrets.Known.RedactJSON(text), 0o600, renameio.WithTempDir(dir))
 	}
 	if err != nil {
 		return fmt.Errorf("save the run's record: %w", err)
@@ -112,7 +117,7 @@ func (s Store) Save(run *Run, stuck map[string]string) error {
 // Attach keeps a patch or a transcript with a run, and returns its path.
 func (s Store) Attach(id, name, text string) (string, error) {
 	path := filepath.Join(s.RunDir(id), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(secrets.Known.Redact(text)), 0o600); err != nil {
 		return "", fmt.Errorf("save the run's record: %w", err)
 	}
 	return path, nil
@@ -126,7 +131,9 @@ func (s Store) Head(id string) (*Head, error) {
 		return nil, fmt.Errorf("read the record of run %s: %w", Short(id), err)
 	}
 	var head Head
-	return &head, Decode(path, text, &head)
+	err = Decode(path, text, &head)
+	head.noteSecrets()
+	return &head, err
 }
 
 // Decode reads a Run or a Head from JSON. The name is for the error.

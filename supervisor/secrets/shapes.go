@@ -37,7 +37,7 @@ var shapes = []shape{
 	token("a Docker token", "dckr_pat_", `[\w-]{24,}`),
 	token("a Vault token", "hvs.", `[\w-]{60,}`),
 	token("an age key", "AGE-SECRET-KEY-1", `[A-Z0-9]{58}`),
-	token("a JSON web token", "eyJ", `[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]{16,}`),
+	token("a JSON web token", "eyJ", `[[:alnum:]]{8,}\.eyJ[\w-]{4,}\.[\w-]{16,}`),
 }
 
 // contexts are what stands before a secret that has no shape of its own. Each reader gets the

@@ -15,6 +15,7 @@ import (
 	"lintburn/supervisor/hooks"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/rules"
+	"lintburn/supervisor/secrets"
 )
 
 // outcome is what one firing has to say.
@@ -69,7 +70,7 @@ func (r *review) decide(c *conversation, files []*file) (o outcome) {
 	// A tool's own words may vary from run to run, so the first line tells one trouble from another.
 	headline := ""
 	if r.trouble != nil {
-		headline, _, _ = strings.Cut(r.trouble.Error(), "\n")
+		headline, _, _ = strings.Cut(secrets.Known.Redact(r.trouble.Error()), "\n")
 	}
 	if headline != c.Trouble {
 		c.Trouble, o.trouble = headline, r.trouble

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
@@ -13,6 +14,7 @@ import (
 	"slices"
 	"time"
 
+	"lintburn/supervisor/secrets"
 	"lintburn/supervisor/source"
 
 	"github.com/gofrs/flock"
@@ -91,6 +93,13 @@ func (m *memory) keep(s cacheDir, key string, value any) error {
 }
 
 func (m *memory) write(s cacheDir, key string, text []byte) error {
+	if s != snapshots { // which hold no text
+		masked := secrets.Known.RedactJSON(text)
+		if s == oldFindings && !bytes.Equal(masked, text) { // masked, they would match no finding; they are found again
+			return nil
+		}
+		text = masked
+	}
 	err := cmp.Or(m.enter(), os.MkdirAll(filepath.Join(m.dir, s.folder), 0o700))
 	if err == nil {
 		s.prune(m.dir)

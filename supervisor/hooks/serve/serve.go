@@ -12,9 +12,12 @@ import (
 	"syscall"
 	"time"
 
+	"lintburn/supervisor/config"
 	"lintburn/supervisor/hooks"
 	"lintburn/supervisor/hooks/review"
 	"lintburn/supervisor/output"
+	"lintburn/supervisor/project"
+	"lintburn/supervisor/secrets"
 )
 
 // Call is one start of the hook.
@@ -42,6 +45,7 @@ func (c Call) answer(ctx context.Context, decide reviewer) error {
 	if os.Getenv("LINTBURN_ATTEMPT") != "" { // the gate judges that edit
 		return nil
 	}
+	secrets.Known.Add(func() []secrets.Secret { return secretsAt(cmp.Or(event.Dir, ".")) })
 	var answer hooks.Answer
 	if err = cmp.Or(c.Mistake, err); err != nil {
 		answer = review.Trouble(err)
@@ -57,6 +61,18 @@ func (c Call) answer(ctx context.Context, decide reviewer) error {
 		fmt.Fprintln(c.Stderr, review.Trouble(err).Notice)
 	}
 	return nil
+}
+
+// secretsAt looks where the review does: an agent may have removed the folder that it names.
+func secretsAt(dir string) []secrets.Secret {
+	p, err := project.Find(dir)
+	if err != nil {
+		if p, err = project.Find("."); err != nil {
+			return nil
+		}
+	}
+	options, _ := config.Load(p.Root) // the review reports a broken file
+	return secrets.InProject(p, options)
 }
 
 // recovering turns a panic into a notice for the user.

@@ -37,8 +37,18 @@ type Format struct {
 var Formats = []Format{
 	{"text", writeText},
 	{"json", writeJSON},
-	{"markdown", writeMarkdown},
-	{"html", writeHTML},
+	{"markdown", redacted(writeMarkdown)},
+	{"html", redacted(writeHTML)},
 }
 
 func writeJSON(w io.Writer, page Page) error { return output.JSON(w, page.Run) }
+
+// redacted masks the record before a format escapes it.
+func redacted(write func(io.Writer, Page) error) func(io.Writer, Page) error {
+	return func(w io.Writer, page Page) (err error) {
+		if page.Run, err = page.Run.Redacted(); err != nil {
+			return err
+		}
+		return write(w, page)
+	}
+}
