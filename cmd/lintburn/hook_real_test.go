@@ -33,6 +33,8 @@ var realAgents = []realAgent{
 		"-c", "analytics.enabled=false", "-c", "features.plugins=false", "-c", "features.apps=false", "Work."},
 		func(command string) mockmodel.Step { return mockmodel.Shell(command) }},
 	{"opencode", []string{"run", "--title", "Work", "Work."}, mockmodel.Bash},
+	{"gemini", []string{"--yolo", "--model", "gemini-2.5-flash", "--prompt", "Work."}, mockmodel.GeminiShell},
+	{"copilot", []string{"--allow-all-tools", "--allow-all-paths", "--prompt", "Work."}, mockmodel.CopilotShell},
 }
 
 const (
@@ -44,6 +46,7 @@ const (
 )
 
 // Each program starts in a subfolder of a project that has lintburn as an npm dependency only.
+// The PATH holds what WSL adds to it.
 func TestRealAgentsHearTheHook(t *testing.T) {
 	for _, agent := range realAgents {
 		t.Run(agent.name, func(t *testing.T) {
@@ -88,7 +91,10 @@ func TestRealAgentsHearTheHook(t *testing.T) {
 }
 
 func TestRealAgentsGoOnWithoutLintburn(t *testing.T) {
-	for _, agent := range realAgents[:2] { // OpenCode's plugin is ours, and is tested in its script
+	for _, agent := range realAgents {
+		if agent.name == "opencode" { // its plugin is ours, and is tested in its script
+			continue
+		}
 		t.Run(agent.name, func(t *testing.T) {
 			t.Parallel()
 			b := newBench(t, agent)
@@ -99,6 +105,43 @@ func TestRealAgentsGoOnWithoutLintburn(t *testing.T) {
 				t.Errorf("the model heard %q", heard)
 			}
 			b.holds("src/tier.ts", oldDebt+nestedLine)
+		})
+	}
+}
+
+const copilotTrust = "../home/.copilot/config.json"
+
+// An agent that never fixes the finding must get to stop, though Gemini CLI does not say that it was sent back before.
+func TestGeminiIsNotSentBackForEver(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, realAgents[len(realAgents)-2])
+	steps := []mockmodel.Step{mockmodel.Edit{Path: filepath.Join(b.root, "src", "tier.ts"), Old: plainLine, New: nestedLine}}
+	for range 10 {
+		steps = append(steps, mockmodel.Say("Finished."), b.agent.shell("cat src/tier.ts"))
+	}
+	if heard := b.play(append(steps, mockmodel.Say("Finished."))); len(heard) < 2 || len(heard) > 7 {
+		t.Errorf("%d requests after the first", len(heard))
+	}
+}
+
+// What `hook install copilot` says that Copilot needs is what it needs.
+func TestCopilotInAFolderThatIsNotTrusted(t *testing.T) {
+	const variable = "GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true"
+	for name, env := range map[string][]string{"silent": nil, "heard": {variable}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := newBench(t, realAgents[len(realAgents)-1])
+			b.write(copilotTrust, "{}")
+			b.env = append(b.env, env...)
+			heard := b.play([]mockmodel.Step{mockmodel.Edit{Path: filepath.Join(b.root, "src", "tier.ts"), Old: plainLine, New: nestedLine}, mockmodel.Say("Finished.")})
+			if strings.Contains(heard[0], "no-nested-ternary") != (env != nil) {
+				t.Errorf("the model heard %q", heard)
+			}
+			for _, args := range [][]string{{"hook", "install", "copilot"}, {"doctor"}} {
+				if out, _ := b.command(".", "lintburn", args...).CombinedOutput(); !strings.Contains(string(out), variable) {
+					t.Errorf("%s said:\n%s", args[0], out)
+				}
+			}
 		})
 	}
 }
@@ -115,7 +158,7 @@ func newBench(t *testing.T, agent realAgent) *bench {
 	base, err := filepath.EvalSymlinks(t.TempDir())
 	b := &bench{T: t, agent: agent, base: base, root: filepath.Join(base, "project")}
 	b.must(err)
-	b.env = []string{"PATH=" + filepath.Join(base, "bin"), "HOME=" + filepath.Join(base, "home"), "TMPDIR=" + t.TempDir(), "SHELL=/bin/sh", "GORACE=atexit_sleep_ms=0"}
+	b.env = []string{"PATH=" + filepath.Join(base, "bin") + ":/mnt/c/Program Files (x86)/O'Brien", "HOME=" + filepath.Join(base, "home"), "TMPDIR=" + t.TempDir(), "SHELL=/bin/sh", "GORACE=atexit_sleep_ms=0"}
 	for name := range strings.FieldsSeq("node git sh bash cat rm tee env mktemp uname") {
 		path, err := exec.LookPath(name)
 		b.must(err)
@@ -134,6 +177,8 @@ func newBench(t *testing.T, agent realAgent) *bench {
 	b.run(".", "sh", "-c", "git init -q && git add -A && git -c user.name=Sample -c user.email=sample@example.com commit -qm Start")
 	b.run(".", program, "hook", "install", agent.name)
 	b.write("src/mine.ts", "var   mine: any\n")
+	b.write("../home/.gemini/trustedFolders.json", fmt.Sprintf(`{%q: "TRUST_FOLDER"}`, b.root))
+	b.write(copilotTrust, fmt.Sprintf(`{"trustedFolders": [%q]}`, b.root))
 	return b
 }
 
@@ -145,12 +190,14 @@ func (b *bench) play(steps []mockmodel.Step) (heard []string) {
 	b.must(err)
 	opencode, err := server.OpenCode(filepath.Join(b.base, "home"), b.root)
 	b.must(err)
-	b.env = append(append(b.env, env...), opencode...)
+	gemini, err := server.Gemini(filepath.Join(b.base, "home"))
+	b.must(err)
+	b.env = slices.Concat(b.env, env, opencode, gemini, server.Copilot())
 	trust := fmt.Sprintf("projects.%q.trust_level = \"trusted\"\n", b.root)
 	b.must(os.WriteFile(filepath.Join(b.base, "home", ".codex", "config.toml"), []byte(server.CodexConfig()+trust), 0o600))
 
 	dir := "src"
-	if b.agent.name == "claude" { // it reads the settings of the folder that it starts in
+	if b.agent.name == "claude" || b.agent.name == "gemini" { // they read the settings of the folder that they start in
 		dir = "."
 	}
 	program := testdata("agents", "node_modules", ".bin", b.agent.name)

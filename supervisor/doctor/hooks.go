@@ -11,7 +11,7 @@ func examineHooks(_ context.Context, e *exam) []Item {
 	var items []Item
 	for _, agent := range hooks.Agents {
 		site := install.Site{Project: e.Project, Agent: agent}
-		item := Item{Status: OK, Subject: agent.Name, Fact: "hook installed in " + agent.File}
+		item := Item{Status: OK, Subject: agent.Name, Fact: "hook installed in " + agent.File, Output: agent.Approval}
 		if site.HasSkill() {
 			item.Fact += ", with the skill"
 		}

@@ -14,6 +14,8 @@ var copilot = Agent{
 	File:      ".github/hooks/lintburn.json",
 	Skills:    ".github/skills",
 	Versioned: true,
+	Approval: "Copilot runs it only in a folder that you trust: start `copilot` here, and have it remember the folder. " +
+		"Elsewhere, as in CI, `copilot -p` needs GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true.",
 	Entries: func(command string) []Entry {
 		entry := func(matcher string) any {
 			return struct {

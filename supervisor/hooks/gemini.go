@@ -10,7 +10,8 @@ var gemini = Agent{
 	Limit:    9000,
 	File:     ".gemini/settings.json",
 	Skills:   ".gemini/skills",
-	Approval: "Gemini CLI runs it only in a folder that you trust.",
+	Pastes:   true,
+	Approval: "Gemini CLI runs it only when you start it in the project's root folder, and trust that folder.",
 	Entries: func(command string) []Entry {
 		const tools = "write_file|replace|run_shell_command"
 		timeout := int(Timeout.Milliseconds())

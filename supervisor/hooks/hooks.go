@@ -36,6 +36,7 @@ type Agent struct {
 	File      string
 	Entries   func(command string) []Entry
 	Versioned bool // the JSON needs "version": 1
+	Pastes    bool // it pastes the value of each $NAME into its settings, before a shell sees the command
 	Plugin    func(command string) string
 	Skills    string // the folder that the agent loads skills from
 	Approval  string // what the user must still do after installing

@@ -32,11 +32,15 @@ func captured(t testing.TB, agent string) []string {
 func TestCapturedPayloads(t *testing.T) {
 	const edit = "after [/sample/project/src/tier.ts]"
 	want := strings.Join([]string{"after cat", edit, edit, "after echo", "after rm", "stop false", edit, "stop true"}, "; ")
-	for _, agent := range []*Agent{&claude, &codex, &opencode} {
+	for _, agent := range []*Agent{&claude, &codex, &opencode, &gemini, &copilot} {
 		var got []string
+		want, namesCalls := want, agent != &gemini && agent != &copilot
+		if agent == &gemini { // once it has used a tool, it forgets that it was sent back
+			want = strings.Replace(want, "stop true", "stop false", 1)
+		}
 		for _, payload := range captured(t, agent.Name) {
 			e, err := agent.Read(strings.NewReader(payload))
-			if err != nil || e.Agent != agent || e.Session == "" || !strings.HasPrefix(e.Dir, "/sample/project") || (e.Call == "") != (e.Moment == Stop) {
+			if err != nil || e.Agent != agent || e.Session == "" || !strings.HasPrefix(e.Dir, "/sample/project") || (e.Call != "") != (namesCalls && e.Moment != Stop) {
 				t.Errorf("%s: %+v, %v", payload, e, err)
 			}
 			if e.Moment != Before {

@@ -1,6 +1,6 @@
 // Package mockmodel is a scripted stand-in for a model, on loopback. It speaks the
-// Anthropic Messages and OpenAI Responses APIs, so that tests can run the real
-// Claude Code and Codex programs.
+// Anthropic Messages, OpenAI Responses and Gemini APIs, so that tests can run the
+// real agent programs.
 //
 // Its usage figures are made up: a quarter of a request's bytes in, OutputTokens out.
 package mockmodel
@@ -40,6 +40,7 @@ func Start(script Script) *Server {
 	mux.HandleFunc("POST /v1/messages", s.handler(Anthropic, anthropicEvents))
 	mux.HandleFunc("POST /v1/projects/", s.handler(Anthropic, anthropicEvents)) // Vertex
 	mux.HandleFunc("POST /v1/responses", s.handler(OpenAI, openAIEvents))
+	mux.HandleFunc("POST /v1beta/models/", s.handler(Google, geminiEvents))
 	s.server = httptest.NewServer(mux)
 	s.URL = s.server.URL
 	return s
@@ -118,7 +119,7 @@ func (s *Server) handler(api API, events func(Request, Step) []event) http.Handl
 		default:
 			w.Header().Set("Content-Type", "text/event-stream")
 			for _, event := range events(request, step) {
-				fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event.kind, event.data())
+				fmt.Fprint(w, event)
 			}
 		}
 	}

@@ -98,6 +98,12 @@ func Read(api API, path string) Call {
 }
 
 func (e Edit) call(request Request) Call {
+	if request.API == Google {
+		return Call{Name: "replace", Input: map[string]string{"file_path": e.Path, "old_string": e.Old, "new_string": e.New, "instruction": "Edit it"}}
+	}
+	if slices.Contains(request.Tools, "view") { // Copilot's
+		return Call{Name: "edit", Input: map[string]string{"path": e.Path, "old_str": e.Old, "new_str": e.New}}
+	}
 	if slices.Contains(request.Tools, "edit") { // OpenCode's
 		return Call{Name: "edit", Input: map[string]string{"filePath": e.Path, "oldString": e.Old, "newString": e.New}}
 	}

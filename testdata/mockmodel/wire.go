@@ -10,10 +10,11 @@ import (
 // API names a wire protocol.
 type API string
 
-// Claude Code speaks the first, and Codex the second.
+// Claude Code speaks the first, Codex the second and Gemini CLI the third.
 const (
 	Anthropic API = "anthropic"
 	OpenAI    API = "openai"
+	Google    API = "google"
 )
 
 // Request is one request to the model.
@@ -65,6 +66,9 @@ func (p part) all() string {
 }
 
 func parseRequest(api API, body []byte) (Request, error) {
+	if api == Google {
+		return parseGemini(body)
+	}
 	var sent struct {
 		Model           string
 		Messages, Input parts
@@ -99,11 +103,14 @@ func parseRequest(api API, body []byte) (Request, error) {
 // InputTokens returns the input tokens that the answer to this request reports, CachedTokens among them.
 func (r Request) InputTokens() int { return max(len(r.Body)/4, CachedTokens) }
 
-// event is a server-sent event: its type, and its other fields as JSON.
+// event is a server-sent event: its type, if the API has types, and its other fields as JSON.
 type event struct{ kind, fields string }
 
-func (e event) data() string {
-	return "{" + strings.TrimSuffix(fmt.Sprintf(`"type":%q,%s`, e.kind, e.fields), ",") + "}"
+func (e event) String() string {
+	if e.kind == "" {
+		return "data: {" + e.fields + "}\n\n"
+	}
+	return "event: " + e.kind + "\ndata: {" + strings.TrimSuffix(fmt.Sprintf(`"type":%q,%s`, e.kind, e.fields), ",") + "}\n\n"
 }
 
 func anthropicEvents(request Request, step Step) []event {

@@ -31,7 +31,7 @@ type Site struct {
 // Status is how much of a hook is installed.
 type Status uint8
 
-// A hook is Partial when some of its events are missing, or its plugin is from another version.
+// A hook is Partial when some of its events are missing, or its command or plugin is out of date.
 const (
 	Absent Status = iota
 	Partial
@@ -149,6 +149,7 @@ func (s Site) with(text []byte) ([]byte, error) {
 	}
 	doc, err := parse(text)
 	if err == nil {
+		rewrite(&doc.root, s.call(), s.mend)
 		err = doc.add(s.Agent.Entries(s.command()), s.Agent.Versioned, s.call())
 	}
 	if err != nil {

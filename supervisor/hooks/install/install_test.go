@@ -177,3 +177,31 @@ func FuzzSettings(f *testing.F) {
 		}
 	})
 }
+
+// Gemini CLI pastes the value of $PATH into this command, which 0.1.0 installed.
+const pastedInto = `sh -c 'd=$PWD; until [ -z \"$d\" ] || [ -x \"$d/web/node_modules/.bin/lintburn\" ]; do d=${d%/*}; done; ` +
+	`PATH=${d:+$d/web/node_modules/.bin:}$PATH lintburn hook gemini || true'`
+
+func TestGeminiEntryOfTheFirstRelease(t *testing.T) {
+	const mine = `{"hooks": [{"type": "command", "command": "echo $PATH"}]}`
+	entry := `{"hooks": [{"type": "command", "command": "` + pastedInto + `", "timeout": 5}]}`
+	released := `{"hooks": {"BeforeTool": [` + entry + `], "AfterTool": [` + mine + `, ` + entry + `], "AfterAgent": [` + entry + `]}}`
+	for _, upgrade := range []bool{false, true} {
+		site, file := newSite(t, "gemini", released)
+		if status, _ := site.Status(); status != Partial {
+			t.Errorf("status %d", status)
+		}
+		if upgrade {
+			change(t, site.Install, true)
+			change(t, site.Install, false)
+			mended := strings.NewReplacer("$PWD", "${PWD#}", "$d", "${d#}", "}$PATH", "}${PATH#}").Replace(released)
+			if holds(t, file) != mended {
+				t.Errorf("got %s", holds(t, file))
+			}
+		}
+		change(t, site.Uninstall, true)
+		if text := holds(t, file); strings.Contains(text, "lintburn") || !strings.Contains(text, mine) {
+			t.Errorf("left %s", text)
+		}
+	}
+}

@@ -8,9 +8,12 @@ import (
 // Add is `hook install`: it installs the hook, and the skill if asked, and says what it did.
 func (s Site) Add(out io.Writer, skill bool) error {
 	agent := s.Agent
+	before, _ := s.Status() // Install reports the same error.
 	switch changed, err := s.Install(); {
 	case err != nil:
 		return err
+	case before == Partial:
+		fmt.Fprintf(out, "Updated the hook for %s in %s.\n", agent.Title, agent.File)
 	case changed:
 		fmt.Fprintf(out, "Added the hook for %s to %s. Commit that file to share it.\n", agent.Title, agent.File)
 	default:

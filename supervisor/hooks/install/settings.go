@@ -117,6 +117,17 @@ func prune(v *hujson.Value, call string) (removed bool) {
 	return removed
 }
 
+// rewrite passes the command of each handler below a value that makes the call through a function.
+func rewrite(v *hujson.Value, call string, change func(command string) string) {
+	for _, child := range children(v) {
+		if text, ok := child.value.Value.(hujson.Literal); !ok {
+			rewrite(child.value, call, change)
+		} else if changed := change(text.String()); changed != text.String() && makes(v, call) {
+			child.value.Value = hujson.String(changed)
+		}
+	}
+}
+
 func emptyGroup(v *hujson.Value) bool {
 	i := index(v, "hooks")
 	return i >= 0 && hollow(children(v)[i].value)
