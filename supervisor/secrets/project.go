@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -81,8 +82,11 @@ func InProject(p *project.Project, options config.Options) []Secret {
 	for _, file := range files {
 		found = append(found, InFile(strings.TrimPrefix(file, p.Root+"/"), read(file))...)
 	}
-	// The file's own text counts too: an error may quote what could not be read as options.
-	lines := append([]string{string(read(p.Abs(config.Name))), options.AgentCmd, strings.Join(options.AgentArgs, " "), strings.Join(options.LinterArgs, " ")}, options.Checks...)
+	lines := slices.Concat(options.Checks, slices.Collect(maps.Values(options.Guidance)),
+		[]string{options.AgentCmd, options.Instructions, strings.Join(options.AgentArgs, " "), strings.Join(options.LinterArgs, " ")})
+	if _, err := config.Load(p.Root); err != nil { // the error may quote the file
+		lines = append(lines, string(read(p.Abs(config.Name))))
+	}
 	for _, linter := range options.Linters {
 		lines = append(lines, strings.Join(slices.Concat(linter.Lint, linter.Fix, linter.Format), " "))
 	}

@@ -46,7 +46,9 @@ func TestAProjectsSecrets(t *testing.T) {
 		if got := strings.ReplaceAll(strings.Join(files, " "), root+"/", ""); err != nil || got != want {
 			t.Errorf("%s: got %s, %v", setUp, got, err)
 		}
-		got := masked(knowing(secrets.InProject(p, config.Options{AgentArgs: config.List{"--api-key", "in-an-argument"}})),
+		options, _ := config.Load(root)
+		options.AgentArgs = config.List{"--api-key", "in-an-argument"}
+		got := masked(knowing(secrets.InProject(p, options)),
 			"in-the-root in-a-workspace in-an-ignored-folder a-bare-key-file in-the-npmrc not-yet-ignored in-the-options in-an-argument shown-to-all")
 		if got != "* * * * * * * * shown-to-all" {
 			t.Errorf("%s: got %s", setUp, got)

@@ -61,7 +61,7 @@ func TestWhichVariablesAreSecret(t *testing.T) {
 		"GOOGLE_APPLICATION_CREDENTIALS=keys/sa.json", "POSTGRES_PASSWORD=postgres", "API_KEY=your-api-key-here", "CACHE_KEY=user-profile-cache-v2",
 		"AUTH_PROVIDER=credentials", "NEXT_PUBLIC_MAPS_KEY=" + value, "PASSWORD_FILE=passwords", "TOKEN_EXPIRY=30days", "MAX_TOKENS=200000",
 		"GIT_AUTHOR_NAME=Pat Smith", "JWT_SECRET=secret", "SORT_KEY=created_at", "GIT_CONFIG_KEY_0=safe.directory", "REDIS_URL=redis://localhost:6379/0",
-		"GIT_ASKPASS=/usr/bin/askpass", "KEY=theme-mode"} {
+		"GIT_ASKPASS=/usr/bin/askpass", "KEY=theme-mode", "CI_COMMIT_TITLE=token: authentication is renewed"} {
 		if found := secrets.InEnv([]string{pair}); found != nil {
 			t.Errorf("%s: %q", pair, found)
 		}
@@ -90,14 +90,14 @@ func TestSecretsWithinValuesAndCommands(t *testing.T) {
 
 func TestDotenv(t *testing.T) {
 	set := knowing(secrets.InFile(".env", []byte("\ufeffA_TOKEN=first-of-them # ours\r\nexport B_SECRET = 'two words'\r\n# OLD_KEY="+value+"\r\n"+
-		"PEM=\""+key+"\"\nSTRIPE_LIVE=q7Xz2Rt9bWk4Lp0Ya8Vc\nC_PASSWORD=\"a\\\"b#c d\"\nDB=mysql://a:p%40ss%2Fword@h/db\nMODE=production\n"+
+		"PEM=\""+key+"\"\nSTRIPE_LIVE=q7Xz2Rt9bWk4Lp0Ya8Vc\nC_PASSWORD=\"a\\\"b#c d\"\nDB=mysql://a:p%40ss%2Fword@h/db\nMODE=production\n# Token: generated\n"+
 		"APP_ID=7f3a91c2e8b4aa7f3a91bb\nHOOK_WEBHOOK=https://h.test/in/Zk3Yq8Wm1Xn6Vb2Tc9Rd\n//registry.test/:_authToken=npm-own-value\n")))
 	for _, secret := range []string{"first-of-them", "two words", value, keyLine, "q7Xz2Rt9bWk4Lp0Ya8Vc", `a"b#c d`, "p@ss/word", "Zk3Yq8Wm1Xn6Vb2Tc9Rd", "npm-own-value"} {
 		if got := masked(set, "<"+secret+">"); got != "<*>" {
 			t.Errorf("%s: %s", secret, got)
 		}
 	}
-	if text := "production, ours, https://h.test/in/, -----END PRIVATE KEY-----"; set.Redact(text) != text {
+	if text := "production, generated, ours, https://h.test/in/, -----END PRIVATE KEY-----"; set.Redact(text) != text {
 		t.Errorf("got %s", masked(set, text))
 	}
 }

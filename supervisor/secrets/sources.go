@@ -105,7 +105,9 @@ func InCommand(line, origin string) []Secret {
 		if word != nil && word[2] >= 0 {
 			value = unquote(`"` + value + `"`)
 		}
-		if !strings.HasPrefix(value, "-") && !strings.HasPrefix(value, "$") && s.fits(value) {
+		// A commit's subject, such as "token: refreshing", is in the environment of many CI jobs.
+		prose := strings.HasSuffix(line[:at], ": ") && word != nil && word[1] == len(value) && !looksRandom(value) && !strings.ContainsAny(value, "0123456789")
+		if !prose && !strings.HasPrefix(value, "-") && !strings.HasPrefix(value, "$") && s.fits(value) {
 			found = append(found, Secret{value, origin})
 		}
 	}
@@ -137,6 +139,9 @@ func InFile(name string, text []byte) []Secret {
 	found := InCommand(plain, "a value in "+name)
 	var assigned []Secret
 	for _, line := range assignment().FindAllStringSubmatch(plain, -1) {
+		if strings.HasPrefix(strings.TrimSpace(line[0]), "#") && !strings.Contains(line[0], "=") { // a remark
+			continue
+		}
 		origin := line[1] + " in " + name
 		for _, value := range readings(strings.TrimSpace(line[2])) {
 			assigned = append(assigned, inValue(line[1], value, origin)...)
