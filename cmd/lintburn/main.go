@@ -24,7 +24,7 @@ func main() {
 
 func run(args []string, stdin io.Reader, rawOut, rawErr io.Writer) int {
 	stdout, stderr := output.NewStream(rawOut), output.NewStream(rawErr)
-	defer stderr.Flush() //nolint:errcheck // there is nowhere left to report it
+	defer stderr.Flush()
 	secrets.Known.Add(func() []secrets.Secret {
 		return append(secrets.InEnv(os.Environ()), secrets.InCommand(strings.Join(args, " "), "a value on the command line")...)
 	})

@@ -107,8 +107,8 @@ func Flush(w io.Writer) {
 func (s *Stream) emit(more []byte) error {
 	whole := more
 	if len(s.pending) > 0 {
-		whole = append(s.pending, more...)
-		s.pending = whole[:0]
+		s.pending = append(s.pending, more...)
+		whole, s.pending = s.pending, s.pending[:0]
 	}
 	var text string
 	if s.syntax == SyntaxJSON {

@@ -2,6 +2,7 @@ package project
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -22,7 +23,13 @@ func Globs(dir string, globs []string) (Patterns, error) {
 		if !doublestar.ValidatePattern(glob) {
 			return Patterns{}, fmt.Errorf("%q is not a valid glob", glob)
 		}
-		for _, line := range alternatives(glob) {
+		word := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: glob}}}
+		syntax.SplitBraces(word)
+		for alternative, err := range expand.BracesSeq(nil, word) { // "*.{js,ts}" is "*.js" and "*.ts"
+			if err != nil {
+				return Patterns{}, fmt.Errorf("%q is not a valid glob: %w", glob, err)
+			}
+			line := single.ReplaceAllString(alternative.Lit(), "$1$2")
 			switch {
 			case strings.HasPrefix(line, "./"), strings.HasPrefix(line, "!./"):
 				line = strings.Replace(line, "./", "/", 1)
@@ -35,16 +42,8 @@ func Globs(dir string, globs []string) (Patterns, error) {
 	return patterns, nil
 }
 
-// alternatives spells out a glob's braces: "*.{js,ts}" is "*.js" and "*.ts".
-func alternatives(glob string) []string {
-	word := &syntax.Word{Parts: []syntax.WordPart{&syntax.Lit{Value: glob}}}
-	syntax.SplitBraces(word)
-	var globs []string
-	for _, each := range expand.Braces(word) {
-		globs = append(globs, each.Lit())
-	}
-	return globs
-}
+// single matches braces around one choice, as in "*.{ts}", which a shell leaves alone.
+var single = regexp.MustCompile(`(^|[^\\])\{([^{}]*)\}`)
 
 // IgnoreFile reads the text of an ignore file that stands in dir.
 func IgnoreFile(dir string, text []byte) Patterns {

@@ -19,16 +19,16 @@ func TestRandomIgnoreFilesAgreeWithGit(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	pick := func(from ...string) string { return from[random.IntN(len(from))] }
 	ignoreFile := func() string {
-		var text string
+		var lines []string
 		for range 1 + random.IntN(4) {
 			var parts []string
 			for range 1 + random.IntN(3)*random.IntN(2) {
 				parts = append(parts, pick("src", "a", "*", "**", "*.js", "*.local.js", "a*", "?", "[a-c].js", "[!a]*", "[id]", `\[id\]`,
 					"{a,b}.js", `\#x`, `\!y`, "é*", "a b", " a", "[[:alpha:]]", "s**c", "SRC"))
 			}
-			text += pick("", "", "!") + pick("", "", "", "/") + strings.Join(parts, "/") + pick("", "", "/") + pick("\n", "\n", "\r\n", "  \n")
+			lines = append(lines, pick("", "", "!")+pick("", "", "", "/")+strings.Join(parts, "/")+pick("", "", "/")+pick("\n", "\n", "\r\n", "  \n"))
 		}
-		return text
+		return strings.Join(lines, "")
 	}
 	root, texts := t.TempDir(), map[string]string{}
 	for i := range 300 {
@@ -75,13 +75,13 @@ func files(t *testing.T, root string) []string {
 }
 
 func TestGlobs(t *testing.T) {
-	patterns, err := project.Globs(".", []string{"*.{gen,min.{a,b}}.js", "!src/", "./top.js", "#x", `app/\[id\]/`, "{lib,old}/**", "!./lib/keep.js", `\{a,b\}`})
+	patterns, err := project.Globs(".", []string{"*.{gen,min.{a,b}}.js", "!src/", "./top.js", "#x", `app/\[id\]/`, "{lib,old}/**", "!./lib/keep.js", `\{a,b\}`, "*.{one}"})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for file, want := range map[string]bool{
 		"src/a.gen.js": true, "a.min.b.js": true, "a.min.js": false, "top.js": true, "src/top.js": false, "#x": true,
-		"app/[id]/a.js": true, "app/i/a.js": false, "old/a/b.js": true, "lib/keep.js": false, "{a,b}": true, "a": false,
+		"app/[id]/a.js": true, "app/i/a.js": false, "old/a/b.js": true, "lib/keep.js": false, "{a,b}": true, "a": false, "a.one": true,
 	} {
 		if patterns.Match(file) != want {
 			t.Errorf("%s: want %t", file, want)

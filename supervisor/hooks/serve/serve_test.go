@@ -18,7 +18,7 @@ func deeper(n int) int { return deeper(n+1) + 1 } //nolint:staticcheck // it is 
 var faults = map[string]func(){
 	"panic":     func() { panic("here") },
 	"goroutine": func() { go panic("elsewhere"); select {} },
-	"overflow":  func() { debug.SetMaxStack(1 << 20); deeper(0) },
+	"overflow":  func() { debug.SetMaxStack(1 << 20); os.Exit(deeper(0)) },
 	"fatal":     func() { new(sync.Mutex).Unlock() },
 }
 
