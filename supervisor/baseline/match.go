@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,8 +21,9 @@ type match struct{ findings.Comparison }
 func (m match) accepts(index int) bool { return m.Origin != nil && m.Origin[index] >= 0 }
 
 // version returns the findings that the entries stand for.
-func (d debt) version() findings.Version {
-	v := findings.Version{Findings: make([]findings.Finding, 0, d.count()), Marks: make([]findings.Mark, 0, d.count())}
+func (d debt) version() findings.Version { return d.appendTo(findings.Version{}) }
+
+func (d debt) appendTo(v findings.Version) findings.Version {
 	for _, rule := range slices.Sorted(maps.Keys(d)) {
 		if f := (findings.Finding{Rule: rule}); !f.IsLintFailure() {
 			for _, m := range d[rule].marks {
@@ -35,9 +37,14 @@ func (d debt) version() findings.Version {
 // match compares each linted file with its entries. Marks alone decide most files. Git is asked
 // only where they leave a doubt, or where a rule has both old and new findings.
 func (b *Baseline) match(ctx context.Context, linted Linted, origins origins, read func(string) []byte) map[string]match {
+	spare := sync.Pool{New: func() any { return new([]findings.Finding) }} // a finding is large, and there may be 50,000
 	compare := func(file string, earlier []byte) match {
-		recorded, now := b.files[origins.recordedName(file)].version(), findings.Version{Findings: linted[file]}
-		if recorded.Text = earlier; len(now.Findings) > 0 {
+		list := spare.Get().(*[]findings.Finding)
+		defer spare.Put(list)
+		recorded := b.files[origins.recordedName(file)].appendTo(findings.Version{Text: earlier, Findings: (*list)[:0]})
+		*list = recorded.Findings
+		now := findings.Version{Findings: linted[file]}
+		if len(now.Findings) > 0 {
 			now.Text = read(file)
 		}
 		return match{findings.Compare(recorded, now)}

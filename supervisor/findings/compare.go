@@ -31,6 +31,9 @@ type Comparison struct {
 // function. So a finding that was fixed makes no room for another elsewhere. A message only breaks
 // ties: "complexity of 14" becoming "12" is the same finding.
 func Compare(before, after Version) Comparison {
+	if origin := sameMarks(before, after); origin != nil {
+		return Comparison{Origin: origin}
+	}
 	m := newMatcher(before, after)
 	var c Comparison
 	switch {
@@ -53,6 +56,28 @@ func Compare(before, after Version) Comparison {
 		}
 	}
 	return c
+}
+
+// sameMarks is the short way for a file that is as it was recorded, rule by rule and in order. It
+// returns nil for any other.
+func sameMarks(recorded, now Version) (origin []int) {
+	if recorded.Marks == nil || len(recorded.Marks) != len(now.Findings) {
+		return nil
+	}
+	next := map[string]int{}
+	for i, f := range slices.Backward(recorded.Findings) {
+		next[f.Rule] = i
+	}
+	origin = make([]int, len(now.Findings))
+	for j, mark := range Marks(now) {
+		rule := now.Findings[j].Rule
+		i, known := next[rule]
+		if !known || i == len(origin) || recorded.Findings[i].Rule != rule || recorded.Marks[i] != mark {
+			return nil
+		}
+		origin[j], next[rule] = i, i+1
+	}
+	return origin
 }
 
 // matchLines is for one text that was linted twice.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Mark fingerprints a finding by the words of its file. Each part hashes other words, so that an
@@ -69,9 +70,13 @@ func Marks(v Version) []Mark {
 	if len(v.Findings) == 0 {
 		return nil
 	}
-	w := readWords(v.Text)
+	w := spareWords.Get().(*words).read(v.Text)
+	defer spareWords.Put(w)
 	return w.marks(v.Findings, w.spots(v.Findings))
 }
+
+// spareWords saves most of the time of Marks, which `check` calls for every file.
+var spareWords = sync.Pool{New: func() any { return new(words) }}
 
 // Phrases hashes each run of a few words in a text.
 func Phrases(text []byte) []uint64 {

@@ -36,10 +36,12 @@ var inWord = func() (table [256]bool) {
 	return table
 }()
 
-func readWords(text []byte) *words {
+func readWords(text []byte) *words { return new(words).read(text) }
+
+// read takes in a text. It reuses the memory of the last one.
+func (w *words) read(text []byte) *words {
 	text = source.WithoutBOM(text)
-	const bytesPerWord = 7 // in most code there are more
-	w := &words{text: text, hashes: make([]uint64, 0, len(text)/bytesPerWord), starts: make([]int, 0, len(text)/bytesPerWord)}
+	w.text, w.hashes, w.starts, w.lines = text, w.hashes[:0], w.starts[:0], w.lines[:0]
 	for at := 0; at < len(text); at++ {
 		start, hash := at, uint64(fnvBasis)
 		for ; at < len(text) && inWord[text[at]]; at++ {
@@ -59,7 +61,6 @@ func (w *words) readLines() {
 		scope        uint64
 	}
 	var open []block
-	w.lines = make([]line, 0, bytes.Count(w.text, []byte("\n"))+1)
 	start, word := 0, 0
 	for text := range bytes.Lines(w.text) {
 		for word < len(w.starts) && w.starts[word] < start {
