@@ -58,6 +58,18 @@ func load(root string, resolve bool) (*Baseline, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("read the baseline: %w", err)
 	}
+	return fromText(root, text, resolve)
+}
+
+// Parse is LoadConflicted for another text of the file. No text gives no baseline.
+func Parse(root string, text []byte) (*Baseline, error) {
+	if text == nil {
+		return nil, nil
+	}
+	return fromText(root, text, true)
+}
+
+func fromText(root string, text []byte, resolve bool) (*Baseline, error) {
 	files, err := parse(text, resolve)
 	if err != nil {
 		return nil, err

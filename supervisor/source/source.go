@@ -31,6 +31,9 @@ func (u Untouchable) Error() string { return string(u) }
 // NotUTF8 is the one reason that also keeps a file from the linter.
 const NotUTF8 Untouchable = "it is not UTF-8"
 
+// Generated is the reason for a file that says, by its header or its name, that a program wrote it.
+const Generated Untouchable = "it is generated"
+
 // Open reads a file that is about to be changed. The error is an Untouchable if it must not be.
 func Open(path string) ([]byte, error) {
 	info, err := os.Lstat(path)
@@ -56,8 +59,8 @@ func Open(path string) ([]byte, error) {
 		return nil, NotUTF8
 	case conflicted(text):
 		return nil, Untouchable("it has conflict markers")
-	case generated(text) || generatedName.MatchString(path):
-		return nil, Untouchable("it is generated")
+	case IsGenerated(path, text):
+		return nil, Generated
 	}
 	return text, nil
 }
@@ -83,9 +86,10 @@ var generatedName = regexp.MustCompile(`/__generated__/|\.(?:generated|gen)\.[^/
 // headerLimit is how far into a file a generator's mark is looked for, in bytes.
 const headerLimit = 8 << 10
 
-func generated(text []byte) bool {
+// IsGenerated reports whether a file with this absolute path and text passes for generated.
+func IsGenerated(path string, text []byte) bool {
 	text = WithoutBOM(text)
-	return marker.Match(header.Find(text[:min(len(text), headerLimit)]))
+	return generatedName.MatchString(path) || marker.Match(header.Find(text[:min(len(text), headerLimit)]))
 }
 
 // Overwrite replaces the bytes of an existing file in place, so that its mode, owner and links

@@ -12,7 +12,7 @@ import (
 var (
 	readers = strings.Fields(`: [ ag awk basename bat cat cmp column comm cut date df diff dirname du echo egrep exit export
 		false fd fgrep file find grep head jq less ls md5sum mkdir more nl od popd printenv printf ps pwd read readlink
-		realpath rg rm rmdir chmod set sha256sum shasum sleep sort stat tail test touch tr tree true type uname uniq wait wc which xxd`)
+		realpath rg rmdir chmod set sha256sum shasum sleep sort stat tail test touch tr tree true type uname uniq wait wc which xxd`)
 	checkers     = strings.Fields("biome eslint golangci-lint jest mocha mypy oxlint playwright prettier pytest stylelint tsc tsgo vitest")
 	wrappers     = strings.Fields("bunx command env exec nice nohup npx pnpx sudo time timeout uvx xargs")
 	runners      = strings.Fields("bun cargo go make npm pnpm yarn")
@@ -20,10 +20,10 @@ var (
 	interpreters = strings.Fields("deno node perl python python3 ruby ts-node tsx")
 
 	gitShuffles = strings.Fields("checkout cherry-pick clone merge pull read-tree rebase reset restore revert stash submodule switch worktree")
-	gitReaders  = strings.Fields("add blame branch clean commit config diff fetch grep log ls-files push remote rev-parse rm show status tag")
+	gitReaders  = strings.Fields("add blame branch clean commit config diff fetch grep log ls-files push remote rev-parse show status tag")
 
 	// writingFlag makes a reader or a checker write.
-	writingFlag = regexp.MustCompile(`^(?:--(?:fix|write|apply|update|output|exec).*|-exec(?:dir)?|-ok|inplace|fmt)$`)
+	writingFlag = regexp.MustCompile(`^(?:--(?:fix|write|apply|update|suppress|output|exec).*|-exec(?:dir)?|-ok|inplace|fmt)$`)
 	inPlaceFlag = regexp.MustCompile(`^(?:-[Enrszplaw0]*i|--in-place)`)
 	checkScript = regexp.MustCompile(`^(?:test|t|vet|typecheck|type-check|check-types)(?::.*)?$`)
 	// setting is a wrapper's own argument: a flag, a variable or a duration.
@@ -46,8 +46,13 @@ func (c *Command) call(words []string, input string) {
 		c.enter(strings.Join(operands, " "))
 	case name == "git":
 		c.git(args, input)
-	case name == "cp" || name == "mv" || name == "install":
+	case name == "cp" || name == "install":
 		c.transfer(operands)
+	case name == "mv":
+		c.transfer(operands)
+		c.add(Mentioned, operands[:max(len(operands)-1, 0)]...)
+	case name == "rm" || name == "unlink": // what goes may be lint configuration
+		c.add(Mentioned, operands...)
 	case name == "tee" || name == "sponge":
 		c.add(Written, operands...)
 	case name == "apply_patch":
@@ -94,7 +99,7 @@ func checks(name string, args, operands []string) bool {
 		operands = operands[1:]
 	}
 	return slices.Contains(checkers, name) || name == "node" && slices.Contains(args, "--test") ||
-		name == "lintburn" && len(operands) > 0 && operands[0] != "hook" || // what it writes, it has verified
+		name == "lintburn" && len(operands) > 0 && operands[0] != "hook" && operands[0] != "baseline" || // what it writes, it has verified
 		slices.Contains(runners, name) && len(operands) > 0 && checkScript.MatchString(operands[0])
 }
 
@@ -136,7 +141,7 @@ func (c *Command) git(args []string, input string) {
 	case len(args) == 0 || slices.Contains(gitReaders, args[0]):
 	case slices.Contains(gitShuffles, args[0]):
 		c.shuffles = true
-	case args[0] == "mv":
+	case args[0] == "mv" || args[0] == "rm":
 		c.call(args, "")
 	default:
 		c.patch(input)

@@ -81,6 +81,16 @@ func (c *Command) On(file string) Claim {
 // Names reports whether the file's own path stands in the command.
 func (c *Command) Names(file string) bool { return c.paths[file] > None }
 
+// Targets returns the absolute paths that the command names as files to write.
+func (c *Command) Targets() (paths []string) {
+	for path, claim := range c.paths {
+		if claim == Written {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 // Harmless reports whether the command can have written no file at all.
 func (c *Command) Harmless() bool { return !c.opaque && len(c.paths) == 0 }
 

@@ -26,13 +26,13 @@ func TestClaims(t *testing.T) {
 			"git stash && echo >F", "apply_patch <<'E'\n*** Update File: src/[id]/a b.ts\nE", "git apply <<E\n+++ b/src/[id]/a b.ts\nE",
 		},
 		Mentioned: {
-			"./codemod F", "node codemod.js F", "eslint --fix src", "cp -r old src", "find src -exec sed -i s/a/b/ {} +",
+			"./codemod F", "rm -f F", "git rm F", "mv F x", "node codemod.js F", "eslint --fix src", "cp -r old src", "find src -exec sed -i s/a/b/ {} +",
 			"python3 - <<E\nopen(F, 'w')\nE", `node -e "fs.writeFileSync(F, '')"`,
 			"sed -i s/a/b/ 'a b.ts'", // run in a folder that the payload does not name
 		},
 		Possible: {
 			"", "npm run build", "./generate", "node F", "sed -i s/a/b/ $files", "ls | xargs sed -i s/a/b/", "git apply x.patch",
-			"vitest -u", "echo 'unclosed", `python3 -c "print(open(F).read())"`, "sed -i s/a/b/ *.ts",
+			"vitest -u", "lintburn baseline --accept", "eslint --suppress-all", "echo 'unclosed", `python3 -c "print(open(F).read())"`, "sed -i s/a/b/ *.ts",
 		},
 		None: {
 			"cat F", "sed -n 1,5p F", "grep -r x src | head >/tmp/out", "cp F /tmp/copy", "git diff F && git add F", "sed -i s/a/b/ other.ts",
