@@ -134,3 +134,6 @@ func codeOf(status syscall.WaitStatus) int {
 	}
 	return status.ExitStatus()
 }
+
+// Quote makes a text one word for sh.
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -32,7 +32,7 @@ func Find(dir string) (*Project, error) {
 	home, _ := os.UserHomeDir() // with no home, there is none to stay out of
 	root, settled := here, false
 	for dir := here; ; dir = filepath.Dir(dir) {
-		if gitDir := gitDirOf(dir); gitDir != "" {
+		if gitDir := GitDirOf(dir); gitDir != "" {
 			return &Project{Root: dir, GitDir: gitDir, Here: here}, nil
 		}
 		if dir == filepath.Dir(dir) {
@@ -52,8 +52,8 @@ func holds(dir string, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return Exists(filepath.Join(dir, name)) })
 }
 
-// gitDirOf reads dir/.git, which in a linked work tree or a submodule is a file that names the folder.
-func gitDirOf(dir string) string {
+// GitDirOf reads dir/.git, which in a linked work tree or a submodule is a file that names the folder.
+func GitDirOf(dir string) string {
 	gitDir := filepath.Join(dir, ".git")
 	if link, err := os.ReadFile(gitDir); err == nil {
 		gitDir = strings.TrimSpace(strings.TrimPrefix(string(link), "gitdir:"))
@@ -65,6 +65,44 @@ func gitDirOf(dir string) string {
 		return ""
 	}
 	return gitDir
+}
+
+// CommonDir returns the git directory that a linked work tree shares with the others, and any other as it is.
+func CommonDir(gitDir string) string {
+	link, err := os.ReadFile(filepath.Join(gitDir, "commondir"))
+	if err != nil {
+		return gitDir
+	}
+	common := strings.TrimSpace(string(link))
+	if filepath.IsAbs(common) {
+		return common
+	}
+	return filepath.Join(gitDir, common)
+}
+
+// Repository lists what the project shares its history with, in or outside its root: the git
+// directory, and the repository's other work trees.
+func (p *Project) Repository() []string {
+	if p.GitDir == "" {
+		return nil
+	}
+	common := CommonDir(p.GitDir)
+	places := []string{common}
+	if filepath.Base(common) == ".git" {
+		places = append(places, filepath.Dir(common))
+	}
+	linked, _ := os.ReadDir(filepath.Join(common, "worktrees")) // most repositories have none
+	for _, entry := range linked {
+		dir := filepath.Join(common, "worktrees", entry.Name())
+		if link, err := os.ReadFile(filepath.Join(dir, "gitdir")); err == nil {
+			tree := filepath.Dir(strings.TrimSpace(string(link)))
+			if !filepath.IsAbs(tree) {
+				tree = filepath.Join(dir, tree)
+			}
+			places = append(places, tree)
+		}
+	}
+	return slices.DeleteFunc(places, func(place string) bool { return Within(place, p.Root) })
 }
 
 // Abs returns the absolute path of a project file.

@@ -105,6 +105,30 @@ func Overwrite(path string, text []byte) error {
 	return errors.Join(err, file.Close())
 }
 
+// Sync has a file, or a folder's list of names, on disk when it returns.
+func Sync(path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
+
+// Edit asks for a project file that holds Old to hold New.
+type Edit struct {
+	Path     string
+	Old, New []byte
+}
+
+// Paths lists the files of some edits.
+func Paths(edits []Edit) []string {
+	paths := make([]string, len(edits))
+	for i, e := range edits {
+		paths[i] = e.Path
+	}
+	return paths
+}
+
 // Holds reports whether the path is still a regular file with these bytes.
 func Holds(path string, text []byte) bool {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || info.Size() != int64(len(text)) {

@@ -1,0 +1,15 @@
+package mirror
+
+import "golang.org/x/sys/unix"
+
+func exchange(a, b string) error { return unix.RenamexNp(a, b, unix.RENAME_SWAP) }
+
+// hasWriter cannot be told on macOS.
+func hasWriter(string) bool { return false }
+
+// mountOf is the same for two paths only if a file can be renamed from one to the other.
+func mountOf(path string) int32 {
+	var s unix.Stat_t
+	_ = unix.Stat(path, &s) // a file that is gone is not written anyway
+	return s.Dev
+}
