@@ -12,85 +12,105 @@ import (
 	"lintburn/agents"
 	"lintburn/prompt"
 	"lintburn/sandbox"
-	"lintburn/supervisor/autofix"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/gate"
 	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/source"
 )
+
+// brief is what an attempt starts from.
+type brief struct {
+	number, slice int // the slice is noSlice in a file that has only one
+	text          []byte
+	todo          []findings.Finding
+	last          *prompt.Setback
+}
+
+// attempt is one run of the agent.
+type attempt struct {
+	record.Attempt              // what it spent and said
+	verdict        gate.Verdict // Undecided, with the agent's text, if there is an edit for the gate
+	transcript     string
+	agentErr       error
+}
+
+// launcher starts the agent.
+type launcher struct {
+	*job
+	scratch string // holds the attempts' private folders
+	mirror  string
+}
 
 // transcriptLimit is how much of an agent's output is kept with the record, in bytes.
 const transcriptLimit = 128 << 10
 
 const timeoutReason = "The attempt ran out of time."
 
-// attempt runs the agent once in a private folder. All that it takes from there is the file's new
-// bytes. The proposal is decided already if there is nothing for the gate to judge; trouble is the
-// agent's error.
-func (w *worker) attempt(ctx context.Context, b brief) (p *proposal, trouble error) {
-	f, o := w.file, w.Options
-	p = &proposal{base: f.landed, byAgent: true, done: make(chan struct{}), verdict: record.Attempt{Number: b.number, Slice: b.slice},
-		Draft: autofix.Draft{Path: f.path, Version: findings.Version{Text: f.landed.Text}, Wants: w.wants(f), Format: f.formatted}}
+// launch runs the agent once in a private folder. All that it takes from there is the file's new bytes.
+func (l launcher) launch(ctx context.Context, f *file, b brief) attempt {
+	o := l.Options
+	a := attempt{Attempt: record.Attempt{Number: b.number, Slice: b.slice}}
+	a.verdict.Text = f.landed.Text
 	if len(o.Models) > 0 {
-		p.verdict.Model = o.Models[min(b.number, len(o.Models))-1]
+		a.Model = o.Models[min(b.number, len(o.Models))-1]
 	}
-	folder, err := sandbox.NewFolder(w.scratch, f.path, b.text)
-	if err != nil {
-		return p, err
+	folder, err := sandbox.NewFolder(l.scratch, f.path, b.text)
+	if a.agentErr = err; err != nil {
+		return a
 	}
 	defer folder.Close()
-	task := w.task(f, b)
+	task := l.task(f.path, b)
 	diagnostics, err := prompt.DiagnosticsFile(f.path, task.Diagnostics)
 	if err == nil {
 		task.DiagnosticsPath, err = folder.Attach("diagnostics.json", diagnostics)
 	}
-	if err != nil {
-		return p, err
+	if a.agentErr = err; err != nil {
+		return a
 	}
 
-	defer w.view.StartAttempt(f.path, b.number)()
+	defer l.view.StartAttempt(f.path, b.number)()
 	transcript, began := sandbox.NewExcerpt(transcriptLimit), time.Now()
-	result, trouble := w.Agent.Run(ctx, agents.Task{Folder: folder, Project: w.Project.Root, Protected: w.protected(), File: f.path,
-		Diagnostics: task.DiagnosticsPath, Attempt: b.number, System: prompt.System, Prompt: task.String(),
-		Model: p.verdict.Model, Args: o.AgentArgs, Timeout: o.Timeout.Duration, Transcript: transcript})
-	p.transcript = transcript.String()
-	p.verdict.Seconds, p.verdict.Said, p.verdict.Spend = time.Since(began).Seconds(), result.Said, record.Spend(result.Usage)
-	p.verdict.Discarded = folder.Strays()
-	w.view.Update(func(s *progress.State) {
-		s.Tokens, s.Cost = s.Tokens+p.verdict.Spend.Tokens(), s.Cost+result.Usage.Cost
-	})
+	run := l.agentSetup()
+	run.Protected, run.Hidden = append(run.Protected, l.mirror), append(run.Hidden, l.mirror)
+	run.Folder, run.File, run.Diagnostics, run.Attempt = folder, f.path, task.DiagnosticsPath, b.number
+	run.System, run.Prompt, run.Model, run.Timeout, run.Transcript = prompt.System, task.String(), a.Model, o.Timeout.Duration, transcript
+	result, err := l.Agent.Run(ctx, run)
+	a.agentErr, a.transcript, a.Discarded = err, transcript.String(), folder.Strays()
+	a.Seconds, a.Said, a.Spend = time.Since(began).Seconds(), result.Said, record.Spend(result.Usage)
+	l.view.Update(func(s *progress.State) { s.Tokens, s.Cost = s.Tokens+a.Spend.Tokens(), s.Cost+a.Spend.Cost })
 
 	text, err := folder.Candidate()
 	if err != nil {
-		p.refuse(syntaxGuard, fmt.Sprintf("The file could not be taken back (%v); edit it in place, and keep it a regular text file.", err))
-		return p, trouble
+		a.verdict = gate.Unreadable(fmt.Sprintf("The file could not be taken back (%v); edit it in place, and keep it a regular text file.", err))
+		a.verdict.Text = f.landed.Text
+		return a
 	}
-	p.Text = source.MatchLineEndings(text, f.landed.Text)
-	switch {
-	case !bytes.Equal(p.Text, b.text) && !p.unchanged():
-	case errors.Is(trouble, agents.ErrTimeout):
-		p.decide(record.TimedOut, timeoutReason)
-	case trouble != nil && ctx.Err() == nil:
-		p.decide(record.AgentFailed, trouble.Error())
-	case trouble == nil:
-		p.decide(record.Unchanged, "The attempt made no edit to the file.")
+	a.verdict.Text = source.MatchLineEndings(text, f.landed.Text)
+	if bytes.Equal(a.verdict.Text, b.text) || bytes.Equal(a.verdict.Text, f.landed.Text) {
+		a.verdict.Outcome, a.verdict.Reason = withoutEdit(ctx, a.agentErr)
 	}
-	return p, trouble
+	return a
 }
 
-// protected lists what an agent must not write beside the project: both may lie outside it.
-func (r *run) protected() []string {
-	if r.Project.GitDir == "" {
-		return []string{r.store.RunsDir()}
+// withoutEdit says what became of an attempt that left the gate nothing to judge.
+func withoutEdit(ctx context.Context, agentErr error) (record.Outcome, string) {
+	switch {
+	case agentErr == nil:
+		return record.Unchanged, "The attempt made no edit to the file."
+	case errors.Is(agentErr, agents.ErrTimeout):
+		return record.TimedOut, timeoutReason
+	case ctx.Err() != nil:
+		return record.Abandoned, gate.Abandoned(nil).Reason
 	}
-	return []string{r.store.RunsDir(), r.Project.GitDir}
+	return record.AgentFailed, agentErr.Error()
 }
 
 // task collects what the agent is told.
-func (r *run) task(f *file, b brief) prompt.Task {
-	task := prompt.Task{Project: r.Project.Root, Conventions: r.conventions(f.path), Instructions: r.Options.Instructions,
-		File: f.path, Text: string(source.Plain(b.text)), Guidance: r.Options.GuidanceFor(b.todo),
-		Attempt: b.number, Attempts: r.Options.Attempts, Last: b.last}
+func (j *job) task(file string, b brief) prompt.Task {
+	task := prompt.Task{Project: j.Project.Root, Conventions: j.conventions(file), Instructions: j.Options.Instructions,
+		File: file, Text: string(source.Plain(b.text)), Guidance: j.Options.GuidanceFor(b.todo),
+		Attempt: b.number, Attempts: j.Options.Attempts, Last: b.last}
 	for _, x := range b.todo {
 		task.Diagnostics = append(task.Diagnostics, prompt.Diagnostic{File: x.File, Line: x.Line, Column: x.Column, Rule: x.Rule,
 			Message: x.Message, Severity: string(x.Severity), Help: x.Help, URL: x.URL, Raw: x.Raw})
@@ -99,12 +119,12 @@ func (r *run) task(f *file, b brief) prompt.Task {
 }
 
 // conventions returns the nearest file in which the project tells agents how it writes code.
-func (r *run) conventions(file string) string {
+func (j *job) conventions(file string) string {
 	for dir := file; dir != "."; {
 		dir = path.Dir(dir)
 		for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
-			if _, err := os.Stat(r.Project.Abs(path.Join(dir, name))); err == nil {
-				return r.Project.Abs(path.Join(dir, name))
+			if _, err := os.Stat(j.Project.Abs(path.Join(dir, name))); err == nil {
+				return j.Project.Abs(path.Join(dir, name))
 			}
 		}
 	}

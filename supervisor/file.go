@@ -1,118 +1,103 @@
 package supervisor
 
 import (
-	"slices"
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"sync"
 
+	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/gate"
 	"lintburn/supervisor/record"
-	"lintburn/supervisor/rules"
 )
 
-// file is what the run knows about one linted file. While it is being worked on it belongs to one
-// goroutine, which changes it only under the run's lock.
+// file is what the run knows about one linted file. One goroutine at a time works on it, and changes
+// it only under its lock, since the record is written meanwhile.
 type file struct {
+	mu      sync.Mutex
 	path    string
 	found   []findings.Finding // the selected findings of the first lint
-	skipped string             // why nothing may change the file
+	status  status
+	skipped string // why nothing may change the file
 
-	// landed is the last verified version. Only a chosen file has its text.
+	// landed is the last verified version. Only a file that was taken on has its text.
 	landed    findings.Version
 	original  []byte // the text before the run's first edit, or after the user's last
 	earlier   string // the patch of what landed before the user's last edit
 	formatted bool   // the formatter leaves the landed text as it is
 
-	chosen, deferred bool
-	failures         int  // in how many earlier runs an agent has had all its attempts at this very text
-	stuck            bool // it has had them in this run
-	meddled          bool // someone else changed it during the run
-
-	noFixes bool            // its autofix was refused, and nobody knows for which rule
-	banned  map[string]bool // rules whose autofix broke a check in it
-
-	// slices gives each landed finding the slice, from 1, in which the agent gets it; 0 for none.
-	slices []int
+	editedExternally bool // during the run
+	failedRuns       int  // how many earlier runs have spent all their attempts on this very text
+	bans             gate.Bans
+	slices           slicing
 
 	autofixed, fixed    int
 	autofixes, attempts []record.Attempt
 }
 
-// sliceSize is about how many findings one attempt can take.
-const sliceSize = 50
+// status is how far the run has got with a file.
+type status uint8
 
-// cut shares out the findings that eligible accepts, top to bottom, into slices of even size. It
-// returns how many there are.
-func (f *file) cut(eligible func(findings.Finding) bool) int {
-	total := len(findings.Filter(f.landed.Findings, eligible))
-	count := (total + sliceSize - 1) / sliceSize
-	f.slices = make([]int, len(f.landed.Findings))
-	n := 0
-	for i, finding := range f.landed.Findings {
-		if eligible(finding) {
-			f.slices[i] = n*count/total + 1
-			n++
-		}
-	}
-	return count
+const (
+	passedOver status = iota // it needs no work, or may get none
+	postponed                // --max-files leaves it for a later run
+	taken
+	outOfBudget // taken, and a budget ran out before its attempts did
+	exhausted   // taken, and the agent has had all its attempts
+)
+
+func (f *file) update(change func()) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	change()
 }
 
-// todo returns what is left of a slice in the landed version.
-func (f *file) todo(slice int) []findings.Finding {
-	var list []findings.Finding
-	for i, finding := range f.landed.Findings {
-		if f.slices[i] == slice {
-			list = append(list, finding)
-		}
-	}
-	return list
+func (f *file) changed() bool {
+	return f.earlier != "" || f.status >= taken && !bytes.Equal(f.original, f.landed.Text)
 }
 
-// follow returns the slices of a later version's findings. A new finding's is what place says.
-func (f *file) follow(next findings.Version, change findings.Comparison, place func(findings.Finding) int) []int {
-	labels := make([]int, len(next.Findings))
-	for i, origin := range change.Origin {
-		if origin >= 0 {
-			labels[i] = f.slices[origin]
-		} else {
-			labels[i] = place(next.Findings[i])
-		}
+// diff is all that the run has landed in the file.
+func (f *file) diff() string {
+	if !f.changed() {
+		return ""
 	}
-	return labels
+	return f.earlier + diff.Unified(f.path, f.original, f.landed.Text)
 }
 
-// heldBack says why a finding is left to a person, or "" if the run may fix it.
-func (r *run) heldBack(f findings.Finding) string {
-	if why := rules.NeedsPerson(f); why != "" {
-		return why
-	}
-	o := r.Options
-	if risk := rules.Risk(f.Rule); risk != "" && !o.Unsafe && len(o.Checks) == 0 && !r.selection.Names(f.Rule) {
-		return riskyPrefix + risk
-	}
-	return ""
-}
-
-const riskyPrefix = "a risky rule: "
-
-// forAgent reports whether an agent is given the finding.
-func (r *run) forAgent(f findings.Finding) bool { return r.selection.Has(f) && r.heldBack(f) == "" }
-
-func (r *run) needsAgent(f *file) bool {
-	return r.Agent != nil && slices.ContainsFunc(f.landed.Findings, r.forAgent)
-}
-
-// wants says whose autofixes a file gets. Fixes of mere infos are free, so they are taken unless
-// --severity says otherwise. So are fixes of what only an edit has brought in, where that would
-// keep the edit from landing: an agent's, or any under a baseline.
-func (r *run) wants(f *file) func(findings.Finding) bool {
-	if f.noFixes {
-		return nil
-	}
-	selection := r.selection
+// candidate asks the gate for the file's autofixes, and to keep it formatted if it is.
+//
+// Fixes of mere infos are free, so they are taken unless --severity says otherwise. With
+// repairs, so are fixes of any rule that only the edit has brought in, and that would keep it out.
+func (f *file) candidate(selection findings.Selection, repairs bool) gate.Candidate {
 	if selection.Severity == "" {
 		selection.Severity = findings.Info
 	}
-	had, noTrades := findings.ByRule(f.landed.Findings), f.slices != nil || r.debt != nil
-	return func(finding findings.Finding) bool {
-		return (selection.Has(finding) || noTrades && had[finding.Rule] == 0) && !f.banned[finding.Rule] && r.heldBack(finding) == ""
+	had := findings.ByRule(f.landed.Findings)
+	c := gate.Candidate{Path: f.path, Base: f.landed, Bans: f.bans,
+		Wants: func(x findings.Finding) bool { return selection.Has(x) || repairs && had[x.Rule] == 0 }}
+	if f.formatted {
+		c.Layout = gate.KeepFormatted
 	}
+	return c
+}
+
+// addAttempt takes in an agent's attempt, which has cleared gain findings if it has landed.
+func (f *file) addAttempt(entry record.Attempt, v gate.Verdict, gain int) {
+	f.update(func() {
+		if v.Outcome == record.Landed {
+			f.landed, f.slices = v.Version, f.slices.follow(v.Comparison, noSlice)
+		}
+		f.fixed, f.attempts = f.fixed+gain, append(f.attempts, entry)
+	})
+}
+
+func digest(text []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(text)) }
+
+func pathsOf(files []*file) []string {
+	paths := make([]string, len(files))
+	for i, f := range files {
+		paths[i] = f.path
+	}
+	return paths
 }

@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/rules"
 )
 
 // nextSteps says what the user may want to type after a run.
-func (r *run) nextSteps(run *record.Run) []record.Step {
+func (j *job) nextSteps(run *record.Run) []record.Step {
+	policy := j.Options.Policy()
 	deferred, open, risky := 0, 0, 0
 	for _, f := range run.Files {
 		if f.Status == record.Deferred {
@@ -20,7 +21,7 @@ func (r *run) nextSteps(run *record.Run) []record.Step {
 		for _, left := range f.Remaining {
 			if left.Skipped == "" {
 				open++
-			} else if strings.HasPrefix(left.Skipped, riskyPrefix) {
+			} else if left.Skipped == policy.WhySkipped(left.Finding) && policy.Remedy(left.Finding) == rules.Risky {
 				risky++
 			}
 		}
@@ -29,23 +30,23 @@ func (r *run) nextSteps(run *record.Run) []record.Step {
 	add := func(command, why string) { steps = append(steps, record.Step{Command: command, Why: why}) }
 	switch {
 	case run.Ended == record.Interrupted:
-		add(r.command(), "carry on")
+		add(j.command(), "carry on")
 	case run.Ended == record.Failed:
 	case deferred > 0 && run.Ended == record.OutOfBudget:
-		add(r.command(), fmt.Sprintf("go on with the %s left", output.Count(deferred, "file")))
+		add(j.command(), fmt.Sprintf("go on with the %s left", output.Count(deferred, "file")))
 	case deferred > 0:
-		add(r.command(), fmt.Sprintf("go on with the %s left; --max-files 0 takes all", output.Count(deferred, "file")))
-	case open > 0 && r.Agent == nil:
-		add(r.command("--claude"), fmt.Sprintf("hand %s to an agent; or --codex", output.Count(open, "finding")))
+		add(j.command(), fmt.Sprintf("go on with the %s left; --max-files 0 takes all", output.Count(deferred, "file")))
+	case open > 0 && j.Agent == nil:
+		add(j.command("--claude"), fmt.Sprintf("hand %s to an agent; or --codex", output.Count(open, "finding")))
 	case open > 0:
-		add(r.command(), "try again, perhaps with a stronger --model")
+		add(j.command(), "try again, perhaps with a stronger --model")
 	}
 	if risky > 0 {
-		add(r.command("--check", "npm test"), fmt.Sprintf("also fix %s of risky rules, checked by your tests; or --unsafe", output.Count(risky, "finding")))
+		add(j.command("--check", "npm test"), fmt.Sprintf("also fix %s of risky rules, checked by your tests; or --unsafe", output.Count(risky, "finding")))
 	}
-	state := []string{record.Short(r.id)}
-	if r.Options.StateDir != "" {
-		state = append(state, "--state-dir", r.Options.StateDir)
+	state := []string{record.Short(j.id)}
+	if j.Options.StateDir != "" {
+		state = append(state, "--state-dir", j.Options.StateDir)
 	}
 	if run.Summary.FilesChanged > 0 || run.Summary.Attempts > 0 {
 		add("lintburn report "+output.Command(state...)+" --format html >report.html", "review each edit")
@@ -60,12 +61,12 @@ func (r *run) nextSteps(run *record.Run) []record.Step {
 var secret = regexp.MustCompile(`(?i)((?:key|token|secret|password|authorization)["']?(?:\s*[=:]\s*["']?(?:bearer )?|\s+))[^\s"']{8,}|\bsk-[\w-]{16,}`)
 
 // command returns the user's command line, with more flags before any "--".
-func (r *run) command(more ...string) string {
-	at := slices.Index(r.Args, "--")
+func (j *job) command(more ...string) string {
+	at := slices.Index(j.Args, "--")
 	if at < 0 {
-		at = len(r.Args)
+		at = len(j.Args)
 	}
-	words := slices.Concat([]string{"lintburn"}, r.Args[:at], more, r.Args[at:])
+	words := slices.Concat([]string{"lintburn"}, j.Args[:at], more, j.Args[at:])
 	for i, word := range words {
 		words[i] = secret.ReplaceAllString(word, "${1}REDACTED")
 	}
@@ -73,15 +74,15 @@ func (r *run) command(more ...string) string {
 }
 
 // scope names what the run counted, so that a chart compares like with like.
-func (r *run) scope() string {
-	o := r.Options
+func (j *job) scope() string {
+	o := j.Options
 	var words []string
-	for _, given := range r.Paths {
-		if path, err := r.Project.Rel(given); err == nil {
+	for _, given := range j.Paths {
+		if path, err := j.Project.Rel(given); err == nil {
 			words = append(words, path)
 		}
 	}
-	if here, _ := r.Project.Rel("."); words == nil {
+	if here, _ := j.Project.Rel("."); words == nil {
 		words = []string{here}
 	}
 	slices.Sort(words)

@@ -33,10 +33,10 @@ type pace struct {
 	backoff      time.Duration
 	limitedSince time.Time
 
-	doubted int             // slots withheld for failures
-	failing map[string]bool // the files of the failures since the last attempt that worked
-	failure error
-	worked  bool
+	withheld int             // slots withheld for failures
+	failing  map[string]bool // the files of the failures since the last attempt that worked
+	failure  error
+	worked   bool
 }
 
 const (
@@ -54,8 +54,8 @@ func newPace(options config.Options, started time.Time) *pace {
 	return &pace{slots: semaphore.NewWeighted(int64(options.Jobs)), options: options, started: started, failing: map[string]bool{}}
 }
 
-// take waits for a slot. It fails with errSpent once a budget is.
-func (p *pace) take(ctx context.Context) error {
+// start waits for a slot. It fails with errSpent once a budget is.
+func (p *pace) start(ctx context.Context) error {
 	if p.slots.Acquire(ctx, 1) != nil {
 		return context.Cause(ctx)
 	}
@@ -63,9 +63,9 @@ func (p *pace) take(ctx context.Context) error {
 	p.taken++
 	p.mu.Unlock()
 	for {
-		wait, err := p.clearance()
+		wait, err := p.waitTime()
 		if err = cmp.Or(context.Cause(ctx), err); err != nil {
-			p.release()
+			p.cancel()
 			return err
 		} else if wait <= 0 {
 			return nil
@@ -77,7 +77,7 @@ func (p *pace) take(ctx context.Context) error {
 	}
 }
 
-func (p *pace) clearance() (wait time.Duration, err error) {
+func (p *pace) waitTime() (wait time.Duration, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch o := p.options; {
@@ -93,34 +93,34 @@ func (p *pace) clearance() (wait time.Duration, err error) {
 	return 0, errSpent
 }
 
-// release gives back a slot that was not used.
-func (p *pace) release() {
+// cancel gives back a slot that was not used.
+func (p *pace) cancel() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.taken--
 	p.slots.Release(1)
 }
 
-// give takes back an attempt's slot, with how the attempt went. It reports whether the attempt is
-// free, and fails if the run cannot go on.
-func (p *pace) give(path string, attempt *proposal, trouble error) (free bool, err error) {
+// finish takes back an attempt's slot, with how the attempt went. An attempt that met a rate limit
+// does not count. It fails if the run cannot go on.
+func (p *pace) finish(path string, a attempt) (rateLimited bool, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.taken--
-	p.spend.Add(attempt.verdict.Spend)
-	_, failed := errors.AsType[*agents.Failed](trouble)
-	switch limited, isLimited := errors.AsType[*agents.RateLimited](trouble); {
+	p.spend.Add(a.Spend)
+	_, failed := errors.AsType[*agents.Failed](a.agentErr)
+	switch limited, isLimited := errors.AsType[*agents.RateLimited](a.agentErr); {
 	case isLimited:
 		return true, p.slowDown(limited)
-	case failed && attempt.verdict.Outcome == record.AgentFailed:
-		return false, p.doubt(path, trouble)
-	case trouble != nil && !failed && !errors.Is(trouble, agents.ErrTimeout):
-		return false, trouble
+	case failed && a.verdict.Outcome == record.AgentFailed:
+		return false, p.countFailure(path, a.agentErr)
+	case a.agentErr != nil && !failed && !errors.Is(a.agentErr, agents.ErrTimeout):
+		return false, a.agentErr
 	}
-	// It worked: the doubt is gone, and one slot of those that a rate limit took comes back.
+	// It worked: the failures are forgotten, and one slot of those that a rate limit took comes back.
 	regained := min(p.throttled, 1)
-	p.slots.Release(int64(1 + p.doubted + regained))
-	p.throttled, p.doubted, p.backoff, p.limitedSince, p.worked = p.throttled-regained, 0, 0, time.Time{}, true
+	p.slots.Release(int64(1 + p.withheld + regained))
+	p.throttled, p.withheld, p.backoff, p.limitedSince, p.worked = p.throttled-regained, 0, 0, time.Time{}, true
 	clear(p.failing)
 	return false, nil
 }
@@ -139,7 +139,7 @@ func (p *pace) slowDown(limited *agents.RateLimited) error {
 	if p.notBefore.Sub(p.limitedSince) > maxLimited {
 		return fmt.Errorf("the rate limit lasts more than %s; run again later: %w", maxLimited, limited)
 	}
-	if p.throttled+p.doubted+1 < p.options.Jobs {
+	if p.throttled+p.withheld+1 < p.options.Jobs {
 		p.throttled++
 	} else {
 		p.slots.Release(1)
@@ -147,14 +147,14 @@ func (p *pace) slowDown(limited *agents.RateLimited) error {
 	return nil
 }
 
-// doubt lets the attempts under way show whether the agent can work at all, and starts few others meanwhile.
-func (p *pace) doubt(path string, failure error) error {
+// countFailure lets the attempts under way show whether the agent can work at all, and starts few others meanwhile.
+func (p *pace) countFailure(path string, failure error) error {
 	p.failing[path], p.failure = true, failure
 	switch {
 	case len(p.failing) < failingFiles:
 		p.slots.Release(1)
 	case p.taken > 0:
-		p.doubted++
+		p.withheld++
 	default:
 		return fmt.Errorf("the agent failed on %d files in a row: %w", len(p.failing), failure)
 	}
@@ -171,9 +171,9 @@ func (p *pace) neverWorked() error {
 	return fmt.Errorf("the agent failed in every attempt: %w", p.failure)
 }
 
-// spent returns what the attempts have cost so far, and the budget that has stopped one, if any.
-func (p *pace) spent() (spend record.Spend, budget string) {
+// spentBudget names the budget that has kept an attempt from starting, if any.
+func (p *pace) spentBudget() string {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.spend, p.budget
+	return p.budget
 }

@@ -130,18 +130,10 @@ func dryRun(c *cobra.Command, request supervisor.Request, format *choice) error 
 	case format.String() == "json":
 		err = output.JSON(c.OutOrStdout(), preview)
 	default:
-		err = runreport.WritePreview(c.OutOrStdout(), previewOf(preview))
+		err = runreport.WritePreview(c.OutOrStdout(), preview)
 	}
 	if err == nil && preview.Found > 0 {
 		return errFindings
 	}
 	return printed(err)
-}
-
-func previewOf(p *supervisor.Preview) *runreport.Preview {
-	preview := &runreport.Preview{Deferred: p.Deferred, Found: p.Found, Notes: p.Notes, Prompt: p.Prompt}
-	for _, f := range p.Files {
-		preview.Files = append(preview.Files, runreport.PreviewFile(f))
-	}
-	return preview
 }

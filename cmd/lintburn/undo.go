@@ -35,5 +35,5 @@ func (a *app) undo(c *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return printed(runreport.WriteUndone(c.OutOrStdout(), runreport.Undone(undone)))
+	return printed(runreport.WriteUndone(c.OutOrStdout(), undone))
 }

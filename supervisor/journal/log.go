@@ -16,35 +16,31 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A journal is one JSON object a line. Its name tells whether its run left anything to repair.
+// A journal is one JSON object a line.
 const (
-	version    = 1
-	openName   = "journal.open"
-	closedName = "journal"
+	version  = 1
+	fileName = "journal"
 )
 
 const (
 	opStart = "start" // Version, Root
-	opHold  = "hold"  // Path is open from here on; Text and Sum are its old bytes
-	opBlind = "blind" // Paths are being written since At
-	opBeat  = "beat"  // and still were at At
-	opSeen  = "seen"  // the writing is over; Sums are the files that it changed
-	opKeep  = "keep"  // Path has landed with Sum
-	opDrop  = "drop"  // Path is restored, or the user's
+	opHold  = "hold"  // Text and Sum are the old bytes of Path
+	opKeep  = "keep"  // and Sum is its new ones
 	opUndo  = "undo"  // the run has been taken back
 )
 
 type entry struct {
-	Op      string            `json:"op"`
-	Version int               `json:"version,omitzero"`
-	Root    string            `json:"root,omitzero"`
-	Path    string            `json:"path,omitzero"`
-	Paths   []string          `json:"paths,omitzero"`
-	Text    string            `json:"text,omitzero"` // only UTF-8 files are ever changed
-	Sum     string            `json:"sum,omitzero"`
-	Sums    map[string]string `json:"sums,omitzero"`
-	ByTool  bool              `json:"by_tool,omitzero"`
-	At      time.Time         `json:"at,omitzero"`
+	Op      string `json:"op"`
+	Version int    `json:"version,omitzero"`
+	Root    string `json:"root,omitzero"`
+	Path    string `json:"path,omitzero"`
+	Text    string `json:"text,omitzero"` // only UTF-8 files are ever changed
+	Sum     string `json:"sum,omitzero"`
+
+	// These are for recover.go.
+	Paths []string          `json:"paths,omitzero"`
+	Sums  map[string]string `json:"sums,omitzero"`
+	At    time.Time         `json:"at,omitzero"`
 }
 
 func sum(text []byte) string {
@@ -58,7 +54,7 @@ type log struct {
 	size int64 // up to the end of the last whole entry
 }
 
-var errInUse = errors.New("the journal is in use")
+var errInUse = errors.New("the run is still at work")
 
 func openLog(path string) (*log, error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
@@ -72,7 +68,9 @@ func openLog(path string) (*log, error) {
 	return &log{file: file}, nil
 }
 
-// append adds all the entries or none.
+func (l *log) close() { l.file.Close() }
+
+// append has all the entries on disk, or none.
 func (l *log) append(entries ...entry) error {
 	var lines bytes.Buffer
 	encoder := json.NewEncoder(&lines)
@@ -86,49 +84,36 @@ func (l *log) append(entries ...entry) error {
 		return errors.Join(err, l.file.Truncate(l.size))
 	}
 	l.size += int64(lines.Len())
-	return nil
+	return errors.Join(l.file.Truncate(l.size), l.file.Sync())
 }
 
-const (
-	beatEvery = 50 * time.Millisecond
-	// afterlife is how long after our last sign of life a tool that we started may still write.
-	afterlife = 300 * time.Millisecond
-)
-
-// beat keeps noting the time, so that after a kill the end of the blind spot is known.
-func (l *log) beat() (stop func()) {
-	quit := make(chan struct{})
-	go func() {
-		for tick := time.Tick(beatEvery); ; {
-			select {
-			case <-tick:
-				_ = l.append(entry{Op: opBeat, At: time.Now()}) // a missed beat only makes more bytes the user's
-			case <-quit:
-				return
-			}
+// reopen replays a journal. A last line without its end was cut short by a kill, and nothing was done on its word.
+func reopen(path string) (_ *log, _ *history, err error) {
+	l, err := openLog(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() {
+		if err != nil {
+			l.close()
 		}
 	}()
-	return func() { quit <- struct{}{} }
-}
-
-// read replays the journal. A last line without its end was cut short by a kill, and nothing was done on its word.
-func (l *log) read() (*history, error) {
-	h := &history{open: map[string]*opened{}, landed: map[string]landed{}}
+	h := &history{held: map[string][]byte{}, edits: map[string][]edit{}, unverified: unverified{sums: map[string]bool{}}}
 	reader := bufio.NewReader(l.file)
 	for number := 1; ; number++ {
 		line, err := reader.ReadBytes('\n')
 		if errors.Is(err, io.EOF) {
-			return h, nil
+			return l, h, nil
 		} else if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		var e entry
 		err = json.Unmarshal(line, &e)
 		if number == 1 && e.Version > version {
-			return nil, fmt.Errorf("%s has format %d, from a later lintburn; upgrade lintburn to read it", l.file.Name(), e.Version)
+			return nil, nil, fmt.Errorf("%s has format %d, from a later lintburn; upgrade lintburn to read it", path, e.Version)
 		}
 		if err != nil || (number == 1) != (e.Op == opStart) || !h.apply(e) {
-			return nil, fmt.Errorf("%s is damaged at line %d, so no file was changed; check the project's files with git, then move that folder away", l.file.Name(), number)
+			return nil, nil, fmt.Errorf("%s is damaged at line %d, so no file was changed; check the project's files with git, then move that folder away", path, number)
 		}
 		l.size += int64(len(line))
 	}
@@ -137,64 +122,37 @@ func (l *log) read() (*history, error) {
 // history is what a journal says.
 type history struct {
 	root   string
-	open   map[string]*opened
-	landed map[string]landed
+	held   map[string][]byte // the old bytes of files whose new ones are not known yet
+	edits  map[string][]edit
 	undone bool
-
-	blind       []string // the files that were being written when the journal ends
-	from, until time.Time
+	unverified
 }
 
-type opened struct {
-	base []byte
-	ours map[string]bool // by sum: the versions that we put there, and whether a tool wrote them
+type edit struct {
+	old    []byte
+	newSum string
 }
 
-type landed struct {
-	original []byte
-	sum      string
-}
+func (h *history) undoable() bool { return !h.undone && len(h.edits) > 0 }
 
 // apply reports false for an entry that makes no sense.
 func (h *history) apply(e entry) bool {
-	if e.At.After(h.until) {
-		h.until = e.At
-	}
 	switch e.Op {
 	case opStart:
 		h.root = e.Root
 	case opHold:
-		h.open[e.Path] = &opened{base: []byte(e.Text), ours: map[string]bool{}}
-		return filepath.IsLocal(e.Path) && sum(h.open[e.Path].base) == e.Sum
-	case opBlind:
-		h.blind, h.from = e.Paths, e.At
-	case opBeat:
-	case opSeen:
-		h.blind = nil
-		for path, sum := range e.Sums {
-			if h.open[path] == nil {
-				return false
-			}
-			h.open[path].ours[sum] = e.ByTool
-		}
+		h.held[e.Path] = []byte(e.Text)
+		return filepath.IsLocal(e.Path) && sum(h.held[e.Path]) == e.Sum
 	case opKeep:
-		o := h.open[e.Path]
-		if o == nil {
-			return false
+		old, held := h.held[e.Path]
+		if delete(h.held, e.Path); held && sum(old) != e.Sum {
+			h.edits[e.Path] = append(h.edits[e.Path], edit{old, e.Sum})
 		}
-		// If the user saved the file between two landings, undo goes back only as far as their version.
-		earlier := h.landed[e.Path]
-		if earlier.sum != sum(o.base) {
-			earlier.original = o.base
-		}
-		h.landed[e.Path] = landed{earlier.original, e.Sum}
-		delete(h.open, e.Path)
-	case opDrop:
-		delete(h.open, e.Path)
+		return held
 	case opUndo:
 		h.undone = true
 	default:
-		return false
+		return h.applyUnverified(e)
 	}
 	return true
 }

@@ -3,7 +3,6 @@ package linters
 import (
 	"context"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -12,6 +11,7 @@ import (
 	"lintburn/sandbox"
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/mirror"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/source"
 )
@@ -120,44 +120,24 @@ func (d declared) rewriteWith(ctx context.Context, words config.Command, dir str
 	return err
 }
 
-// unformatted formats copies of the files, in a folder where links stand for all around them.
+// unformatted has the command format the files in a mirror, since it cannot be asked.
 func (d declared) unformatted(ctx context.Context, files []string) ([]string, error) {
-	scratch, err := os.MkdirTemp("", "lintburn-format-")
-	if err == nil {
-		defer os.RemoveAll(scratch)
-		err = d.overlay(scratch, files)
-	}
+	p, err := project.Find(d.set.root)
 	if err != nil {
-		return nil, fmt.Errorf("copy files for %s to format: %w", d.Name, err)
-	}
-	if err := d.rewriteWith(ctx, d.spec.Format, scratch, files); err != nil {
 		return nil, err
 	}
+	m, err := mirror.Open(ctx, p, mirror.Options{Purpose: "format", Whole: true})
+	if err != nil {
+		return nil, err
+	}
+	defer m.Close()
+	if err := d.rewriteWith(ctx, d.spec.Format, filepath.Join(m.Root, d.Dir), files); err != nil {
+		return nil, m.Explain(err)
+	}
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		formatted, err := os.ReadFile(filepath.Join(scratch, file))
+		formatted, err := m.Read(path.Join(d.Dir, file))
 		return err != nil || source.Holds(d.abs(file), formatted)
 	}), nil
-}
-
-func (d declared) overlay(scratch string, files []string) error {
-	folders := map[string]bool{}
-	for _, file := range files {
-		if err := copyFile(d.abs(file), filepath.Join(scratch, file), 0); err != nil {
-			return err
-		}
-		for dir := path.Dir(file); !folders[dir]; dir = path.Dir(dir) {
-			folders[dir] = true
-		}
-	}
-	for dir := range folders {
-		for _, name := range d.set.list(path.Join(d.Dir, dir)) {
-			name = path.Join(dir, name)
-			if err := os.Symlink(d.abs(name), filepath.Join(scratch, name)); err != nil && !os.IsExist(err) {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 // knows has no list of rules to go by, so a name is known only while a finding bears it.

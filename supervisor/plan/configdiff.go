@@ -23,8 +23,8 @@ type configDiff struct {
 	folders map[string]bool   // whose configuration builds on any of them
 	options config.Options    // as far as they configure linters, the commit's
 
-	kept  map[string]bool   // all the files of the commit's configuration
-	links map[string]string // the links by which it reaches them, with the project paths that they lead to
+	kept  map[string]bool // all the files of the commit's configuration
+	links map[string]bool // the links by which it reaches them
 }
 
 // affects reports whether a file is configured differently.
@@ -42,16 +42,16 @@ type version struct {
 	*planner
 	read  func(file string) []byte // nil if there is no such file
 	files []string                 // sorted; each that either version has
-	links map[string]string
+	links map[string]bool
 }
 
 func (p *planner) configDiff(ctx context.Context, commit string, changed map[string]bool) (_ *configDiff, err error) {
-	d := &configDiff{files: map[string][]byte{}, folders: map[string]bool{}, options: p.Options, kept: map[string]bool{}, links: map[string]string{}}
+	d := &configDiff{files: map[string][]byte{}, folders: map[string]bool{}, options: p.Options, kept: map[string]bool{}, links: map[string]bool{}}
 	files := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(p.survey.All), maps.Keys(changed)))))
 	now := version{p, func(file string) []byte {
 		text, _ := os.ReadFile(p.Project.Abs(file))
 		return text
-	}, files, map[string]string{}}
+	}, files, map[string]bool{}}
 	fetched := map[string][]byte{}
 	then := version{p, func(file string) []byte {
 		if !changed[file] {
@@ -176,6 +176,6 @@ func (v version) follow(link string) (target string, linked bool) {
 	if err != nil || !inside || target == link || strings.Contains("/"+target, "/node_modules/") {
 		return "", false
 	}
-	v.links[link] = target
+	v.links[link] = true
 	return target, true
 }

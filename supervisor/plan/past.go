@@ -4,14 +4,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/mirror"
 	"lintburn/supervisor/project"
-	"lintburn/supervisor/shadow"
 )
 
 // Since is the commit that a plan compares with.
@@ -96,14 +95,13 @@ func (p *planner) recall(ctx context.Context, ref string) (*past, error) {
 }
 
 func (p *planner) lintAsThen(ctx context.Context, then *past, d *configDiff) error {
-	scratch, err := os.MkdirTemp(p.Project.TempDir(), "lintburn-plan-")
-	var root string
-	if err == nil {
-		defer os.RemoveAll(scratch)
-		root, err = shadow.Lay(ctx, p.Project.Root, scratch, p.layout(d))
-	}
+	m, err := mirror.Open(ctx, p.Project, mirror.Options{Purpose: "plan", Copies: p.affected(d)})
 	if err != nil {
-		return fmt.Errorf("copy the sources, to lint them under the configuration of %s: %w", then.since.Ref, err)
+		return err
+	}
+	defer m.Close()
+	if err := m.Stage(ctx, d.files); err != nil {
+		return err
 	}
 	// A changed configuration file stands there with its old text, so its own findings cannot be compared.
 	files := slices.DeleteFunc(slices.Clone(p.survey.Files), func(file string) bool {
@@ -111,7 +109,7 @@ func (p *planner) lintAsThen(ctx context.Context, then *past, d *configDiff) err
 		return swapped || !d.affects(file)
 	})
 	var unknown []string
-	tools := linters.New(root, d.options)
+	tools := linters.New(m.Root, d.options)
 	tools.Excuse = func(b linters.Batch, _ error) {
 		unknown = append(unknown, b.Files...)
 		then.notes = append(then.notes, fmt.Sprintf("%s of %s does not work with what is installed today, so no finding below it is put down to configuration", b.Config, then.since.Ref))
@@ -135,20 +133,13 @@ func (p *planner) lintAsThen(ctx context.Context, then *past, d *configDiff) err
 	return nil
 }
 
-// layout is today's sources under the earlier configuration.
-func (p *planner) layout(d *configDiff) shadow.Layout {
-	l := shadow.Layout{Links: d.links, Texts: map[string][]byte{}, Copies: slices.Collect(maps.Keys(d.kept))}
-	for file, text := range d.files {
-		if text == nil {
-			l.Absent = append(l.Absent, file)
-		} else {
-			l.Texts[file] = text
-		}
-	}
+// affected lists the files that a lint under the earlier configuration reads.
+func (p *planner) affected(d *configDiff) []string {
+	files := slices.AppendSeq(slices.Collect(maps.Keys(d.kept)), maps.Keys(d.links))
 	for _, file := range p.survey.All {
 		if d.affects(file) && p.tools.LintersOf(file) != nil {
-			l.Copies = append(l.Copies, file)
+			files = append(files, file)
 		}
 	}
-	return l
+	return files
 }

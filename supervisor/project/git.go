@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"lintburn/sandbox"
 )
@@ -39,7 +38,7 @@ func (p *Project) git(ctx context.Context, c sandbox.Command) ([]byte, error) {
 // gitPaths runs a command that prints NUL-terminated paths.
 func (p *Project) gitPaths(ctx context.Context, args ...string) ([]string, error) {
 	out, err := p.Git(ctx, nil, args...)
-	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 }), err
+	return splitPaths(string(out)), err
 }
 
 // Base returns the commit at which the current branch left ref. That is ref itself if the branch holds it.
@@ -79,31 +78,4 @@ func (p *Project) Uncommitted(ctx context.Context) (map[string]bool, error) {
 		set[entry[len("XY "):]] = true
 	}
 	return set, err
-}
-
-// CanCommit says what would keep Commit from working.
-func (p *Project) CanCommit(ctx context.Context) error {
-	if _, err := p.Git(ctx, nil, "var", "GIT_COMMITTER_IDENT"); err != nil {
-		return err
-	}
-	if holds(p.GitDir, "MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD") {
-		return errors.New("a merge is under way; finish it first")
-	}
-	return nil
-}
-
-// Commit commits these tracked files as they are on disk, and nothing that is staged beside them.
-// The project's commit hooks run. It returns the commit's short name.
-func (p *Project) Commit(ctx context.Context, files []string, message string) (string, error) {
-	// GIT_LITERAL_PATHSPECS would reach the hooks, so each path says so for itself.
-	var paths bytes.Buffer
-	for _, file := range files {
-		paths.WriteString(":(literal)" + file + "\x00")
-	}
-	args := []string{"commit", "--quiet", "--only", "--pathspec-from-file=-", "--pathspec-file-nul", "--message", message}
-	if _, err := p.git(ctx, sandbox.Command{Argv: args, Stdin: paths.Bytes()}); err != nil {
-		return "", err
-	}
-	name, err := p.Git(ctx, nil, "rev-parse", "--short", "HEAD")
-	return string(bytes.TrimSpace(name)), err
 }

@@ -155,6 +155,7 @@ type Outcome string
 
 // The outcomes.
 const (
+	Undecided   Outcome = "" // never stored
 	Landed      Outcome = "landed"
 	Unchanged   Outcome = "unchanged"    // no edit was made
 	NoProgress  Outcome = "no-progress"  // the edit fixed no selected finding

@@ -197,11 +197,16 @@ func (s Store) Load(id string) (*Run, error) {
 	return &head.Run, nil
 }
 
-// Prune removes all but the latest runs, except those whose folder spare accepts.
-func (s Store) Prune(spare func(dir string) bool) error {
+// Prune removes old runs. Those that can be undone are counted apart, so that runs which changed
+// nothing never push one out.
+func (s Store) Prune(undoable func(dir string) bool) error {
 	ids, err := s.IDs()
-	for _, id := range ids[:max(len(ids)-Kept, 0)] {
-		if !spare(s.RunDir(id)) {
+	spared := 0
+	for i, id := range slices.Backward(ids) {
+		switch {
+		case spared < Kept && undoable(s.RunDir(id)):
+			spared++
+		case i < len(ids)-Kept:
 			err = errors.Join(err, os.RemoveAll(s.RunDir(id)))
 		}
 	}

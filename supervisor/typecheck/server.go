@@ -31,6 +31,7 @@ const heapLimit = "--max-old-space-size=8192"
 // plan is the first line that the script reads. Each later line asks for one answer.
 type plan struct {
 	Root     string            `json:"root"`
+	Top      string            `json:"top"` // what a mirror's paths have before the project's
 	Projects []program         `json:"projects"`
 	Outputs  []output          `json:"outputs,omitempty"`
 	Modules  map[string]string `json:"modules"` // the rest of the script, which so needs no file

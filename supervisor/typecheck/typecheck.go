@@ -42,6 +42,26 @@ func Find(root string, files, targets []string) *Compiler {
 	return &Compiler{plan: plan{Root: t.root, Projects: projects, Outputs: t.outputs()}}
 }
 
+// InMirror has the compiler read a mirror of the project, whose paths are the project's with top
+// before them. Call it before Errors.
+func (c *Compiler) InMirror(top string) {
+	c.plan.Top = top
+	move := func(paths ...*string) {
+		for _, path := range paths {
+			if *path != "" {
+				*path = top + *path
+			}
+		}
+	}
+	move(&c.plan.Root)
+	for i := range c.plan.Projects {
+		move(&c.plan.Projects[i].Config, &c.plan.Projects[i].PnP)
+	}
+	for i := range c.plan.Outputs {
+		move(&c.plan.Outputs[i].Built, &c.plan.Outputs[i].Source, &c.plan.Outputs[i].Config)
+	}
+}
+
 // Errors returns the errors of the tree as it is on disk now, sorted, each once. An error in a
 // tsconfig is a finding like any other.
 func (c *Compiler) Errors(ctx context.Context) ([]findings.Finding, error) {

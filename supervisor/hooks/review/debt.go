@@ -66,7 +66,7 @@ func (r *review) introduced(f *file) []findings.Finding {
 		old := findings.Version{Text: f.earlier.Text, Findings: findings.Filter(f.earlier.Findings, r.counts)}
 		list = findings.Compare(old, findings.Version{Text: f.Text, Findings: list}).Introduced
 	}
-	// Where the linter cannot tell, an untouched line is taken to be old. No import cycle leads back into a shadow.
+	// Where the linter cannot tell, an untouched line is taken to be old. No import cycle leads back into the mirror.
 	back := diff.MapLines(source.Plain(f.Text), source.Plain(f.earlier.Text))
 	return findings.Filter(list, func(x findings.Finding) bool {
 		unknowable := f.blind && !x.IsLintFailure() || rules.SpansFiles(x) && rules.NeedsPerson(x) != ""
@@ -146,10 +146,7 @@ func (r *review) lintEarlier(ctx context.Context, files []*file) error {
 	var result linters.Result
 	var err error
 	if len(texts) > 0 {
-		err = r.inShadow(ctx, texts, func(_ string, tools *linters.Set) (err error) {
-			result, err = tools.Lint(ctx, sortedKeys(texts))
-			return err
-		})
+		result, err = r.lintTexts(ctx, texts)
 	}
 	for _, f := range files {
 		if _, asked := texts[f.path]; asked {

@@ -3,7 +3,7 @@
 //	which files (files.go) -> lint -> what is new (debt.go) -> autofix, format (mend.go) -> answer
 //
 // A clean edit costs one run of the linter and one of the formatter's check, side by side, and
-// writes nothing in the project. Whatever needs other bytes than the project's happens in a shadow.
+// writes nothing in the project. Whatever needs other bytes than the project's happens in a mirror.
 package review
 
 import (
@@ -24,6 +24,7 @@ import (
 	"lintburn/supervisor/journal"
 	"lintburn/supervisor/linters"
 	"lintburn/supervisor/project"
+	"lintburn/supervisor/record"
 	"lintburn/supervisor/source"
 )
 
@@ -40,6 +41,7 @@ type review struct {
 	tools   *linters.Set
 	configs *linters.Configs
 	memory  *memory
+	store   record.Store
 	trouble error // the first thing that kept the review from being whole
 }
 
@@ -109,7 +111,7 @@ func open(e hooks.Event, started time.Time) (*review, error) {
 	r.tools = linters.New(p.Root, r.options)
 	r.tools.KeepRaw = true
 	state, err := p.StateDir(r.options.StateDir)
-	r.memory = newMemory(state, e.Session)
+	r.memory, r.store = newMemory(state, e.Session), record.Store{Dir: state}
 	return r, err
 }
 

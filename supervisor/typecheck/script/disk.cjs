@@ -34,9 +34,10 @@ function decode(bytes) {
 }
 
 class Disk {
-  /** @param {string} root @param {Output[]} outputs */
-  constructor(root, outputs) {
+  /** @param {string} root @param {string} top @param {Output[]} outputs */
+  constructor(root, top, outputs) {
     this.root = root;
+    this.top = top;
     this.outputs = outputs;
     /** @type {Map<string, () => Answer>} */
     this.questions = new Map();
@@ -61,8 +62,15 @@ class Disk {
     return this.answers.get(key);
   }
 
-  /** Only an installed file is judged by its times: two quick edits can share them. @param {string} file */
-  read(file) {
+  /** A link that leads from the mirror to the project stands for the mirror's own file. @param {string} file */
+  realName(file) {
+    const real = fs.realpathSync(file);
+    return within(this.root, this.top + real) ? this.top + real : real;
+  }
+
+  /** Only an installed file is judged by its times: two quick edits can share them. @param {string} name */
+  read(name) {
+    const file = installed(name) ? this.realName(name) : name;
     const { ino, size, ctimeMs } = fs.statSync(file);
     const stamp = `${ino} ${size} ${ctimeMs}`;
     const known = this.texts.get(file);
@@ -141,7 +149,7 @@ class View {
   withoutLinks(file) {
     const parent = path.dirname(file);
     if (this.kind(file) === undefined && parent !== file) return path.join(this.withoutLinks(parent), path.basename(file));
-    return this.ask("real", file, realName) ?? file;
+    return this.ask("real", file, Disk.prototype.realName) ?? file;
   }
 
   /** Where in the project an import by a package's name leads, if anywhere. @param {string} file */
@@ -190,8 +198,5 @@ function kindOf(file) {
 
 /** @param {string} dir */
 const namesIn = (dir) => fs.readdirSync(dir).sort().join("/");
-
-/** @param {string} file */
-const realName = (file) => fs.realpathSync(file);
 
 module.exports = { Disk, View };

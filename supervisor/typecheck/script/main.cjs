@@ -7,7 +7,7 @@ const readline = require("node:readline");
 /**
  * @typedef {{config: string, version: string, pnp?: string}} Project
  * @typedef {{built: string, source: string, config: string}} Output
- * @typedef {{root: string, projects: Project[], outputs?: Output[], modules: Record<string, string>}} Plan
+ * @typedef {{root: string, top: string, projects: Project[], outputs?: Output[], modules: Record<string, string>}} Plan
  * @typedef {{file: string, line: number, column: number, rule: string, message: string}} Problem
  * @typedef {import("./disk.cjs").View} View
  * @typedef {(view: View, earlier?: View) => Problem[]} Check
@@ -27,7 +27,7 @@ function serve(plan) {
   const { Disk } = /** @type {typeof import("./disk.cjs")} */ (load("./disk.cjs"));
   const { classic } = /** @type {typeof import("./classic.cjs")} */ (load("./classic.cjs"));
   const { native } = /** @type {typeof import("./native.cjs")} */ (load("./native.cjs"));
-  const disk = new Disk(plan.root, plan.outputs ?? []);
+  const disk = new Disk(plan.root, plan.top, plan.outputs ?? []);
 
   /** @param {Project} project @returns {Promise<Check>} */
   async function open({ config, pnp }) {

@@ -1,0 +1,49 @@
+package checks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"lintburn/sandbox"
+)
+
+// outputLimit is how much of a command's output is kept, in bytes.
+const outputLimit = 64 << 10
+
+func commandName(command string) string { return "`" + command + "`" }
+
+// mustPass fails unless a command passes with no edit in the mirror.
+func (s *Suite) mustPass(ctx context.Context, command string) error {
+	failure, err := s.command(ctx, command)
+	for try := 0; failure != nil && !failure.TimedOut && try < failure.Retries(); try++ {
+		failure, err = s.command(ctx, command)
+	}
+	if failure != nil {
+		return fmt.Errorf("the check %s fails in a copy of the project, without any edit of lintburn's; make it pass first:\n%s", failure.Check, failure.Output)
+	}
+	return err
+}
+
+func (s *Suite) command(ctx context.Context, command string) (*Failure, error) {
+	limited, cancel := context.WithTimeout(ctx, s.scope.Timeout)
+	defer cancel()
+	output := sandbox.NewExcerpt(outputLimit)
+	code, err := s.scope.Mirror.Run(limited, command, s.scope.Targets, output)
+	failure := &Failure{Check: commandName(command), TimedOut: errors.Is(err, context.DeadlineExceeded)}
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case failure.TimedOut:
+		fmt.Fprintf(output, "\n(ended after %s; --check-timeout sets that limit)", s.scope.Timeout)
+	case err != nil:
+		return nil, fmt.Errorf("the check %s cannot be used: %w", failure.Check, err)
+	case code == 0:
+		return nil, nil
+	default:
+		fmt.Fprintf(output, "\n(exit code %d)", code)
+	}
+	failure.Output = s.scope.Mirror.AsProject(strings.TrimSpace(output.String()))
+	return failure, nil
+}

@@ -1,0 +1,149 @@
+// Package gate decides which candidates reach the project. Everything that proposes new bytes for
+// a file comes through here: autofix, the formatter, an agent, and the hook.
+//
+// Like a merge queue, the gate takes all the candidates that are waiting and starts each tool once
+// for the batch. It works in a mirror, so the project only ever receives what has passed.
+package gate
+
+import (
+	"context"
+	"slices"
+
+	"lintburn/supervisor/gate/checks"
+	"lintburn/supervisor/linters"
+	"lintburn/supervisor/record"
+	"lintburn/supervisor/rules"
+	"lintburn/supervisor/source"
+)
+
+// Mirror is a private copy of the project, with the tools that work in it.
+type Mirror interface {
+	// Sync takes in what the user has changed.
+	Sync(ctx context.Context) error
+	// UserHas reports whether the user's file holds a text.
+	UserHas(file string, text []byte) bool
+	// Stage makes the mirror hold these texts, and the user's version of every other file.
+	Stage(ctx context.Context, texts map[string][]byte) error
+	Read(file string) ([]byte, error)
+
+	Lint(ctx context.Context, files []string) (linters.Result, error)
+	Fix(ctx context.Context, files []linters.File) error
+	Format(ctx context.Context, files []string) error
+	HasFormatter(file string) bool
+}
+
+// Checks look at the mirror as a whole.
+type Checks interface {
+	// Reset takes the mirror, with nothing staged, for the state to compare with. It reports whether
+	// that is worse than the last one, which only the user can have caused.
+	Reset(ctx context.Context) (worse bool, err error)
+	// Run checks the mirror with edits of these files in it.
+	Run(ctx context.Context, edited []string) (*checks.Failure, error)
+}
+
+// Gate has one owner, and is not safe for concurrent use; a Queue shares one.
+type Gate struct {
+	Policy
+	Mirror Mirror
+	Checks Checks
+	// Publish makes the edits whose files still hold the old bytes, and returns those files.
+	Publish func([]source.Edit) (published map[string]bool, err error)
+	// Ready, if set, is called before the mirror is used for these files. It may wait.
+	Ready func(files []string) error
+	// Status, if set, hears what the gate is doing to how many files.
+	Status func(doing string, files int)
+}
+
+// Policy is what the gate lets through.
+type Policy struct {
+	rules.Policy
+	GuardsOff []string
+	// NoTrades keeps autofix from fixing some findings at the price of others, which a baseline would fail on.
+	NoTrades bool
+}
+
+// Judge decides a batch of candidates, each for another file, and publishes those that pass. After
+// an error, those that it had not decided are Abandoned.
+func (g *Gate) Judge(ctx context.Context, candidates []Candidate) ([]Verdict, error) {
+	batch := make([]*trial, len(candidates))
+	for i, c := range candidates {
+		batch[i] = newTrial(c)
+	}
+	err := g.judge(ctx, batch)
+	g.status("", 0)
+	verdicts := make([]Verdict, len(batch))
+	for i, t := range batch {
+		if t.Outcome == record.Undecided {
+			t.abandon()
+		}
+		verdicts[i] = t.Verdict
+	}
+	return verdicts, err
+}
+
+func (g *Gate) judge(ctx context.Context, batch []*trial) error {
+	for _, t := range batch {
+		g.runGuards(t)
+	}
+	if batch = g.pending(batch); len(batch) == 0 {
+		return nil
+	}
+	if g.Ready != nil {
+		if err := g.Ready(paths(batch)); err != nil {
+			return err
+		}
+	}
+	if err := g.Mirror.Sync(ctx); err != nil {
+		return err
+	}
+	g.status("linting", len(batch))
+	if err := g.fixAndLint(ctx, batch); err != nil {
+		return err
+	}
+	for _, t := range g.pending(batch) {
+		g.compareFindings(t)
+	}
+	return (&bisection{Gate: g}).land(ctx, batch, nil)
+}
+
+// pending returns the trials that are undecided, and first decides those whose file the user has changed.
+func (g *Gate) pending(batch []*trial) []*trial {
+	return slices.DeleteFunc(slices.Clone(batch), func(t *trial) bool {
+		if t.Outcome == record.Undecided && !g.Mirror.UserHas(t.path, t.base.Text) {
+			t.supersede()
+		}
+		return t.Outcome != record.Undecided
+	})
+}
+
+// stage puts a group's texts in the mirror, and takes out all others.
+func (g *Gate) stage(ctx context.Context, group []*trial) error {
+	texts := make(map[string][]byte, len(group))
+	for _, t := range group {
+		texts[t.path] = t.Text
+	}
+	return g.Mirror.Stage(ctx, texts)
+}
+
+func (g *Gate) publish(group []*trial) error {
+	edits := make([]source.Edit, len(group))
+	for i, t := range group {
+		edits[i] = source.Edit{Path: t.path, Old: t.base.Text, New: t.Text}
+	}
+	published, err := g.Publish(edits)
+	for _, t := range group {
+		switch {
+		case published[t.path]:
+			t.decide(record.Landed, "")
+		case err == nil:
+			t.supersede()
+		}
+	}
+	return err
+}
+
+func (g *Gate) status(doing string, files int) {
+	if g.Status != nil {
+		g.Status(doing, files)
+	}
+}

@@ -1,0 +1,72 @@
+package gate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/gate/guards"
+	"lintburn/supervisor/record"
+)
+
+// runGuards refuses an agent's edit that cheats, before any tool sees it.
+func (p Policy) runGuards(t *trial) {
+	if !t.candidate.ByAgent {
+		return
+	}
+	edit := guards.Edit{Path: t.path, Before: t.base.Text, After: t.Text}
+	for _, f := range t.base.Findings {
+		edit.Findings = append(edit.Findings, guards.Reported{Rule: f.Rule, Line: f.Line, EndLine: f.EndLine})
+		if f.OtherLine > 0 {
+			edit.Findings = append(edit.Findings, guards.Reported{Rule: f.Rule, Line: f.OtherLine})
+		}
+	}
+	if refusal := guards.Screen(edit, p.GuardsOff); refusal != nil {
+		t.refuse(refusal.Guard, refusal.Reason)
+	}
+}
+
+// compareFindings decides by what the linter says of the new text and the old. It leaves undecided
+// a trial that only the checks can still stop.
+//
+// An agent must bring in no finding, and leave fewer selected ones. Autofix may trade some findings
+// for others, as when `var` becomes a `let` that should be `const`, if it loses nothing overall.
+func (p Policy) compareFindings(t *trial) {
+	if i := slices.IndexFunc(t.Findings, findings.Finding.IsLintFailure); i >= 0 {
+		f := t.Findings[i]
+		t.refuse(syntaxGuard, fmt.Sprintf("The linter cannot read the edited file (%s: %s); leave it whole and valid.", f.Position(), f.Message))
+		return
+	}
+	t.Comparison = findings.Compare(t.base, t.Version)
+	t.Introduced = findings.Filter(t.Comparison.Introduced, func(f findings.Finding) bool {
+		return f.Severity.AtLeast(findings.Warning) || p.Selection.Has(f)
+	})
+	gain, byAgent := len(p.Selection.Of(t.base.Findings))-len(p.Selection.Of(t.Findings)), t.candidate.ByAgent
+	switch {
+	case t.ignored:
+		t.refuse(syntaxGuard, "The linter no longer looks at the edited file.")
+	case t.unchanged():
+		t.decide(record.Unchanged, "The edit changed nothing but the layout.")
+	case len(t.Introduced) > 0 && (byAgent || p.NoTrades || gain < 0):
+		t.decide(record.Introduced, "The edit brought in new findings: "+countByRule(t.Introduced)+".")
+	case byAgent && gain <= 0:
+		t.decide(record.NoProgress, "The edit fixed none of the findings.")
+	}
+}
+
+// syntaxGuard also stands for what only the linter or the agent's folder can show.
+const syntaxGuard = "syntax"
+
+// countByRule reads like "no-empty, no-shadow (3)".
+func countByRule(list []findings.Finding) string {
+	counts := findings.ByRule(list)
+	names := slices.Sorted(maps.Keys(counts))
+	for i, rule := range names {
+		if counts[rule] > 1 {
+			names[i] = fmt.Sprintf("%s (%d)", rule, counts[rule])
+		}
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,63 @@
+package linters
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"lintburn/supervisor/config"
+	"lintburn/supervisor/mirror"
+	"lintburn/supervisor/project"
+)
+
+// Mirrored is a mirror of the project with the tools that work in it. What they say names the project's paths.
+type Mirrored struct {
+	*mirror.Mirror
+	*Set
+}
+
+// OpenMirror opens a mirror in which these files can be linted, fixed and formatted as at home.
+func (s *Set) OpenMirror(ctx context.Context, p *project.Project, files []string, options mirror.Options) (*Mirrored, error) {
+	options.Copies = slices.Concat(options.Copies, s.Configs(files).Files())
+	// Nothing says that a declared command writes only the files that it is given.
+	options.Whole = options.Whole || slices.ContainsFunc(s.options.Linters, func(l config.Linter) bool { return l.Fix != nil || l.Format != nil })
+	m, err := mirror.Open(ctx, p, options)
+	if err != nil {
+		return nil, err
+	}
+	tools := New(m.Root, s.options)
+	tools.RateFixes, tools.KeepRaw = s.RateFixes, s.KeepRaw
+	return &Mirrored{m, tools}, nil
+}
+
+// Lint is Set.Lint.
+func (m *Mirrored) Lint(ctx context.Context, files []string) (Result, error) {
+	result, err := m.Set.Lint(ctx, files)
+	for _, list := range result {
+		for i, f := range list {
+			list[i].Message, list[i].Help = m.AsProject(f.Message), m.AsProject(f.Help)
+			if strings.Contains(string(f.Raw), m.Top()) {
+				list[i].Raw = []byte(m.AsProject(string(f.Raw)))
+			}
+		}
+	}
+	return result, m.Explain(err)
+}
+
+// Fix is Set.Fix.
+func (m *Mirrored) Fix(ctx context.Context, files []File) error {
+	return m.Explain(m.Set.Fix(ctx, files))
+}
+
+// Format is Set.Format.
+func (m *Mirrored) Format(ctx context.Context, files []string) error {
+	return m.Explain(m.Set.Format(ctx, files))
+}
+
+// HasFormatter reports whether the project has chosen a formatter for a file.
+func (s *Set) HasFormatter(file string) bool { return len(s.FormattersOf(file)) > 0 }
+
+// CrossFile returns the linters of these files in which an edit of one file can change the findings of another.
+func (s *Set) CrossFile(ctx context.Context, files []string) []Batch {
+	return slices.DeleteFunc(Batches(files, s.LintersOf), func(b Batch) bool { return !b.CrossFile(ctx) })
+}

@@ -1,0 +1,84 @@
+package typecheck
+
+import (
+	"path"
+	"sync"
+)
+
+// Imports follows the imports of a project's scripts, as their tsconfigs resolve them. It errs
+// towards more: an import of a workspace stands for all its files. It has one owner.
+type Imports struct {
+	tree func() *tree
+	seen map[string]bool
+}
+
+// NewImports takes the files that git does not ignore. It reads none until it is asked.
+func NewImports(root string, files []string) *Imports {
+	return &Imports{tree: sync.OnceValue(func() *tree { return newTree(root, files) }), seen: map[string]bool{}}
+}
+
+// Of returns the files that a text at this path imports.
+func (x *Imports) Of(file string, text []byte) []string {
+	if !isScript(file) {
+		return nil
+	}
+	return x.resolve(file, importedNames(text))
+}
+
+// Reached returns the files that a text imports, directly or not, and that no earlier call has returned.
+func (x *Imports) Reached(file string, text []byte) (reached []string) {
+	visit := func(files []string) {
+		for _, file := range files {
+			if !x.seen[file] {
+				x.seen[file], reached = true, append(reached, file)
+			}
+		}
+	}
+	visit(x.Of(file, text))
+	for i := 0; i < len(reached); i++ {
+		if isScript(reached[i]) {
+			visit(x.resolve(reached[i], x.tree().importsOf(reached[i])))
+		}
+	}
+	return reached
+}
+
+func (x *Imports) resolve(file string, names []string) (files []string) {
+	if len(names) == 0 {
+		return nil
+	}
+	t := x.tree()
+	configs := []*tsconfig{{}}
+	for dir := range upward(path.Dir(file)) {
+		if near := t.configsIn(dir); near != nil {
+			configs = near
+			break
+		}
+	}
+	for _, c := range configs {
+		for _, name := range names {
+			files = append(files, t.imported(c, file, name)...)
+		}
+	}
+	return files
+}
+
+// configsIn returns a folder's tsconfigs and jsconfigs. Any of them may hold its aliases.
+func (t *tree) configsIn(dir string) (configs []*tsconfig) {
+	for _, stem := range []string{"tsconfig.", "jsconfig."} {
+		for _, file := range t.startingWith(path.Join(dir, stem)) {
+			if path.Ext(file) == ".json" {
+				configs = append(configs, t.config(file))
+			}
+		}
+	}
+	return configs
+}
+
+func isScript(file string) bool {
+	switch path.Ext(file) {
+	case ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".astro":
+		return true
+	}
+	return false
+}
