@@ -77,6 +77,8 @@ func (s codexSetup) confinement(task Task, access codexAccess) []string {
 		"-c", "shell_environment_policy.ignore_default_excludes=false",
 		// A login shell exports the user's secrets again, and takes Codex's own rg off the PATH.
 		"-c", "allow_login_shell=false",
+		// Of a folder that it has no word on, an older release would note its trust in the user's config.toml.
+		"-c", "projects={" + tomlString(task.Folder.Dir) + `={trust_level="untrusted"}}`,
 		"-c", s.noServers,
 	}
 }

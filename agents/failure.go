@@ -68,7 +68,7 @@ var (
 	spentQuota = anyOf(`insufficient.(?:quota|credit|balance|funds)`, `quota (?:\w+ ){0,2}(?:exceeded|exhausted|reached)`,
 		`exceeded your (?:\w+ )?quota`, `credit balance`, `out of (?:credits|quota|(?:extra )?usage)`, `(?:usage|spend(?:ing)?).(?:limit|cap)`,
 		`hit your (?:[\w'-]+ ){0,3}limit`, `billing.(?:error|hard)`, `payment required`, status("402"),
-		`seat type doesn.t include`, `(?:allocation|organization|account) has been disabled`, `disabled organization`)
+		`seat type doesn.t include`, `(?:allocation|organization|account) has been disabled`, `disabled organization`, `upgrade to plus`)
 	busy = anyOf(`rate.?limit(?:\b|_|s\b|ed|error|exceeded)`, `too many requests`, `overloaded`, `at capacity`, `high demand`, status("429|529"))
 	// Some providers word a rate limit as a quota: by the minute, or for a metric of Vertex.
 	briefQuota = anyOf(`per.(?:second|min)`, `per.base.model`, `concurrent.requests`, `not your usage limit`)

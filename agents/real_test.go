@@ -123,6 +123,8 @@ func TestProviderFailures(t *testing.T) {
 		{"quota", claudeName, mockmodel.Fail{Status: 400, Message: "Your credit balance is too low"}, "unusable", "Credit balance"},
 		{"quota", codexName, mockmodel.Fail{Status: 429, Type: "insufficient_quota"}, "unusable", "Quota exceeded"},
 		{"plan", codexName, mockmodel.Fail{Status: 429, Type: "usage_limit_reached"}, "unusable", "usage limit"},
+		{"no plan", codexName, mockmodel.Fail{Status: 429, Type: "usage_not_included"}, "unusable", "upgrade to Plus"},
+		{"spend limit", codexName, mockmodel.Fail{Status: 429, Type: "organization_spend_limit_exceeded"}, "unusable", "spend limit"},
 		{"model", claudeName, mockmodel.Fail{Status: 404, Type: "not_found_error", Message: "model: x"}, "unusable", "selected model"},
 		{"model", codexName, mockmodel.Fail{Status: 404, Type: "model_not_found", Message: "The model x does not exist"}, "unusable", "model x"},
 		{"rate", claudeName, mockmodel.Fail{Status: 429, RetryAfter: 30}, "limited", "429"},

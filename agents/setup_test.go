@@ -124,7 +124,9 @@ func TestEarlierReleasesFix(t *testing.T) {
 		result, err := agent.Run(t.Context(), task)
 		must(t, err)
 		wantFixed(t, task)
-		t.Logf("%d bytes", model.BytesSent())
+		if config := read(t, inHome(".codex/config.toml")); config != model.CodexConfig() {
+			t.Errorf("the user's configuration became:\n%s", config)
+		}
 		if result.Usage.OutputTokens != 2*mockmodel.OutputTokens || result.Said != "Done." {
 			t.Errorf("got %+v", result)
 		}
