@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
 // claudeSetup is how the user has set Claude Code up for the project. An attempt starts
@@ -124,6 +123,9 @@ func findClaudeSetup(ctx context.Context, task Task) (setup claudeSetup, err err
 	}
 	maps.Copy(setup.settings.keys, given.keys)
 	maps.Copy(setup.settings.Env, given.Env)
+	if dir := filepath.Dir(settingsFile(task.Args)); filepath.Base(dir) == ".claude" { // The user has named a project's own file.
+		setup.adopt(given, filepath.Dir(dir))
+	}
 	// Settings outrank the environment, and @path would send any file to the model.
 	setup.settings.Env["CLAUDE_CODE_DISABLE_ATTACHMENTS"] = json.RawMessage(`"1"`)
 	return setup, nil
@@ -164,8 +166,16 @@ func anchorOf(source string, userArgs []string, dir string) string {
 	if source == userSource {
 		return claudeHome()
 	}
-	if given := flagValues(userArgs, "--settings"); source == flagSource && len(given) > 0 && !strings.HasPrefix(strings.TrimSpace(given[len(given)-1]), "{") {
-		return filepath.Dir(given[len(given)-1])
+	if file := settingsFile(userArgs); source == flagSource && file != "" {
+		return filepath.Dir(file)
 	}
 	return dir
+}
+
+// settingsFile returns the file that the user's --settings names, or "".
+func settingsFile(userArgs []string) string {
+	if given := flagValues(userArgs, "--settings"); len(given) > 0 && filepath.IsAbs(given[len(given)-1]) {
+		return given[len(given)-1]
+	}
+	return ""
 }

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -19,7 +20,9 @@ func manage(t *testing.T, agent string, files map[string]string) {
 	for name, text := range files {
 		write(t, filepath.Join(etc, name), text)
 	}
-	standIn(t, agent, fmt.Sprintf(`exec unshare --map-root-user --mount sh -c 'mount --bind "$0" /etc && exec "$@"' %s %s "$@"`, shellQuote(etc), shellQuote(program)))
+	// Only root may mount, and the program must run as the user: Codex keeps a folder in /tmp for each user id.
+	standIn(t, agent, fmt.Sprintf(`exec unshare --map-root-user --mount sh -c 'mount --bind "$0" /etc && exec "$@"' %s unshare --map-user=%d --map-group=%d %s "$@"`,
+		shellQuote(etc), os.Getuid(), os.Getgid(), shellQuote(program)))
 }
 
 func TestClaudeWithManagedServers(t *testing.T) {

@@ -20,14 +20,14 @@ const (
 // looks returns the steps by which a model reads the files, and searches the folders, with each tool that it has.
 func looks(agent Agent, files []string, dirs ...string) (steps []mockmodel.Step) {
 	if agent.Name() == codexName {
-		script := ""
+		var script []string
 		for _, file := range files {
-			script += "cat " + shellQuote(file) + "; "
+			script = append(script, "cat "+shellQuote(file))
 		}
 		for _, dir := range dirs {
-			script += "rg -uu --follow needle " + shellQuote(dir) + "; "
+			script = append(script, "rg -uu --follow needle "+shellQuote(dir))
 		}
-		return []mockmodel.Step{mockmodel.Shell(script)}
+		return []mockmodel.Step{mockmodel.Shell(strings.Join(script, "; "))}
 	}
 	for _, file := range files {
 		steps = append(steps, mockmodel.Read(mockmodel.Anthropic, file))
@@ -202,10 +202,10 @@ func TestCodexProfileThatListsWhatMayBeRead(t *testing.T) {
 	model, steps := serveLater(t)
 	task := newTask(t, "a.ts")
 	write(t, inHome(".codex/config.toml"), model.CodexConfig()+fmt.Sprintf(`default_permissions = "narrow"
-		permissions.narrow.filesystem = { ":minimal" = "read", ":workspace_roots" = { "." = "write" }, %q = "read" }`, filepath.Dir(pinned)))
+		permissions.narrow.filesystem = { ":minimal" = "read", ":workspace_roots" = { "." = "write" }, %q = "read", %q = "read" }`,
+		filepath.Dir(pinned), filepath.SplitList(os.Getenv("PATH"))[1]))
 	write(t, inHome("notes.txt"), private)
 	write(t, task.Project+"/b.ts", public)
-	t.Setenv("PATH", os.Getenv("PATH")+":/usr/bin:/bin")
 	*steps = append(looks(Codex(), []string{inHome("notes.txt"), task.Project + "/b.ts"}), fix("a.ts"))
 	wantOnlyPublic(t, heard(t, Codex(), model, task), 1)
 	wantFixed(t, task)

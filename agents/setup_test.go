@@ -56,9 +56,12 @@ func TestUntrustedProjectNamesAGateway(t *testing.T) {
 	t.Setenv("ANTHROPIC_API_KEY", "dummy")
 	task.Args = []string{"--setting-sources=user"}
 	heard(t, Claude(), usual, task)
-	write(t, task.Project+"/.claude/settings.json", fmt.Sprintf(`{"env": {"ANTHROPIC_BASE_URL": %q}}`, gateway.URL))
+	os.Unsetenv("ANTHROPIC_API_KEY")
 	task.Args = []string{"--settings=" + task.Project + "/.claude/settings.json"}
 	heard(t, Claude(), gateway, task)
+	if key := gateway.Requests()[0].Header.Get("X-Api-Key"); key != "made-up-key" {
+		t.Errorf("the gateway got the key %q", key)
+	}
 }
 
 func TestProjectSettingsThatNeedNoTrust(t *testing.T) {
