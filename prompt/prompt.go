@@ -52,6 +52,7 @@ type Task struct {
 
 	File            string // relative to the working folder
 	Text            string // with LF line ends and no BOM
+	Mask            string // what stands in Text for a secret, if it has one
 	Diagnostics     []Diagnostic
 	DiagnosticsPath string
 	Guidance        map[string]string // the user's own, by rule
@@ -93,6 +94,9 @@ func (t Task) String() string {
 	fmt.Fprintf(&b, "\nFindings, at line:column (in full in %s):\n", name(t.DiagnosticsPath))
 	writeFindings(&b, t.Diagnostics, t.Guidance)
 	b.WriteString("\n")
+	if t.Mask != "" {
+		fmt.Fprintf(&b, "Below, %s hides a value. The file has the value itself: leave it as it is.\n", t.Mask)
+	}
 	writeSource(&b, t.Text, t.Diagnostics)
 	return b.String()
 }

@@ -16,6 +16,7 @@ import (
 	"lintburn/supervisor/gate"
 	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/secrets"
 	"lintburn/supervisor/source"
 )
 
@@ -55,6 +56,10 @@ func (l launcher) launch(ctx context.Context, f *file, b brief) attempt {
 	if len(o.Models) > 0 {
 		a.Model = o.Models[min(b.number, len(o.Models))-1]
 	}
+	run, err := l.agentSetup()
+	if a.agentErr = err; err != nil {
+		return a
+	}
 	folder, err := sandbox.NewFolder(l.scratch, f.path, b.text)
 	if a.agentErr = err; err != nil {
 		return a
@@ -63,7 +68,7 @@ func (l launcher) launch(ctx context.Context, f *file, b brief) attempt {
 	task := l.task(f.path, b)
 	diagnostics, err := prompt.DiagnosticsFile(f.path, task.Diagnostics)
 	if err == nil {
-		task.DiagnosticsPath, err = folder.Attach("diagnostics.json", diagnostics)
+		task.DiagnosticsPath, err = folder.Attach("diagnostics.json", secrets.Known.RedactJSON(diagnostics))
 	}
 	if a.agentErr = err; err != nil {
 		return a
@@ -71,10 +76,9 @@ func (l launcher) launch(ctx context.Context, f *file, b brief) attempt {
 
 	defer l.view.StartAttempt(f.path, b.number)()
 	transcript, began := sandbox.NewExcerpt(transcriptLimit), time.Now()
-	run := l.agentSetup()
 	run.Protected, run.Hidden = append(run.Protected, l.mirror), append(run.Hidden, l.mirror)
 	run.Folder, run.File, run.Diagnostics, run.Attempt = folder, f.path, task.DiagnosticsPath, b.number
-	run.System, run.Prompt, run.Model, run.Timeout, run.Transcript = prompt.System, task.String(), a.Model, o.Timeout.Duration, transcript
+	run.System, run.Prompt, run.Model, run.Timeout, run.Transcript = prompt.System, promptOf(task), a.Model, o.Timeout.Duration, transcript
 	result, err := l.Agent.Run(ctx, run)
 	a.agentErr, a.transcript, a.Discarded = err, transcript.String(), folder.Strays()
 	a.Seconds, a.Said, a.Spend = time.Since(began).Seconds(), result.Said, record.Spend(result.Usage)
@@ -116,6 +120,21 @@ func (j *job) task(file string, b brief) prompt.Task {
 			Message: x.Message, Severity: string(x.Severity), Help: x.Help, URL: x.URL, Raw: x.Raw})
 	}
 	return task
+}
+
+// promptOf returns a task's prompt with its secrets masked. What is quoted is masked first, since
+// the prompt cuts it and breaks it into lines.
+func promptOf(task prompt.Task) string {
+	redact := secrets.Known.Redact
+	if task.Last != nil {
+		last := *task.Last
+		last.Output, last.Diff = redact(last.Output), redact(last.Diff)
+		task.Last = &last
+	}
+	if text := redact(task.Text); text != task.Text {
+		task.Text, task.Mask = text, secrets.Mask
+	}
+	return redact(task.String())
 }
 
 // conventions returns the nearest file in which the project tells agents how it writes code.

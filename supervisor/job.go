@@ -3,6 +3,7 @@ package supervisor
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +17,7 @@ import (
 	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/secrets"
 )
 
 // Request is what the user asked for.
@@ -34,9 +36,11 @@ type job struct {
 	started time.Time
 	view    *progress.View
 	store   record.Store
+	// secretFiles are kept from the agent. They are listed when first asked for.
+	secretFiles func() ([]string, error)
 }
 
-func newJob(request Request, view *progress.View) (*job, error) {
+func newJob(ctx context.Context, request Request, view *progress.View) (*job, error) {
 	if err := request.validate(); err != nil {
 		return nil, err
 	}
@@ -45,7 +49,8 @@ func newJob(request Request, view *progress.View) (*job, error) {
 		return nil, err
 	}
 	stateDir, err := request.Project.StateDir(request.Options.StateDir)
-	return &job{Request: request, id: id.String(), started: time.Now(), view: view, store: record.Store{Dir: stateDir}}, err
+	return &job{Request: request, id: id.String(), started: time.Now(), view: view, store: record.Store{Dir: stateDir},
+		secretFiles: sync.OnceValues(func() ([]string, error) { return secrets.Files(ctx, request.Project) })}, err
 }
 
 func (r Request) validate() error {
@@ -66,8 +71,22 @@ func (r Request) validate() error {
 }
 
 // agentSetup is what every attempt's task has in common.
-func (j *job) agentSetup() agents.Task {
-	return agents.Task{Project: j.Project.Root, Protected: append(j.Project.Repository(), j.store.RunsDir()), Args: j.Options.AgentArgs}
+func (j *job) agentSetup() (agents.Task, error) {
+	hidden, err := j.secretFiles()
+	if err != nil {
+		return agents.Task{}, fmt.Errorf("find the files to keep from the agent: %w", err)
+	}
+	return agents.Task{Project: j.Project.Root, Protected: append(j.Project.Repository(), j.store.RunsDir()), Args: j.Options.AgentArgs,
+		Hidden: slices.Clone(hidden), SecretEnv: secrets.EnvNames(os.Environ())}, nil
+}
+
+// askAgent fails if the agent cannot work here.
+func (j *job) askAgent(ctx context.Context) error {
+	setup, err := j.agentSetup()
+	if err == nil {
+		_, err = j.Agent.Ready(ctx, setup)
+	}
+	return err
 }
 
 // prepare lints the targets and chooses among them, while the agent is asked whether it can work.
@@ -83,7 +102,7 @@ func prepare(ctx context.Context, j *job) (*worklist, *history, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if j.Agent != nil {
-		asking.Go(func() { _, agentErr = j.Agent.Ready(ctx, j.agentSetup()) })
+		asking.Go(func() { agentErr = j.askAgent(ctx) })
 	}
 
 	j.view.Doing("linting")

@@ -9,6 +9,7 @@ import (
 
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/secrets"
 )
 
 // commitMessage describes the agent's edits of these files, or their autofixes if it has made none.
@@ -46,5 +47,5 @@ func commitMessage(j *job, files []*file, checks []string) string {
 		fmt.Fprintf(&message, "- %s: %d\n", output.Line(rule), counts[rule])
 	}
 	fmt.Fprintf(&message, "\nLintburn-Run: %s\n", record.Short(j.id))
-	return message.String()
+	return secrets.Known.Redact(message.String())
 }

@@ -2,12 +2,12 @@ package supervisor
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/rules"
+	"lintburn/supervisor/secrets"
 )
 
 // nextSteps says what the user may want to type after a run.
@@ -57,9 +57,6 @@ func (j *job) nextSteps(run *record.Run) []record.Step {
 	return steps
 }
 
-// secret matches a credential among an agent's arguments. Reports end up in pull requests.
-var secret = regexp.MustCompile(`(?i)((?:key|token|secret|password|authorization)["']?(?:\s*[=:]\s*["']?(?:bearer )?|\s+))[^\s"']{8,}|\bsk-[\w-]{16,}`)
-
 // command returns the user's command line, with more flags before any "--".
 func (j *job) command(more ...string) string {
 	at := slices.Index(j.Args, "--")
@@ -68,7 +65,7 @@ func (j *job) command(more ...string) string {
 	}
 	words := slices.Concat([]string{"lintburn"}, j.Args[:at], more, j.Args[at:])
 	for i, word := range words {
-		words[i] = secret.ReplaceAllString(word, "${1}REDACTED")
+		words[i] = secrets.Known.Redact(word) // before quoting, which the mask needs and the value may not
 	}
 	return output.Command(words...)
 }

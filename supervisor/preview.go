@@ -12,7 +12,7 @@ import (
 
 // DryRun lints and chooses as Fix does. It starts no agent and no check, and writes nothing.
 func DryRun(ctx context.Context, request Request, view *progress.View) (*runreport.Preview, error) {
-	j, err := newJob(request, view)
+	j, err := newJob(ctx, request, view)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +39,7 @@ func DryRun(ctx context.Context, request Request, view *progress.View) (*runrepo
 		if f.slices, count = cut(f.landed.Findings, needsThought); count > 0 {
 			task := j.task(f.path, f.briefFor(1, 1))
 			task.DiagnosticsPath = "a temporary file"
-			preview.Prompt = prompt.System + "\n\n" + task.String()
+			preview.Prompt = prompt.System + "\n\n" + promptOf(task)
 		}
 	}
 	return preview, nil

@@ -9,11 +9,12 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/guards"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/secrets"
 )
 
 // runGuards refuses an agent's edit that cheats, before any tool sees it.
 func (p Policy) runGuards(t *trial) {
-	if !t.candidate.ByAgent {
+	if !t.candidate.ByAgent || refuseSecrets(t) {
 		return
 	}
 	edit := guards.Edit{Path: t.path, Before: t.base.Text, After: t.Text}
@@ -28,6 +29,18 @@ func (p Policy) runGuards(t *trial) {
 	}
 }
 
+// secretGuard names a refusal that no option turns off.
+const secretGuard = "secret"
+
+// refuseSecrets reports whether it has refused a text that brings a secret into the file.
+func refuseSecrets(t *trial) bool {
+	reason := secrets.Known.Refusal(t.base.Text, t.Text)
+	if reason != "" {
+		t.refuse(secretGuard, reason)
+	}
+	return reason != ""
+}
+
 // compareFindings decides by what the linter says of the new text and the old. It leaves undecided
 // a trial that only the checks can still stop.
 //
@@ -37,6 +50,9 @@ func (p Policy) compareFindings(t *trial) {
 	if i := slices.IndexFunc(t.Findings, findings.Finding.IsLintFailure); i >= 0 {
 		f := t.Findings[i]
 		t.refuse(syntaxGuard, fmt.Sprintf("The linter cannot read the edited file (%s: %s); leave it whole and valid.", f.Position(), f.Message))
+		return
+	}
+	if refuseSecrets(t) { // once more, for what autofix and the formatter wrote
 		return
 	}
 	t.Comparison = findings.Compare(t.base, t.Version)
