@@ -2,6 +2,7 @@ package supervisor
 
 import (
 	"context"
+	"slices"
 
 	"lintburn/prompt"
 	"lintburn/supervisor/findings"
@@ -20,7 +21,7 @@ func DryRun(ctx context.Context, request Request, view *progress.View) (*runrepo
 	if err != nil {
 		return nil, err
 	}
-	preview := &runreport.Preview{Files: []runreport.PreviewFile{}, Notes: work.survey.Notes}
+	preview := &runreport.Preview{Files: []runreport.PreviewFile{}, Notes: slices.Concat(work.survey.Notes, work.tools.Crashes())}
 	for _, f := range work.files {
 		preview.Found += len(f.found)
 		if f.status == postponed {

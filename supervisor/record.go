@@ -67,7 +67,7 @@ func (r *recorder) snapshot() *record.Run {
 		Seconds: time.Since(j.started).Seconds(), Command: j.command(), Shard: j.Options.Shard.String(), Scope: j.scope(),
 		Ended: record.Unfinished, Rules: []record.Rule{}, Files: []record.File{}}
 	r.update(func() {
-		run.Notes, run.Checks, run.Commits, run.Summary.Spend = slices.Clone(r.notes), r.checks, slices.Clone(r.commits), r.spend
+		run.Notes, run.Checks, run.Commits, run.Summary.Spend = slices.Concat(r.notes, r.work.tools.Crashes()), r.checks, slices.Clone(r.commits), r.spend
 	})
 	if j.Agent != nil {
 		run.Agent = j.Agent.Name()

@@ -65,9 +65,10 @@ type trial struct {
 	base      findings.Version
 	candidate Candidate
 
-	linted  bool                       // Findings are those of Text
-	ignored bool                       // the linter does not look at the file
-	fixed   map[[sha256.Size]byte]bool // the texts that the linter's fixer has had
+	linted        bool                       // Findings are those of Text
+	ignored       bool                       // the linter does not look at the file
+	unformattable bool                       // the formatter crashes on Text
+	fixed         map[[sha256.Size]byte]bool // the texts that the linter's fixer has had
 }
 
 func newTrial(c Candidate) *trial {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -79,7 +80,15 @@ func (g *Gate) fix(ctx context.Context, group []*trial) error {
 }
 
 func (g *Gate) format(ctx context.Context, group []*trial) error {
-	return g.Mirror.Format(ctx, paths(group))
+	err := g.Mirror.Format(ctx, paths(group))
+	failed, onlySome := errors.AsType[linters.Unformattable](err)
+	for _, t := range group {
+		t.unformattable = slices.Contains(failed, t.path)
+	}
+	if onlySome {
+		return nil
+	}
+	return err
 }
 
 // fewFiles is the batch size up to which a tool's start-up outweighs its work.

@@ -63,6 +63,8 @@ func (p Policy) compareFindings(t *trial) {
 	switch {
 	case t.ignored:
 		t.refuse(syntaxGuard, "The linter no longer looks at the edited file.")
+	case t.unformattable && t.candidate.Layout == KeepFormatted:
+		t.refuse(syntaxGuard, "The formatter crashes on the edited file; write the fix another way.")
 	case t.unchanged():
 		t.decide(record.Unchanged, "The edit changed nothing but the layout.")
 	case len(t.Introduced) > 0 && (byAgent || p.NoTrades || gain < 0):

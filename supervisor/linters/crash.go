@@ -130,7 +130,7 @@ var crashWords = regexp.MustCompile(`overflowed its stack|panicked at|(?m:^panic
 
 // crashed reports whether the tool died at work, as opposed to refusing it.
 func (b *Broken) crashed() bool {
-	return b.atWork || b.signal() != 0 || crashWords.MatchString(b.Words)
+	return b.at != "" || b.signal() != 0 || crashWords.MatchString(b.Words)
 }
 
 func (b *Broken) signal() syscall.Signal {
@@ -144,7 +144,7 @@ func (b *Broken) signal() syscall.Signal {
 // names reports whether the tool says that it was at work on a file, as ESLint does.
 func (b *Broken) names(file string) bool {
 	_, rest, found := strings.Cut(b.Words+"\n", "while linting "+b.Workspace.abs(file))
-	return found && (rest[0] == '\n' || rest[0] == ':')
+	return file == b.at || found && (rest[0] == '\n' || rest[0] == ':')
 }
 
 // causeLine finds the line of a crash that says most.
@@ -167,7 +167,7 @@ func (b *Broken) cause() string {
 
 // rewriteEach is isolate for work that changes files. Whatever a failed start has written is
 // taken back, since what is left of a file may well parse. A file that the tool crashes on stays as it is.
-func (b Batch) rewriteEach(files []string, work func(files []string) error) error {
+func (b Batch) rewriteEach(files []string, work func(files []string) error) (map[string]*Broken, error) {
 	crashes, err := b.isolate(files, func(files []string) error {
 		before := make([][]byte, len(files))
 		for i, file := range files {
@@ -191,7 +191,7 @@ func (b Batch) rewriteEach(files []string, work func(files []string) error) erro
 		return failure
 	})
 	b.noteCrashes(crashes)
-	return err
+	return crashes, err
 }
 
 func (w *Workspace) noteCrashes(crashes map[string]*Broken) {

@@ -44,7 +44,7 @@ func TestOneFileCrashesAFormatter(t *testing.T) {
 			t.Parallel()
 			s, files := withTools(t, texts{config: "{}", "a.js": "a( )", "deep.js": deep, "z.js": "z();\n"}), []string{"a.js", "deep.js", "z.js"}
 			s.unformatted(files, "a.js", "deep.js")
-			s.must(s.Format(t.Context(), files))
+			s.formatsAllBut(files, "deep.js")
 			s.must(os.Remove(filepath.Join(s.root, "node_modules")))
 			s.changed(texts{"a.js": "a();\n"})
 			if notes := s.Crashes(); len(notes) != 1 || !strings.Contains(notes[0], "failed on deep.js") {
@@ -95,7 +95,7 @@ func TestCrashesAreFoundByHalves(t *testing.T) {
 func TestAFailedToolLeavesNoCutFile(t *testing.T) {
 	for _, end := range []string{"kill -KILL $$", `echo "cannot format $f"; exit 123`, "echo 'Traceback (most recent call last):' >&2; exit 1"} {
 		s, files, _ := scripted(t, `for f; do printf wh >$f; case $f in *001.txt) `+end+`; esac; echo ole! >>$f; done`)
-		s.must(s.Format(t.Context(), files[:3]))
+		s.formatsAllBut(files[:3], "001.txt")
 		s.changed(texts{"000.txt": "whole!\n", "002.txt": "whole!\n"})
 		if !slices.ContainsFunc(s.Crashes(), func(note string) bool { return strings.Contains(note, "failed on 001.txt") }) {
 			t.Errorf("%s: the notes are %q", end, s.Crashes())

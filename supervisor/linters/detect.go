@@ -28,7 +28,7 @@ type Set struct {
 	mu         sync.Mutex
 	folders    map[string]*folder
 	passedOver []*Workspace
-	crashes    sync.Map // the notes of Crashes, as keys
+	crashes    *sync.Map // the notes of Crashes, as keys; a mirror's tools share them
 }
 
 // folder is the tools that one folder configures.
@@ -36,7 +36,7 @@ type folder struct{ linters, formatters []*Workspace }
 
 // New returns the tools of the project at root. They are detected as files are asked about.
 func New(root string, options config.Options) *Set {
-	s := &Set{root: root, options: options, linters: builtinLinters, formatters: builtinFormatters, folders: map[string]*folder{}}
+	s := &Set{root: root, options: options, linters: builtinLinters, formatters: builtinFormatters, folders: map[string]*folder{}, crashes: new(sync.Map)}
 	return s.withDeclared()
 }
 

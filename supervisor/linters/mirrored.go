@@ -26,7 +26,7 @@ func (s *Set) OpenMirror(ctx context.Context, p *project.Project, files []string
 		return nil, err
 	}
 	tools := New(m.Root, s.options)
-	tools.RateFixes, tools.KeepRaw = s.RateFixes, s.KeepRaw
+	tools.RateFixes, tools.KeepRaw, tools.crashes = s.RateFixes, s.KeepRaw, s.crashes
 	return &Mirrored{m, tools}, nil
 }
 

@@ -153,7 +153,7 @@ type Broken struct {
 	Code      int
 	Words     string
 
-	atWork bool // the adapter knows that the tool got as far as a file
+	at string // the file that the adapter knows the tool to have been at work on
 }
 
 func (b *Broken) Error() string {

@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"unicode/utf8"
 
@@ -105,13 +106,14 @@ func (s *Set) Fix(ctx context.Context, files []File) error {
 					work[name] = File{name, file.Text, wanted, findings.Filter(file.Others, reported)}
 				}
 			}
-			return b.rewriteEach(slices.Sorted(maps.Keys(work)), func(names []string) error {
+			_, err := b.rewriteEach(slices.Sorted(maps.Keys(work)), func(names []string) error {
 				files := make([]File, len(names))
 				for i, name := range names {
 					files[i] = work[name]
 				}
 				return b.linter.fix(ctx, files)
 			})
+			return err
 		})
 		if err != nil {
 			return err
@@ -122,9 +124,28 @@ func (s *Set) Fix(ctx context.Context, files []File) error {
 
 // Format formats files in place, where the project has chosen a formatter for them.
 func (s *Set) Format(ctx context.Context, files []string) error {
-	return eachPooled(ctx, Batches(files, s.FormattersOf), func(ctx context.Context, b Batch) error {
-		return b.rewriteEach(b.present(), func(files []string) error { return b.formatter.format(ctx, files) })
+	var failed Unformattable
+	var mu sync.Mutex
+	err := eachPooled(ctx, Batches(files, s.FormattersOf), func(ctx context.Context, b Batch) error {
+		crashes, err := b.rewriteEach(b.present(), func(files []string) error { return b.formatter.format(ctx, files) })
+		mu.Lock()
+		defer mu.Unlock()
+		for file := range crashes {
+			failed = append(failed, path.Join(b.Dir, file))
+		}
+		return err
 	})
+	if err == nil && failed != nil {
+		return failed
+	}
+	return err
+}
+
+// Unformattable is Format's error when it has done all files but these, which the formatter crashes on.
+type Unformattable []string
+
+func (files Unformattable) Error() string {
+	return "the formatter fails on " + strings.Join(files, ", ")
 }
 
 // Unformatted returns the files that Format would change, and those that the formatter crashes on.

@@ -1,6 +1,7 @@
 package linters_test
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"os"
@@ -118,5 +119,13 @@ func (s *sample) knows(result linters.Result, known, unknown string) {
 	s.must(s.CheckRules(s.Context(), []string{known}, result))
 	if s.CheckRules(s.Context(), []string{unknown}, result) == nil {
 		s.Errorf("the rule %q was taken for a real one", unknown)
+	}
+}
+
+func (s *sample) formatsAllBut(files []string, failing string) {
+	s.Helper()
+	err := s.Format(s.Context(), files)
+	if failed, _ := errors.AsType[linters.Unformattable](err); !slices.Equal(failed, []string{failing}) {
+		s.Errorf("got %v; want it to fail on %s alone", err, failing)
 	}
 }

@@ -114,7 +114,9 @@ func (d declared) rewriteWith(ctx context.Context, words config.Command, dir str
 	if err == nil && out.Code > 1 {
 		// Tools also exit like this for a file that does not parse, and then they name it.
 		broken, said := d.failure(out), string(out.Stdout)+string(out.Stderr)
-		broken.atWork = slices.ContainsFunc(files, func(file string) bool { return strings.Contains(said, file) })
+		if len(files) == 1 && strings.Contains(said, files[0]) {
+			broken.at = files[0]
+		}
 		return broken
 	}
 	return err

@@ -71,12 +71,9 @@ func (p prettier) run(ctx context.Context, mode string, files []string) ([]strin
 		return strings.Contains(complaints, "["+file+":") || strings.Contains(complaints, "[error] "+file+": ") ||
 			strings.Contains(complaints, p.abs(file))
 	}
-	// Prettier goes on after a file that it crashed on, and says so as it does for one that does not parse.
-	for _, crash := range prettierCrash.FindAllStringSubmatch(complaints, -1) {
-		if slices.Contains(files, crash[1]) {
-			p.noteCrashes(map[string]*Broken{crash[1]: {Words: crash[2]}})
-			listed = append(listed, crash[1])
-		}
+	// Prettier reports a file that it crashed on much as it does one that does not parse.
+	if crash := prettierCrash.FindStringSubmatch(complaints); crash != nil && slices.Contains(files, crash[1]) {
+		return nil, &Broken{Workspace: p.Workspace, Code: out.Code, Words: crash[2], at: crash[1]}
 	}
 	if out.Code == 0 || out.Code == 1 && len(listed) > 0 || out.Code == 2 && slices.ContainsFunc(files, unparsed) {
 		return listed, nil

@@ -83,6 +83,9 @@ func Answer(ctx context.Context, e hooks.Event, started time.Time) (hooks.Answer
 	} else {
 		files = nil
 	}
+	for _, crash := range r.tools.Crashes() {
+		r.note(errors.New(crash))
+	}
 	if len(files) == 0 && r.trouble == nil {
 		return hooks.Answer{}, nil
 	}
