@@ -50,7 +50,20 @@ func newJob(ctx context.Context, request Request, view *progress.View) (*job, er
 	}
 	stateDir, err := request.Project.StateDir(request.Options.StateDir)
 	return &job{Request: request, id: id.String(), started: time.Now(), view: view, store: record.Store{Dir: stateDir},
-		secretFiles: sync.OnceValues(func() ([]string, error) { return secrets.Files(ctx, request.Project) })}, err
+		secretFiles: sync.OnceValues(func() ([]string, error) { return listSecretFiles(ctx, request.Project) })}, err
+}
+
+// listSecretFiles returns those of the project, and of the repository's other work trees.
+func listSecretFiles(ctx context.Context, p *project.Project) ([]string, error) {
+	files, err := secrets.Files(ctx, p)
+	for _, place := range p.Repository() {
+		// A work tree that was deleted, or that git refuses, does not stop the run.
+		if tree, _ := project.Find(place); tree != nil && tree.GitDir != "" && tree.Root != p.Root {
+			theirs, _ := secrets.Files(ctx, tree)
+			files = append(files, theirs...)
+		}
+	}
+	return files, err
 }
 
 func (r Request) validate() error {
