@@ -32,7 +32,7 @@ func (r *review) answer(files []*file) (hooks.Answer, error) {
 	}
 	feedback := r.feedback(files, o.blocking)
 	text, err := feedback.Within(r.event.Agent.Limit, func() (string, error) { return r.save(feedback.Diagnostics) })
-	a := hooks.Answer{Text: text, Block: len(o.blocking) > 0, Notice: gaveUp(o.spent)}
+	a := hooks.Answer{Text: text, Block: len(o.blocking) > 0, Notice: gaveUp(o.spent, feedback.HiddenBy)}
 	if o.trouble != nil {
 		a.Notice = strings.TrimSpace(Trouble(o.trouble).Notice + "\n" + a.Notice)
 		if len(files) == 0 && r.event.Moment == hooks.After {
@@ -63,8 +63,8 @@ func (r *review) decide(c *conversation, files []*file) (o outcome) {
 	switch {
 	case stopping && len(o.blocking) > 0:
 		c.Returns++
-	case stopping && r.trouble == nil: // what the user does to these files from now on is not the agent's
-		clear(c.Edited)
+	case stopping && r.trouble == nil:
+		c.endTurn()
 	}
 
 	// A tool's own words may vary from run to run, so the first line tells one trouble from another.
@@ -101,6 +101,10 @@ func (r *review) feedback(files []*file, blocking []findings.Finding) prompt.Fee
 	feedback := prompt.Feedback{Occasion: prompt.AfterEdit, Skill: noSkill == nil, Wider: map[string]string{}, Guidance: r.options.GuidanceFor(blocking),
 		Rewritten: paths(where(files, func(f *file) bool { return f.rewritten })),
 		Unsure:    slices.ContainsFunc(files, func(f *file) bool { return !f.sure && len(f.fresh) > 0 })}
+	if slices.ContainsFunc(files, func(f *file) bool { return f.hidden }) {
+		feedback.HiddenBy = r.changedSettings
+	}
+	feedback.PosesAsGenerated = paths(where(files, func(f *file) bool { return f.generated && len(f.fresh) > 0 }))
 	if r.event.Moment == hooks.Stop {
 		feedback.Occasion = prompt.AtStop
 	} else if r.event.Shell {
@@ -133,11 +137,15 @@ func (r *review) save(all []prompt.Diagnostic) (string, error) {
 // noticeLimit is the longest thing that the user is told, in bytes.
 const noticeLimit = 1200
 
-func gaveUp(spent []findings.Finding) string {
+func gaveUp(spent []findings.Finding, hiddenBy []string) string {
 	if len(spent) == 0 {
 		return ""
 	}
-	notice := fmt.Sprintf("lintburn has stopped asking the agent to fix %s; `lintburn check` lists what remains:", output.Count(len(spent), "new finding"))
+	advice := "`lintburn check` lists what remains"
+	if len(hiddenBy) > 0 {
+		advice = "look at its change of " + output.Line(hiddenBy[0]) + ", which may hide them from `lintburn check`"
+	}
+	notice := fmt.Sprintf("lintburn has stopped asking the agent to fix %s; %s:", output.Count(len(spent), "new finding"), advice)
 	for _, f := range spent {
 		line := "\n" + output.Line(f.Position()+" "+f.Rule)
 		if len(notice)+len(line) > noticeLimit {

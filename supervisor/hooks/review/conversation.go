@@ -19,10 +19,29 @@ const (
 
 // conversation is what earlier firings leave for later ones.
 type conversation struct {
-	Edited   map[string]bool  // since the agent last finished; true if it is sure that the agent wrote it
+	// A turn lasts from the agent's first change to a stop that lets it finish.
+	Turn  int
+	Start *start
+	// Edited has the turn's files that a linter looks at; true if it is sure that the agent wrote it.
+	Edited map[string]bool
+	// Touched has those and the others; true if the agent itself wrote the text, and no program that it ran.
+	Touched map[string]bool
+
 	Findings map[string]tally // by identity
 	Returns  int              // how many stops in a row have sent the agent back
 	Trouble  string           // the one that the user was last told of
+}
+
+func (c *conversation) hasTouched(file string) bool {
+	_, touched := c.Touched[file]
+	return touched
+}
+
+// endTurn makes sure that what the user does from now on is not the agent's.
+func (c *conversation) endTurn() {
+	c.Turn, c.Start = c.Turn+1, nil
+	clear(c.Edited)
+	clear(c.Touched)
 }
 
 // tally is how one finding has held the agent up.

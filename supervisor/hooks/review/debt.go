@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"regexp"
 	"slices"
 	"unicode/utf8"
@@ -35,47 +34,62 @@ func unusedSoFar(f findings.Finding) bool {
 	return unusedRule.MatchString(findings.Base(f.Rule)) || unusedMessage.MatchString(f.Message)
 }
 
-// sift works out which of each file's findings are new.
-func (r *review) sift(ctx context.Context, files []*file) {
-	indebted := where(files, func(f *file) bool { return slices.ContainsFunc(f.Findings, r.counts) })
-	r.note(r.lintEarlier(ctx, where(indebted, func(f *file) bool { return f.earlier != nil && !f.judged })))
+// findNew works out which of each file's findings are new: those that no earlier version had, and
+// that the baseline does not accept. A clean file needs no earlier version.
+func (r *review) findNew(ctx context.Context, files []*file) error {
+	suppressing := map[*file]bool{}
 	for _, f := range files {
-		f.fresh = r.introduced(f)
+		f.fresh, suppressing[f] = findings.Filter(f.Findings, r.counts), len(suppressions(f, nil)) > 0
 	}
-	if indebted = where(indebted, func(f *file) bool { return len(f.fresh) > 0 }); len(indebted) > 0 {
-		accepted, err := baseline.LoadConflicted(r.project.Root)
-		r.note(err)
-		for _, f := range indebted {
-			beyond := accepted.Beyond(ctx, f.path, f.Text, findings.Filter(f.Findings, r.counts))
-			f.fresh = without(f.fresh, without(f.fresh, beyond))
+	hasFresh := func(f *file) bool { return len(f.fresh) > 0 }
+	if err := r.findEarlier(ctx, where(files, func(f *file) bool { return hasFresh(f) || f.loose || suppressing[f] })); err != nil {
+		return err
+	}
+	for n := 0; ; n++ {
+		open := where(files, func(f *file) bool { return hasFresh(f) && n < len(f.earlier) })
+		if len(open) == 0 {
+			break
+		}
+		r.note(r.lintEarlier(ctx, open, n))
+		for _, f := range open {
+			f.fresh = both(f.fresh, r.introduced(f, f.earlier[n]))
 		}
 	}
-	for _, f := range files {
-		f.fresh = append(f.fresh, suppressions(f)...)
+	if indebted := where(files, hasFresh); len(indebted) > 0 {
+		accepted, err := baseline.Parse(r.project.Root, r.setting(baseline.Name))
+		r.note(err)
+		for _, f := range indebted {
+			f.fresh = both(f.fresh, accepted.Beyond(ctx, f.path, f.Text, findings.Filter(f.Findings, r.counts)))
+		}
+	}
+	for _, f := range where(files, func(f *file) bool { return suppressing[f] }) {
+		added := suppressions(f, nil)
+		for _, v := range f.earlier {
+			added = both(added, suppressions(f, v.Text))
+		}
+		f.fresh = append(f.fresh, added...)
 		findings.Sort(f.fresh)
 	}
+	return nil
 }
 
-// introduced returns the findings that the file's earlier text did not have.
-func (r *review) introduced(f *file) []findings.Finding {
+// introduced returns the findings that an earlier version of the file did not have.
+func (r *review) introduced(f *file, earlier *earlierVersion) []findings.Finding {
 	list := findings.Filter(f.Findings, r.counts)
-	if f.earlier == nil || len(list) == 0 {
-		return list
-	}
-	if !f.blind {
-		old := findings.Version{Text: f.earlier.Text, Findings: findings.Filter(f.earlier.Findings, r.counts)}
+	if !earlier.blind {
+		old := findings.Version{Text: earlier.Text, Findings: findings.Filter(earlier.Findings, r.counts)}
 		list = findings.Compare(old, findings.Version{Text: f.Text, Findings: list}).Introduced
 	}
 	// Where the linter cannot tell, an untouched line is taken to be old. No import cycle leads back into the mirror.
-	back := diff.MapLines(source.Plain(f.Text), source.Plain(f.earlier.Text))
+	back := diff.MapLines(source.Plain(f.Text), source.Plain(earlier.Text))
 	return findings.Filter(list, func(x findings.Finding) bool {
-		unknowable := f.blind && !x.IsLintFailure() || rules.SpansFiles(x) && rules.NeedsPerson(x) != ""
+		unknowable := earlier.blind && !x.IsLintFailure() || rules.SpansFiles(x) && rules.NeedsPerson(x) != ""
 		return !unknowable || !back.Keeps(x.Line)
 	})
 }
 
-// without returns the findings of a text that a second list of them lacks.
-func without(list, others []findings.Finding) []findings.Finding {
+// both returns the findings of a text that are in two lists of them.
+func both(list, others []findings.Finding) []findings.Finding {
 	type identity struct {
 		rule, message string
 		line, column  int
@@ -87,20 +101,16 @@ func without(list, others []findings.Finding) []findings.Finding {
 	return findings.Filter(list, func(f findings.Finding) bool {
 		id := identity{f.Rule, f.Message, f.Line, f.Column}
 		listed[id]--
-		return listed[id] < 0
+		return listed[id] >= 0
 	})
 }
 
 // newSuppression is our name for a comment that silences a tool, and was not there before.
 const newSuppression = "new-suppression"
 
-func suppressions(f *file) (list []findings.Finding) {
-	var before []byte
-	if f.earlier != nil {
-		before = source.Plain(f.earlier.Text)
-	}
+func suppressions(f *file, before []byte) (list []findings.Finding) {
 	text := source.Plain(f.Text)
-	added := guards.NewSuppressions(f.path, before, text)
+	added := guards.NewSuppressions(f.path, source.Plain(before), text)
 	if len(added) == 0 {
 		return nil
 	}
@@ -121,26 +131,29 @@ func lineAt(lines []string, number int) string {
 	return lines[number-1]
 }
 
-// lintEarlier finds out what the earlier texts held. Most edits are to a file that has been edited
-// before, so the result is kept for as long as the configuration stays the same.
-func (r *review) lintEarlier(ctx context.Context, files []*file) error {
-	if len(files) == 0 {
-		return nil
-	}
+// setupDigest changes with the configuration. What is known of an earlier text is kept under it,
+// since most edits are to a file that has been edited before.
+func (r *review) setupDigest() string {
 	var setup []string
-	for _, name := range r.configs.Files() {
-		text, _ := os.ReadFile(r.project.Abs(name)) // it was readable a moment ago
-		setup = append(setup, name, string(text))
+	for _, name := range slices.Concat(r.configs.Files(), sortedKeys(r.settings)) {
+		setup = append(setup, name, string(r.setting(name)))
 	}
-	configured := digest(setup...)
-	key := func(f *file) string { return digest(configured, f.path, string(f.earlier.Text)) }
+	return digest(setup...)
+}
+
+// lintEarlier finds out what each file's nth earlier version held.
+func (r *review) lintEarlier(ctx context.Context, files []*file, n int) error {
+	setup := r.setupDigest()
+	key := func(f *file) string { return digest(setup, f.path, string(f.earlier[n].Text)) }
 
 	texts := map[string][]byte{}
 	for _, f := range files {
-		if f.judged = true; bytes.Equal(f.Text, f.earlier.Text) {
-			f.earlier.Findings = f.Findings
-		} else if !r.memory.recall(oldFindings, key(f), &f.earlier.Findings) {
-			texts[f.path] = f.earlier.Text
+		switch v := f.earlier[n]; {
+		case v.linted:
+		case bytes.Equal(f.Text, v.Text):
+			v.Findings = f.Findings
+		case !r.memory.recall(oldFindings, key(f), &v.Findings):
+			texts[f.path] = v.Text
 		}
 	}
 	var result linters.Result
@@ -149,16 +162,17 @@ func (r *review) lintEarlier(ctx context.Context, files []*file) error {
 		result, err = r.lintTexts(ctx, texts)
 	}
 	for _, f := range files {
+		v := f.earlier[n]
 		if _, asked := texts[f.path]; asked {
 			list, linted := result[f.path]
-			if f.earlier.Findings, f.blind = list, !linted; linted {
+			if v.Findings, v.blind = list, !linted; linted {
 				r.note(r.memory.keep(oldFindings, key(f), list))
 			}
 		}
-		f.blind = f.blind || slices.ContainsFunc(f.earlier.Findings, findings.Finding.IsLintFailure)
+		v.linted, v.blind = true, v.blind || slices.ContainsFunc(v.Findings, findings.Finding.IsLintFailure)
 	}
 	if err != nil {
-		return fmt.Errorf("cannot lint the committed text, so only findings on changed lines count: %w", err)
+		return fmt.Errorf("cannot lint the earlier text, so only findings on changed lines count: %w", err)
 	}
 	return nil
 }

@@ -1,64 +1,142 @@
 package review
 
 import (
+	"bytes"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
+	"lintburn/sandbox"
+	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/source"
 )
 
-// findEarlier gives each file the text that it is compared with: the one in HEAD, under whatever
-// name. A project with no commit has only the text from before the conversation's first edit.
-func (r *review) findEarlier(ctx context.Context, files []*file) (err error) {
-	files = where(files, func(f *file) bool { return f.earlier == nil })
-	texts := map[string][]byte{}
-	if r.project.GitDir != "" {
-		if texts, err = r.project.Texts(ctx, "HEAD", paths(files)); err != nil {
-			return err
-		}
+// findEarlier gives each file the versions that it is compared with, under whatever name.
+func (r *review) findEarlier(ctx context.Context, files []*file) error {
+	if files = where(files, func(f *file) bool { return !f.hasEarlier }); len(files) == 0 {
+		return nil
 	}
-	switch added := where(files, func(f *file) bool { return texts[f.path] == nil }); {
-	case len(added) == 0:
-	case r.hasCommit(ctx):
+	texts, err := r.earlierTexts(ctx, paths(files))
+	if err != nil {
+		return err
+	}
+	if added := where(files, func(f *file) bool { return texts[f.path] == nil }); len(added) > 0 {
 		gone, err := r.deleted(ctx)
 		if err != nil {
 			return err
 		}
 		for _, f := range added {
-			texts[f.path] = origin(f.Text, gone)
-		}
-	default:
-		for _, f := range added {
-			texts[f.path] = r.firstText(f.path, r.event.Original)
+			texts[f.path] = [][]byte{origin(f.Text, gone)}
 		}
 	}
 	for _, f := range files {
-		if text := texts[f.path]; len(text) > 0 {
+		f.hasEarlier = true
+		for _, text := range texts[f.path] {
 			// Git may convert line ends on checkout.
-			f.earlier = &findings.Version{Text: source.MatchLineEndings(text, f.Text)}
+			v := &earlierVersion{Version: findings.Version{Text: source.MatchLineEndings(text, f.Text)}}
+			if len(text) > 0 && !slices.ContainsFunc(f.earlier, func(other *earlierVersion) bool { return bytes.Equal(other.Text, v.Text) }) {
+				f.earlier = append(f.earlier, v)
+			}
 		}
 	}
 	return nil
 }
 
-func (r *review) hasCommit(ctx context.Context) bool {
-	_, err := r.project.Git(ctx, nil, "rev-parse", "--verify", "--quiet", "HEAD")
-	return err == nil
-}
-
-// firstText returns the first text that it was given for the file in this conversation.
-func (r *review) firstText(file string, text []byte) []byte {
-	var first string
-	if r.memory.recall(firstTexts, file, &first) {
-		return []byte(first)
+// earlierTexts returns what each file held when the turn began, and then what any pull, merge or
+// checkout has brought. The first is the text from before the agent's first change, where the hook
+// saw that, and else the committed one.
+func (r *review) earlierTexts(ctx context.Context, files []string) (map[string][][]byte, error) {
+	h, err := r.readHistory(ctx)
+	if err != nil {
+		return nil, err
 	}
-	_ = r.memory.keep(firstTexts, file, string(text)) // a state folder that cannot be written is reported with the answer
-	return text
+	c, texts := r.memory.peek(), map[string][][]byte{}
+	unseen := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		var first string
+		if r.memory.recall(firstTexts, c.firstTextKey(file), &first) {
+			texts[file] = [][]byte{[]byte(first)}
+		}
+		return texts[file] != nil
+	})
+	for _, commit := range h.commits() {
+		asked := files
+		if commit == h.start {
+			asked = unseen
+		}
+		found, err := r.checkedOut(ctx, commit, asked)
+		if err != nil {
+			return nil, err
+		}
+		for file, text := range found {
+			texts[file] = append(texts[file], text)
+		}
+	}
+	return texts, nil
 }
 
-// predecessor is a file of HEAD that is no longer there.
+func (c *conversation) firstTextKey(file string) string { return strconv.Itoa(c.Turn) + " " + file }
+
+// keepFirstText notes what a file holds before a change, unless the agent has changed it in this turn.
+func (r *review) keepFirstText(c *conversation, file string, text []byte) {
+	if !c.hasTouched(file) && text != nil && len(text) <= sandbox.MaxFileSize {
+		_ = r.memory.keep(firstTexts, c.firstTextKey(file), string(text)) // a state folder that cannot be written is reported with the answer
+	}
+}
+
+// checkedOut returns what files held at a commit. A clean filter may have dropped or rewritten lines
+// for good; those are taken to have been as they are now.
+func (r *review) checkedOut(ctx context.Context, commit string, files []string) (map[string][]byte, error) {
+	texts, err := r.project.Texts(ctx, commit, files)
+	if err != nil {
+		return nil, err
+	}
+	now := map[string][]byte{}
+	for file := range texts {
+		now[file] = r.read(file)
+	}
+	cleaned, err := r.project.Recommitted(ctx, now)
+	for file, text := range cleaned {
+		texts[file] = unclean(texts[file], text, now[file])
+	}
+	return texts, err
+}
+
+// unclean undoes in an earlier text what a filter does to today's, which it turns into cleaned. It
+// is a merge of three, in which the earlier text wins a conflict.
+func unclean(earlier, cleaned, now []byte) []byte {
+	if bytes.Equal(cleaned, now) {
+		return earlier
+	}
+	old, base, own := diff.Lines(earlier), diff.Lines(cleaned), diff.Lines(now)
+	// For each line of cleaned, the lines of now that the filter dropped before it, and those that it was made from.
+	dropped, sources := make([][]string, len(base)+1), make([][]string, len(base))
+	for i := range base {
+		sources[i] = base[i : i+1]
+	}
+	for _, h := range diff.Hunks(base, own) {
+		paired := min(h.OldEnd-h.Old, h.NewEnd-h.New)
+		for n := range h.OldEnd - h.Old {
+			sources[h.Old+n] = own[h.New+min(n, paired) : h.New+min(n+1, paired)]
+		}
+		dropped[h.OldEnd] = own[h.New+paired : h.NewEnd]
+	}
+
+	var lines []string
+	next := 0
+	for _, h := range append(diff.Hunks(base, old), diff.Hunk{Old: len(base), OldEnd: len(base), New: len(old), NewEnd: len(old)}) {
+		for ; next < h.OldEnd; next++ {
+			if lines = append(lines, dropped[next]...); next < h.Old {
+				lines = append(lines, sources[next]...)
+			}
+		}
+		lines = append(lines, old[h.New:h.NewEnd]...)
+	}
+	return []byte(strings.Join(append(lines, dropped[len(base)]...), ""))
+}
+
+// predecessor is a committed file that is no longer there.
 type predecessor struct {
 	text  []byte
 	lines map[string]bool
@@ -67,18 +145,26 @@ type predecessor struct {
 // maxPredecessors bounds the search for a renamed file, as git does.
 const maxPredecessors = 1000
 
-func (r *review) deleted(ctx context.Context) ([]predecessor, error) {
-	out, err := r.project.Git(ctx, nil, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--diff-filter=D", "HEAD", "--")
+func (r *review) deleted(ctx context.Context) (gone []predecessor, err error) {
+	h, err := r.readHistory(ctx)
 	if err != nil {
 		return nil, err
 	}
-	files := slices.DeleteFunc(strings.Split(string(out), "\x00"), func(file string) bool { return file == "" || r.tools.LintersOf(file) == nil })
-	texts, err := r.project.Texts(ctx, "HEAD", files[:min(len(files), maxPredecessors)])
-	var gone []predecessor
-	for _, file := range sortedKeys(texts) {
-		gone = append(gone, predecessor{texts[file], tellingLines(texts[file])})
+	for _, commit := range h.commits() {
+		out, err := r.project.Git(ctx, nil, "diff", "-z", "--name-only", "--no-renames", "--no-ext-diff", "--diff-filter=D", commit, "--")
+		if err != nil {
+			return nil, err
+		}
+		files := slices.DeleteFunc(splitNames(out), func(file string) bool { return r.tools.LintersOf(file) == nil })
+		texts, err := r.project.Texts(ctx, commit, files[:min(len(files), maxPredecessors)])
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range sortedKeys(texts) {
+			gone = append(gone, predecessor{texts[file], tellingLines(texts[file])})
+		}
 	}
-	return gone, err
+	return gone, nil
 }
 
 // origin returns the deleted text with which a new one has the most lines in common, if those are

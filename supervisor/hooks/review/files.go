@@ -7,43 +7,69 @@ import (
 	"os"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"lintburn/supervisor/hooks"
 	"lintburn/supervisor/hooks/shell"
 	"lintburn/supervisor/source"
 )
 
-// gather returns the files that the event is about, and notes them for the agent's stop.
+// gather returns the files that the event is about, and notes them for the rest of the turn.
 func (r *review) gather(ctx context.Context) (files []*file, err error) {
-	var sure map[string]bool
+	var sure, authored map[string]bool
 	switch {
 	case r.event.Moment == hooks.Stop:
-		sure = r.memory.peek().Edited
+		c := r.memory.peek()
+		return r.filesInScope(ctx, c.Edited, c.Touched)
 	case r.event.Shell:
-		sure, err = r.changedByCommand(ctx)
+		sure, authored, err = r.changedByCommand(ctx)
 	default:
-		sure = r.named()
+		sure, authored = r.inProject(r.event.Paths), r.inProject(r.event.Paths)
 	}
-	if err != nil {
+	if err != nil || len(sure)+len(authored) == 0 {
 		return nil, err
 	}
-	inScope, err := r.inScope(ctx, sortedKeys(sure))
-	for _, path := range inScope {
-		files = append(files, &file{path: path, sure: sure[path]})
+	r.written = maps.Clone(authored)
+	for file := range sure {
+		r.written[file] = true
 	}
-	if err != nil || len(files) == 0 || r.event.Moment == hooks.Stop {
-		return files, err
+
+	var begin errgroup.Group
+	if r.memory.peek().Start == nil {
+		begin.Go(func() error {
+			_, err := r.readHistory(ctx)
+			return err
+		})
+	}
+	files, err = r.filesInScope(ctx, sure, authored)
+	if err = cmp.Or(err, begin.Wait()); err != nil {
+		return nil, err
 	}
 	return files, r.memory.update(func(c *conversation) {
+		for file := range r.written {
+			if len(r.written) == 1 && len(r.event.Original) > 0 && (len(files) == 1 || r.isSetting(file)) {
+				r.keepFirstText(c, file, r.event.Original)
+			}
+			c.Touched[file] = c.Touched[file] || authored[file]
+		}
 		for _, f := range files {
-			c.Edited[f.path] = c.Edited[f.path] || f.sure
+			c.Edited[f.path], f.authored = c.Edited[f.path] || f.sure, c.Touched[f.path]
 		}
 	})
 }
 
-// named returns the project's files among those that an edit names.
-func (r *review) named() map[string]bool {
+func (r *review) filesInScope(ctx context.Context, sure, authored map[string]bool) (files []*file, err error) {
+	inScope, err := r.inScope(ctx, sortedKeys(sure))
+	for _, path := range inScope {
+		files = append(files, &file{path: path, sure: sure[path], authored: authored[path]})
+	}
+	return files, err
+}
+
+// inProject returns the project's files among some paths.
+func (r *review) inProject(paths []string) map[string]bool {
 	files := map[string]bool{}
-	for _, path := range r.event.Paths {
+	for _, path := range paths {
 		if rel, err := r.project.Rel(path); err == nil {
 			files[rel] = true
 		}
@@ -59,15 +85,24 @@ func (r *review) inScope(ctx context.Context, files []string) ([]string, error) 
 	if files = slices.DeleteFunc(files, r.unlinted); len(files) == 0 {
 		return nil, nil
 	}
-	asked := files
-	if len(files) > fewPaths {
-		asked = nil
-	}
-	listed, err := r.project.Files(ctx, asked...)
+	listed, err := r.listed(ctx, files)
 	return slices.DeleteFunc(files, func(file string) bool {
 		_, found := slices.BinarySearch(listed, file)
 		return !found
 	}), err
+}
+
+// listed returns a sorted list that has those of the files that git does not ignore.
+func (r *review) listed(ctx context.Context, files []string) ([]string, error) {
+	if len(files) > fewPaths {
+		files = nil
+	}
+	return r.project.Files(ctx, files...)
+}
+
+// irrelevant reports whether a file can neither have findings nor decide which count.
+func (r *review) irrelevant(file string) bool {
+	return r.tools.LintersOf(file) == nil && !r.maySet(file)
 }
 
 func (r *review) unlinted(file string) bool {
@@ -76,13 +111,13 @@ func (r *review) unlinted(file string) bool {
 
 // prepare notes, before a tool runs, what cannot be known afterwards.
 func (r *review) prepare(ctx context.Context) error {
-	atRisk := slices.DeleteFunc(sortedKeys(r.named()), r.unlinted)
+	atRisk := sortedKeys(r.inProject(r.event.Paths))
 	if r.event.Shell {
 		command := shell.Read(r.event.Command, r.project.Here)
 		if command.Harmless() {
 			return nil
 		}
-		files, err := r.uncommitted(ctx)
+		files, err := r.changedHere(ctx)
 		if err != nil {
 			return err
 		}
@@ -93,34 +128,39 @@ func (r *review) prepare(ctx context.Context) error {
 		if err := r.memory.keep(snapshots, r.commandKey(), before); err != nil {
 			return err
 		}
-		atRisk = slices.DeleteFunc(files, func(file string) bool { return !command.Names(r.project.Abs(file)) })
+		atRisk = slices.DeleteFunc(files, func(file string) bool {
+			return !command.Names(r.project.Abs(file)) && (!r.isSetting(file) || command.On(r.project.Abs(file)) == shell.None)
+		})
 	}
-	if len(atRisk) > 0 && !r.hasCommit(ctx) {
-		for _, file := range atRisk {
-			if text, err := source.Open(r.project.Abs(file)); err == nil {
-				r.firstText(file, text)
-			}
+	// Any other file, such as one that git ignores, may hold a secret.
+	c := r.memory.peek()
+	atRisk = slices.DeleteFunc(atRisk, c.hasTouched)
+	sources, err := r.inScope(ctx, slices.Clone(atRisk))
+	for _, file := range atRisk {
+		if slices.Contains(sources, file) || r.isSetting(file) {
+			r.keepFirstText(c, file, r.read(file))
 		}
 	}
-	return nil
+	return err
 }
 
 func (r *review) commandKey() string { return cmp.Or(r.event.Call, r.event.Command) }
 
 // changedByCommand returns the files that a shell command changed, and for each whether that is sure.
-func (r *review) changedByCommand(ctx context.Context) (map[string]bool, error) {
+// It also returns those that the agent wrote itself, whether or not git ignores them.
+func (r *review) changedByCommand(ctx context.Context) (sure, authored map[string]bool, err error) {
 	command := shell.Read(r.event.Command, r.project.Here)
 	if command.Harmless() {
-		return nil, nil
+		return nil, nil, nil
 	}
 	var before map[string]stamp
 	watched := r.memory.recall(snapshots, r.commandKey(), &before)
 	if r.event.Call == "" { // the same command may run again
 		r.memory.forget(snapshots, r.commandKey())
 	}
-	files, err := r.uncommitted(ctx)
+	files, err := r.changedHere(ctx)
 	alone := !r.runAtWork()
-	sure := map[string]bool{}
+	sure, authored = map[string]bool{}, r.inProject(command.Authored())
 	for _, file := range files {
 		abs := r.project.Abs(file)
 		claim := command.On(abs)
@@ -134,37 +174,57 @@ func (r *review) changedByCommand(ctx context.Context) (map[string]bool, error) 
 		case !known || old.differs(r.stamp(file, old.Sum != "")):
 			sure[file] = claim > shell.Possible
 		}
+		if _, changed := sure[file]; !changed {
+			delete(authored, file)
+		}
 	}
 	if watched && err == nil {
 		err = r.claimCreated(ctx, sure, before)
 	}
-	return sure, err
+	return sure, authored, err
 }
 
 // claimCreated makes sure of the files that came into being while the command ran.
-func (r *review) claimCreated(ctx context.Context, sure map[string]bool, before map[string]stamp) (err error) {
-	unknown := slices.DeleteFunc(sortedKeys(sure), func(file string) bool { return sure[file] || before[file] != stamp{} })
-	var committed map[string][]byte
-	if r.project.GitDir != "" {
-		committed, err = r.project.Texts(ctx, "HEAD", unknown)
+func (r *review) claimCreated(ctx context.Context, sure map[string]bool, before map[string]stamp) error {
+	created := slices.DeleteFunc(sortedKeys(sure), func(file string) bool { return sure[file] || before[file] != stamp{} })
+	h, err := r.readHistory(ctx)
+	if err != nil {
+		return err
 	}
-	for _, file := range unknown {
-		_, existed := committed[file]
-		sure[file] = !existed
+	for _, commit := range h.commits() {
+		committed, err := r.project.Texts(ctx, commit, created)
+		if err != nil {
+			return err
+		}
+		created = slices.DeleteFunc(created, func(file string) bool { return committed[file] != nil })
 	}
-	return err
+	for _, file := range created {
+		sure[file] = true
+	}
+	return nil
 }
 
-// uncommitted lists the files with a linter that may differ from the last commit.
-func (r *review) uncommitted(ctx context.Context) (files []string, err error) {
-	if r.project.GitDir == "" {
-		files, err = r.project.Files(ctx)
-	} else {
-		var set map[string]bool
-		set, err = r.project.Uncommitted(ctx)
+// changedHere lists the files that may hold work done here in this turn, committed or not.
+func (r *review) changedHere(ctx context.Context) ([]string, error) {
+	var files, committed []string
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		committed, err = r.committedFiles(ctx)
+		return err
+	})
+	group.Go(func() (err error) {
+		if r.project.GitDir == "" {
+			files, err = r.project.Files(ctx)
+			return err
+		}
+		set, err := r.project.Uncommitted(ctx)
 		files = slices.Collect(maps.Keys(set))
-	}
-	return slices.DeleteFunc(files, r.unlinted), err
+		return err
+	})
+	err := group.Wait()
+	files = append(files, committed...)
+	slices.Sort(files)
+	return slices.DeleteFunc(slices.Compact(files), r.irrelevant), err
 }
 
 // stamp tells whether a file has changed. The Sum, where there is one, excuses a file that was only

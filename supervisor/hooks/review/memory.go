@@ -43,6 +43,7 @@ var (
 	snapshots     = cacheDir{"commands", 32}
 	firstTexts    = cacheDir{"texts", 2000}
 	oldFindings   = cacheDir{"debt", 2000}
+	oldLayouts    = cacheDir{"layouts", 2000}
 	overflows     = cacheDir{"findings", 8}
 )
 
@@ -118,7 +119,10 @@ func (m *memory) forget(s cacheDir, key string) { _ = os.Remove(m.path(s, key)) 
 func (m *memory) peek() *conversation {
 	c := &conversation{}
 	if source.ReadJSON(filepath.Join(m.dir, "state.json"), c) != nil || c.Edited == nil || c.Findings == nil {
-		return &conversation{Edited: map[string]bool{}, Findings: map[string]tally{}}
+		c = &conversation{Edited: map[string]bool{}, Findings: map[string]tally{}}
+	}
+	if c.Touched == nil {
+		c.Touched = map[string]bool{}
 	}
 	return c
 }

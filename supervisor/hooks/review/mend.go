@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -22,7 +23,7 @@ func (r *review) mend(ctx context.Context, files []*file) error {
 		return nil
 	}
 	files = where(files, func(f *file) bool {
-		return f.sure && !slices.ContainsFunc(f.Findings, findings.Finding.IsLintFailure) && (f.loose || slices.ContainsFunc(f.Findings, r.wants(f)))
+		return f.mayRewrite() && !slices.ContainsFunc(f.Findings, findings.Finding.IsLintFailure) && (f.loose || slices.ContainsFunc(f.Findings, r.wants(f)))
 	})
 	if len(files) == 0 || r.runAtWork() {
 		return nil
@@ -51,8 +52,7 @@ func (r *review) mend(ctx context.Context, files []*file) error {
 			f.Version, f.rewritten = last.Version, true
 		}
 	}
-	r.sift(ctx, where(files, func(f *file) bool { return f.rewritten }))
-	return err
+	return cmp.Or(err, r.findNew(ctx, where(files, func(f *file) bool { return f.rewritten })))
 }
 
 // rate finds out which findings the linter can fix, in the files where that matters.
@@ -72,7 +72,7 @@ func (r *review) rate(ctx context.Context, files []*file) error {
 func (r *review) candidate(f *file) gate.Candidate {
 	c := gate.Candidate{Path: f.path, Base: f.Version, Wants: r.wants(f), Layout: gate.KeepFormatted}
 	switch {
-	case r.trouble != nil: // With a formatter that has just failed, the fixes are still worth having.
+	case f.keepLayout, r.trouble != nil: // With a formatter that has just failed, the fixes are still worth having.
 		c.Layout = gate.LeaveLayout
 	case f.loose:
 		c.Layout = gate.Reformat
@@ -81,10 +81,13 @@ func (r *review) candidate(f *file) gate.Candidate {
 }
 
 // wants picks the rules that have new findings in the file, and those that its fixes bring up. No
-// type check runs here, so a rule with old findings alone is left for `fix`.
+// type check runs here, so a rule with old findings alone is left for `fix`. So is one with any old
+// finding in a file that keeps its layout, since a linter fixes a rule all through the file.
 func (r *review) wants(f *file) func(findings.Finding) bool {
 	fresh, present := findings.ByRule(f.fresh), findings.ByRule(f.Findings)
-	return func(x findings.Finding) bool { return r.counts(x) && (fresh[x.Rule] > 0 || present[x.Rule] == 0) }
+	return func(x findings.Finding) bool {
+		return r.counts(x) && (fresh[x.Rule] == present[x.Rule] || fresh[x.Rule] > 0 && !f.keepLayout)
+	}
 }
 
 // publish changes nothing if a run has started meanwhile.
@@ -95,22 +98,4 @@ func (r *review) publish(edits []source.Edit) (map[string]bool, error) {
 		return nil, nil
 	}
 	return mirror.NewPublisher(r.project.Root, r.store.RunsDir()).Publish(edits)
-}
-
-// openMirror waits for any other hook that has it open.
-func (r *review) openMirror(ctx context.Context, files []string) (*linters.Mirrored, error) {
-	return r.tools.OpenMirror(ctx, r.project, files, mirror.Options{Purpose: "hook"})
-}
-
-// lintTexts lints other texts of some files.
-func (r *review) lintTexts(ctx context.Context, texts map[string][]byte) (linters.Result, error) {
-	m, err := r.openMirror(ctx, sortedKeys(texts))
-	if err != nil {
-		return nil, err
-	}
-	defer m.Close()
-	if err := m.Stage(ctx, texts); err != nil {
-		return nil, err
-	}
-	return m.Lint(ctx, sortedKeys(texts))
 }

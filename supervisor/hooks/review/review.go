@@ -1,6 +1,7 @@
 // Package review answers an editing agent's hook.
 //
-//	which files (files.go) -> lint -> what is new (debt.go) -> autofix, format (mend.go) -> answer
+//	which files (files.go) -> lint -> what is new (debt.go) -> autofix, format (mend.go)
+//	-> what a change of the settings hides (hidden.go) -> answer
 //
 // A clean edit costs one run of the linter and one of the formatter's check, side by side, and
 // writes nothing in the project. Whatever needs other bytes than the project's happens in a mirror.
@@ -43,20 +44,38 @@ type review struct {
 	memory  *memory
 	store   record.Store
 	trouble error // the first thing that kept the review from being whole
+
+	history         *history
+	written         map[string]bool // by this event, whether or not a linter looks at them
+	changedSettings []string        // by the agent
+	// settings, in a review as at the start of the turn, has their earlier texts; nil for none.
+	settings map[string][]byte
 }
 
 // file is one that the agent may have written.
 type file struct {
 	path string
 	sure bool // that it was the agent; otherwise the file is never rewritten
+	// authored says that the agent itself wrote the text, and no program that it ran.
+	authored  bool
+	generated bool // it says that a program wrote it, which the agent has made it say
 	findings.Version
-	loose     bool // the formatter would change it
-	rewritten bool
+	loose      bool // the formatter would change it, and may
+	keepLayout bool // it may not, since the file was not formatted before
+	rewritten  bool
 
-	earlier *findings.Version // what it is compared with; nil for a new file
-	judged  bool              // the earlier text has been through the linter
-	blind   bool              // which could not say what it held
-	fresh   []findings.Finding
+	// earlier has the versions that it is compared with, once that is needed; none for a new file.
+	earlier    []*earlierVersion
+	hasEarlier bool // they have been looked for
+	fresh      []findings.Finding
+	hidden     bool // some of those show only under the settings from the start of the turn
+}
+
+// earlierVersion is a text whose findings are not the agent's.
+type earlierVersion struct {
+	findings.Version
+	linted bool
+	blind  bool // the linter could not say what it held
 }
 
 // Answer reviews an event. The error is for a log: the answer already says what the user must hear,
@@ -83,11 +102,18 @@ func Answer(ctx context.Context, e hooks.Event, started time.Time) (hooks.Answer
 	} else {
 		files = nil
 	}
+	if r.trouble == nil {
+		files, err = r.addHidden(ctx, files)
+		r.note(err)
+	}
 	for _, crash := range r.tools.Crashes() {
 		r.note(errors.New(crash))
 	}
 	if len(files) == 0 && r.trouble == nil {
-		return hooks.Answer{}, nil
+		if e.Moment == hooks.Stop && r.memory.peek().Start != nil {
+			err = r.memory.update((*conversation).endTurn)
+		}
+		return hooks.Answer{}, err
 	}
 	answer, err := r.answer(files)
 	if err != nil {
@@ -120,71 +146,93 @@ func open(e hooks.Event, started time.Time) (*review, error) {
 
 func (r *review) note(err error) { r.trouble = cmp.Or(r.trouble, err) }
 
-// look returns the files that the linter judged, each with its new findings.
+// look returns the files that the linter looked at, each with its new findings.
 func (r *review) look(ctx context.Context, files []*file) ([]*file, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
 	r.configs = r.tools.Configs(paths(files))
-	files, err := r.judge(ctx, files, r.event.Moment == hooks.After)
+	files, err := r.lint(ctx, files, r.event.Moment == hooks.After)
 	if err != nil {
 		return nil, err
 	}
+	r.spareUnformatted(ctx, files)
 	r.note(r.mend(ctx, files))
 
 	// A file that was written meanwhile, most often by a twin of this hook, has other findings now.
-	var judged, stale []*file
+	var current, stale []*file
 	for _, f := range files {
 		if r.current(f) {
-			judged = append(judged, f)
+			current = append(current, f)
 		} else {
 			stale = append(stale, f)
 		}
 	}
-	if stale, err = r.judge(ctx, stale, false); err != nil {
-		return judged, err
+	if stale, err = r.lint(ctx, stale, false); err != nil {
+		return current, err
 	}
-	return append(judged, where(stale, r.current)...), nil
+	return append(current, where(stale, r.current)...), nil
 }
 
 func (r *review) current(f *file) bool { return source.Holds(r.project.Abs(f.path), f.Text) }
 
-// judge reads and lints files, and returns those that `fix` would not pass over.
-func (r *review) judge(ctx context.Context, files []*file, withLayout bool) ([]*file, error) {
+// openFiles reads files, and returns those that `fix` would not pass over. A mark of a generated
+// file counts unless it is the agent's own doing.
+func (r *review) openFiles(ctx context.Context, files []*file) []*file {
 	files = where(files, func(f *file) bool {
 		var err error
 		f.Text, err = source.Open(r.project.Abs(f.path))
+		if f.generated = errors.Is(err, source.Generated) && f.authored; f.generated {
+			f.Text, err = os.ReadFile(r.project.Abs(f.path))
+		}
 		if _, untouchable := errors.AsType[source.Untouchable](err); !untouchable && !errors.Is(err, os.ErrNotExist) {
 			r.note(err)
 		}
 		return err == nil && !r.configs.Has(f.path)
 	})
-	if len(files) == 0 {
+	r.note(r.findEarlier(ctx, where(files, func(f *file) bool { return f.generated })))
+	return where(files, func(f *file) bool {
+		return !f.generated || !slices.ContainsFunc(f.earlier, func(v *earlierVersion) bool { return source.IsGenerated(r.project.Abs(f.path), v.Text) })
+	})
+}
+
+// lint returns the files that the linter looked at, each with its new findings.
+func (r *review) lint(ctx context.Context, files []*file, withLayout bool) ([]*file, error) {
+	if files = r.openFiles(ctx, files); len(files) == 0 {
 		return nil, nil
 	}
-
 	var loose map[string]bool
-	var layout, history errgroup.Group
+	var layout errgroup.Group
 	if withLayout {
 		layout.Go(func() (err error) {
-			loose, err = r.tools.Unformatted(ctx, paths(where(files, func(f *file) bool { return f.sure })))
+			loose, err = r.tools.Unformatted(ctx, paths(where(files, (*file).mayRewrite)))
 			return err
 		})
 	}
-	history.Go(func() error { return r.findEarlier(ctx, files) })
 	result, err := r.tools.Lint(ctx, paths(files))
 	layoutErr := layout.Wait()
-	if err = cmp.Or(err, history.Wait()); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	r.note(layoutErr)
-	files = where(files, func(f *file) bool {
+	files = keepLinted(files, result)
+	for _, f := range files {
+		f.loose = loose[f.path]
+	}
+	if err := r.findNew(ctx, files); err != nil {
+		return nil, err
+	}
+	return files, nil
+}
+
+func (f *file) mayRewrite() bool { return f.sure && !f.generated }
+
+func keepLinted(files []*file, result linters.Result) []*file {
+	return where(files, func(f *file) bool {
 		list, linted := result[f.path]
-		f.Findings, f.loose = list, loose[f.path]
+		f.Findings = list
 		return linted
 	})
-	r.sift(ctx, files)
-	return files, nil
 }
 
 // runAtWork reports whether a `fix` or an `undo` is changing the project's files.

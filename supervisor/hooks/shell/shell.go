@@ -30,6 +30,7 @@ type Command struct {
 	dir      string // that relative paths start from
 	paths    map[string]Claim
 	tails    map[string]bool // relative paths that lead nowhere from there: not every agent says where a command ran
+	produced map[string]bool // the files that get the output of some program, such as a generator
 	globs    []glob
 	opaque   bool // it runs something that could write any file
 	shuffles bool // it has git bring back work that exists already, which is nobody's new code
@@ -45,7 +46,7 @@ const maxText = 256 << 10
 
 // Read reads a command that ran in an absolute folder.
 func Read(text, dir string) *Command {
-	c := &Command{dir: dir, paths: map[string]Claim{}, tails: map[string]bool{}}
+	c := &Command{dir: dir, paths: map[string]Claim{}, tails: map[string]bool{}, produced: map[string]bool{}}
 	c.script(text)
 	return c
 }
@@ -81,10 +82,10 @@ func (c *Command) On(file string) Claim {
 // Names reports whether the file's own path stands in the command.
 func (c *Command) Names(file string) bool { return c.paths[file] > None }
 
-// Targets returns the absolute paths that the command names as files to write.
-func (c *Command) Targets() (paths []string) {
+// Authored returns the absolute paths that the command names as files to write, other than with a program's output.
+func (c *Command) Authored() (paths []string) {
 	for path, claim := range c.paths {
-		if claim == Written {
+		if claim == Written && !c.produced[path] {
 			paths = append(paths, path)
 		}
 	}
@@ -113,10 +114,12 @@ func (c *Command) script(text string) {
 
 func (c *Command) statement(s *syntax.Stmt) {
 	var input string
+	var outputs []string
 	for _, r := range s.Redirs {
 		switch r.Op {
 		case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrAll, syntax.AppAll:
 			c.add(Written, literal(r.Word))
+			outputs = append(outputs, resolve(c.dir, literal(r.Word)))
 		case syntax.WordHdoc:
 			input = literal(r.Word)
 		default:
@@ -130,7 +133,13 @@ func (c *Command) statement(s *syntax.Stmt) {
 		for i, word := range call.Args {
 			words[i] = literal(word)
 		}
+		wasOpaque := c.opaque
+		c.opaque = false
 		c.call(words, input)
+		for _, path := range outputs {
+			c.produced[path] = c.opaque
+		}
+		c.opaque = c.opaque || wasOpaque
 	}
 }
 
