@@ -159,15 +159,17 @@ func (h *history) commit(ctx context.Context, files []*file, withBaseline bool, 
 }
 
 // shrink lowers the baseline to what is left in these files. It is published like a fix, so that
-// undo takes it back with them. Shards leave it alone, since their branches would all change the one file.
+// undo takes it back with them.
 func (h *history) shrink(ctx context.Context, files []*file, publish journal.Publish, log *recorder) error {
 	before, after := map[string][]byte{}, map[string]findings.Version{}
 	for _, f := range files {
 		if h.hasBaseline() && h.work.isCurrent(f) {
-			before[f.path], after[f.path] = f.original, f.landed
+			if after[f.path] = f.landed; !f.editedExternally { // or else the first lint was of another text
+				before[f.path] = f.original
+			}
 		}
 	}
-	if len(after) == 0 || h.job.Options.Shard.Count > 0 {
+	if len(after) == 0 {
 		return nil
 	}
 	next := h.debt.Shrink(ctx, baseline.Look{Linted: h.work.survey.Result, Options: h.job.Options}, before, after)
@@ -191,7 +193,9 @@ func (h *history) shrink(ctx context.Context, files []*file, publish journal.Pub
 	}
 	had, _ := h.debt.Size()
 	has, _ := next.Size()
-	h.job.view.Say(h.job.view.Colors.Bold("baseline:"), "down from "+output.Number(had)+" to "+output.Count(has, "finding"))
+	if has < had {
+		h.job.view.Say(h.job.view.Colors.Bold("baseline:"), "down from "+output.Number(had)+" to "+output.Count(has, "finding"))
+	}
 	h.debt = next
 	return nil
 }

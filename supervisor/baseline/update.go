@@ -95,83 +95,6 @@ func (b *Baseline) Update(ctx context.Context, look Look, accept bool) (*Baselin
 	return u.result(), u.Difference
 }
 
-// Shrink returns the baseline lowered to the accepted findings that are left in edited files, with
-// marks that fit the edited texts. The look and its texts date from before the edits.
-//
-// The branches of shards are merged later, so a shard rewrites only an entry that would otherwise
-// no longer accept its findings.
-func (b *Baseline) Shrink(ctx context.Context, before Look, texts map[string][]byte, after map[string]findings.Version) *Baseline {
-	read := func(file string) []byte {
-		if text, edited := texts[file]; edited {
-			return text
-		}
-		return b.read(file)
-	}
-	edited := Linted{}
-	for file := range after {
-		edited[file] = before.Linted[file]
-	}
-	origins := b.renames(ctx, before.Linted, read)
-	u, matches := b.edit(before.Options, origins), b.match(ctx, edited, origins, read)
-	for file, now := range after {
-		if slices.ContainsFunc(now.Findings, findings.Finding.IsLintFailure) {
-			continue
-		}
-		was := findings.Version{Text: read(file), Findings: edited[file]}
-		now.Marks = findings.Marks(now)
-		old := carryOver(was, now, matches[file])
-		if before.Options.Shard.Count > 0 {
-			lost := unrecognised(u.files[origins.recordedName(file)], now, old)
-			if len(lost) == 0 {
-				continue
-			}
-			u.selected = func(rule string) bool { return lost[rule] > 0 }
-		}
-		u.follow(file)
-		reported := findings.ByRule(slices.Concat(was.Findings, now.Findings))
-		u.lower(file, now, old, reported)
-		u.moveUnseen(file, was.Text, now.Text, reported)
-	}
-	if !u.rewritten {
-		return b
-	}
-	return u.result()
-}
-
-// carryOver returns what says whether a finding of an edited file is accepted debt. The gate lets no
-// new finding in, so one that several edits together have changed past recognition is old too,
-// unless its rule had new findings beforehand.
-func carryOver(was, now findings.Version, m match) func(index int) bool {
-	c := findings.Compare(was, findings.Version{Text: now.Text, Findings: now.Findings})
-	room := findings.ByRule(c.Fixed)
-	for i, f := range was.Findings {
-		if !m.accepts(i) {
-			delete(room, f.Rule)
-		}
-	}
-	accepted := make([]bool, len(now.Findings))
-	for i, f := range now.Findings {
-		if origin := c.Origin[i]; origin >= 0 {
-			accepted[i] = m.accepts(origin)
-		} else if room[f.Rule] > 0 {
-			accepted[i] = true
-			room[f.Rule]--
-		}
-	}
-	return func(index int) bool { return accepted[index] }
-}
-
-// unrecognised counts, by rule, the old findings that the entries' marks alone leave in doubt.
-func unrecognised(d debt, now findings.Version, old func(index int) bool) map[string]int {
-	lost := map[string]int{}
-	for rule, marks := range marksByRule(now, old) {
-		if !identify(d[rule].marks, marks) {
-			lost[rule] = len(marks)
-		}
-	}
-	return lost
-}
-
 // identify reports whether recorded marks still pick out the findings that have these marks now.
 func identify(recorded, now []findings.Mark) bool {
 	return slices.Equal(recorded, now) || findings.Identified(recorded, now)
@@ -239,20 +162,6 @@ func (u *update) lower(file string, now findings.Version, old func(index int) bo
 		// Marks that still do their job are kept, so that edits nearby do not rewrite the line.
 		case len(marks) < len(e.marks) || !identify(e.marks, marks):
 			u.Fixed += len(e.marks) - len(marks)
-			u.set(file, rule, entry{marks, e.flags})
-		}
-	}
-}
-
-// moveUnseen takes the marks of rules that did not run through an edit of their file.
-func (u *update) moveUnseen(file string, before, after []byte, reported map[string]int) {
-	for rule, e := range u.files[file] {
-		if reported[rule] > 0 || covers(u.flags, e) {
-			continue
-		}
-		recorded := debt{rule: e}.version()
-		recorded.Text = before
-		if marks := findings.Follow(recorded, after); !identify(e.marks, marks) {
 			u.set(file, rule, entry{marks, e.flags})
 		}
 	}

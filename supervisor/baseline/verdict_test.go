@@ -235,6 +235,18 @@ func TestShrinkRenewsTheMarksOfRewordedDebt(test *testing.T) {
 		t.write("a.ts", reworded)
 		t.wantNew(b, "a.ts:2")
 		test.Log(name)
-		t.wantNew(b.Shrink(t.Context(), before, map[string][]byte{"a.ts": []byte(function("old"))}, map[string]findings.Version{"a.ts": after}))
+		for range 2 { // as for each commit of a run
+			b = b.Shrink(t.Context(), before, map[string][]byte{"a.ts": []byte(function("old"))}, map[string]findings.Version{"a.ts": after})
+			t.wantNew(b)
+		}
 	}
+}
+
+func TestShrinkDoesNotAcceptASwapThatTheUserSavedMeanwhile(test *testing.T) {
+	t := newTree(test)
+	t.write("a.ts", function("old"))
+	b, before := t.record(), Look{Linted: maps.Clone(t.linted)}
+	const swapped = "function old() {}\nfunction other(request) {\n  bad(request.body);\n}\n"
+	t.write("a.ts", swapped)
+	t.wantNew(b.Shrink(t.Context(), before, nil, map[string]findings.Version{"a.ts": {Text: []byte(swapped), Findings: t.linted["a.ts"]}}), "a.ts:3")
 }
