@@ -1,6 +1,7 @@
 package baseline
 
 import (
+	"bytes"
 	"context"
 	"maps"
 	"runtime"
@@ -71,6 +72,9 @@ func (b *Baseline) match(ctx context.Context, linted Linted, origins origins, re
 	}
 	b.history(ctx, slices.Collect(maps.Keys(open)), func(name string, text []byte) bool {
 		file := open[name]
+		if bytes.Equal(text, read(file)) { // as in a shallow clone; it says nothing that the marks do not
+			return false
+		}
 		m := compare(file, text)
 		if m.Doubts == 0 || m.Doubts < matches[file].Doubts {
 			matches[file] = m

@@ -98,7 +98,8 @@ func (m *matcher) matchTexts(before, after Version) (doubts int) {
 		oldSpots = old.locate(m.old, oldMarks)
 	}
 	all := func(int) bool { return true }
-	lost := func(i int) bool { return recorded && oldSpots[i] == nowhere }
+	// A mark that fits the text only in part was made from another one, and may have stood elsewhere.
+	lost := func(i int) bool { return recorded && (oldSpots[i] == nowhere || old.mark(oldSpots[i]) != oldMarks[i]) }
 
 	if len(old.lines) == 0 || len(now.lines) == 0 {
 		m.pairMarks(oldMarks, newMarks, identifying, all)

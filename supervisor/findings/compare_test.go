@@ -97,6 +97,15 @@ func TestCompare(t *testing.T) {
 	}
 }
 
+func TestAMarkThatFitsOnlyInPartLeavesADoubt(t *testing.T) {
+	before := linted(function("f", "first(a);", "use(eval(table.row));"))
+	later := linted(function("f", "other(b);", "use(table.eval.row);", "log('eval table row');"))
+	later.Findings = later.Findings[:1]
+	if c := findings.Compare(recorded(before, later.Text), later); len(c.Introduced) > 0 || c.Doubts != 1 {
+		t.Errorf("introduced %v, with %d doubts", c.Introduced, c.Doubts)
+	}
+}
+
 func TestCompareOneText(t *testing.T) {
 	at := func(line int, rule, message string) findings.Finding {
 		return findings.Finding{Line: line, Column: 3, Rule: rule, Message: message}
