@@ -48,7 +48,7 @@ func (m *Mirror) redirect(text string) string {
 
 // steady keeps tools from what would be right for a project that has really moved.
 var steady = []string{
-	"npm_config_verify_deps_before_run=false", "pnpm_config_verify_deps_before_run=false", "UV_NO_SYNC=1", // installing again
+	"pnpm_config_verify_deps_before_run=false", "UV_NO_SYNC=1", // installing again
 	"NX_DAEMON=false",           // asking the daemon that watches the user's tree
 	"PYTHONDONTWRITEBYTECODE=1", // taking two edits of one size in one second for the same
 }
@@ -59,6 +59,9 @@ var siteCustomize []byte
 // environment returns what a command gets beside our own variables, and makes the files that those name.
 func (m *Mirror) environment() ([]string, error) {
 	env := append([]string{"NO_COLOR=1"}, steady...)
+	if project.Exists(m.project.Abs("pnpm-lock.yaml")) { // pnpm 10's name for it, of which npm warns
+		env = append(env, "npm_config_verify_deps_before_run=false")
+	}
 	for _, pair := range os.Environ() {
 		name, _, _ := strings.Cut(pair, "=")
 		if strings.Contains(pair, m.project.Root) && name != "PWD" && !strings.HasPrefix(name, "GIT_") {

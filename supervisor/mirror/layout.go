@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lintburn/supervisor/project"
 )
 
 // form is how an entry of the project stands in the mirror.
@@ -42,6 +44,9 @@ func (u *updater) formOf(file string, kind fs.FileMode, parent form, isWanted bo
 	name := path.Base(file)
 	switch {
 	case name == modulesName && parent != shallow && isDir(u.project.Abs(file)):
+		if u.copiesPackages {
+			return ignored
+		}
 		return packages
 	case name == gitName && parent == sparse:
 		return absent
@@ -61,7 +66,7 @@ func (u *updater) formOf(file string, kind fs.FileMode, parent form, isWanted bo
 		return ignored
 	case u.isSource(file):
 		return sources
-	case name != ".yarn" && (exists(u.project.Abs(path.Join(file, "pyvenv.cfg"))) || tooLarge(u.project.Abs(file))):
+	case name != ".yarn" && (project.Exists(u.project.Abs(path.Join(file, "pyvenv.cfg"))) || tooLarge(u.project.Abs(file))):
 		return shallow
 	}
 	return ignored
@@ -112,9 +117,4 @@ func tooLarge(dir string) bool {
 func isDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -51,6 +51,8 @@ type Mirror struct {
 	scratch *sandbox.Scratch
 	tree    *node
 	staged  map[string][]byte
+
+	copiesPackages bool
 }
 
 // Open makes a mirror of the project as it is now.
@@ -62,7 +64,7 @@ func Open(ctx context.Context, p *project.Project, options Options) (*Mirror, er
 	m := &Mirror{project: p, options: options, scratch: scratch, tree: &node{}}
 	m.Root = filepath.Join(m.Top(), p.Root)
 	// Under Yarn's Plug'n'Play, a file that is reached through a link belongs to no package.
-	if _, err := os.Stat(p.Abs(pnpName)); err == nil {
+	if project.Exists(p.Abs(pnpName)) {
 		m.options.Whole = true
 	}
 	for _, file := range options.Copies {
@@ -135,6 +137,13 @@ func (m *Mirror) linkAncestors() error {
 
 // Sync takes in what the user has changed, and puts right what tools have. Staged texts stay.
 func (m *Mirror) Sync(ctx context.Context) error { return m.update(ctx, everything) }
+
+// CopyPackages puts copies in place of the links to installed packages. It takes seconds, and is
+// for tools that refuse a link out of the project, as Turbopack does, or that write into a package.
+func (m *Mirror) CopyPackages(ctx context.Context) error {
+	m.copiesPackages = true
+	return m.Sync(ctx)
+}
 
 // Stage makes the mirror hold these texts, and the user's version of every other file. A nil text
 // stands for no file.

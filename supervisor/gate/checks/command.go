@@ -14,10 +14,14 @@ const outputLimit = 64 << 10
 
 func commandName(command string) string { return "`" + command + "`" }
 
-// mustPass fails unless a command passes with no edit in the mirror.
+// mustPass fails unless a command passes with no edit in the mirror. The links to the installed
+// packages may be what it fails on, so its further tries get copies.
 func (s *Suite) mustPass(ctx context.Context, command string) error {
 	failure, err := s.command(ctx, command)
 	for try := 0; failure != nil && !failure.TimedOut && try < failure.Retries(); try++ {
+		if err := s.scope.Mirror.CopyPackages(ctx); err != nil {
+			return err
+		}
 		failure, err = s.command(ctx, command)
 	}
 	if failure != nil {
