@@ -8,7 +8,7 @@ LINTBURN := $(CURDIR)/bin/lintburn
 DIR := .
 AGENT :=
 
-.PHONY: build install dist test-install demo fix-agent test lint crash bench tools
+.PHONY: build install dist test-install demo fix-agent test race lint crash bench tools
 
 build:
 	@go build -trimpath -o bin/lintburn ./cmd/lintburn
@@ -37,6 +37,10 @@ fix-agent: build
 
 test: tools
 	go test $(strip $(TESTFLAGS) $(PACKAGES))
+
+# The packages whose goroutines share state, under the race detector.
+race: tools
+	CGO_ENABLED=1 go test -race ./supervisor ./supervisor/gate ./supervisor/mirror ./supervisor/journal
 
 lint: tools
 	go vet $(PACKAGES)

@@ -26,8 +26,12 @@ func autofix(ctx context.Context, g *runGate, files []*file, log *recorder) erro
 		f.bans = results[i].Bans
 		for round, verdict := range results[i].Rounds {
 			err = errors.Join(err, log.autofixed(f, round+1, verdict))
-			if verdict.Outcome == record.Landed || verdict.Outcome == record.Unchanged {
+			switch verdict.Outcome {
+			case record.Landed, record.Unchanged:
 				f.formatted = f.formatted || verdict.Formatted
+			case record.Superseded: // it gets its layout with the agent's edit
+				f.formatted = candidates[i].Layout != gate.LeaveLayout
+			default:
 			}
 		}
 		if f.changed() {

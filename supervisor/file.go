@@ -25,7 +25,7 @@ type file struct {
 	landed    findings.Version
 	original  []byte // the text before the run's first edit, or after the user's last
 	earlier   string // the patch of what landed before the user's last edit
-	formatted bool   // the formatter leaves the landed text as it is
+	formatted bool   // the formatter takes each edit of it
 
 	editedExternally bool // during the run
 	failedRuns       int  // how many earlier runs have spent all their attempts on this very text

@@ -130,7 +130,7 @@ func (p *pace) slowDown(limited *agents.RateLimited) error {
 	if p.limitedSince.IsZero() {
 		p.limitedSince = now
 	}
-	if now.After(p.notBefore) { // the attempts that meet one limit together count once
+	if !now.Before(p.notBefore) { // the attempts that meet one limit together count once
 		p.backoff = min(max(2*p.backoff, firstBackoff), maxBackoff)
 	}
 	if until := now.Add(max(p.backoff, limited.Wait)); until.After(p.notBefore) {

@@ -39,44 +39,53 @@ func wayFor(path, tempDir string) way {
 	return fromOutside
 }
 
-// replace swaps a file for a new one at temp. No system call compares and swaps, so it compares
-// again afterwards, and swaps back if someone has saved the file just then.
+// replace swaps a file for a new one at temp. No system call compares and swaps, so it holds other
+// writers off, looks again at the file that it has swapped out, and swaps back if that is being saved.
 func replace(path, temp string, e source.Edit) (done bool, err error) {
 	defer os.Remove(temp)
-	if err = writeLike(temp, path, e.New); err == nil {
-		if !awaitWriters(path) || !source.Holds(path, e.Old) {
-			return false, nil
-		}
-		err = exchange(temp, path)
+	if err := writeLike(temp, path, e.New); err != nil {
+		return false, unlessGone(err)
 	}
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
+	old, ok := awaitLease(path)
+	defer old.release()
+	if !ok || !source.Holds(path, e.Old) {
 		return false, nil
+	}
+	switch err := exchange(temp, path); {
 	case errors.Is(err, unix.EINVAL), errors.Is(err, errors.ErrUnsupported): // a file system that cannot swap
 		err = os.Rename(temp, path)
 		return err == nil, err
 	case err != nil:
-		return false, err
+		return false, unlessGone(err)
 	}
-	// The sync also gives a program that has just found the old file the time to open it.
-	err = source.Sync(filepath.Dir(path))
-	switch {
-	case awaitWriters(temp) && source.Holds(temp, e.Old):
-		return true, err
-	case source.Holds(path, e.New):
-		return false, exchange(temp, path)
-	}
-	return false, nil // they have saved it once more since
-}
-
-// awaitWriters waits a moment for any program that has the file open for writing, and reports whether none is left.
-func awaitWriters(path string) bool {
-	for deadline := time.Now().Add(time.Second); hasWriter(path); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			return false
+	untouched := func() bool { return old.intact() && source.Holds(temp, e.Old) }
+	if untouched() {
+		// The sync also gives a program that had just found the old file the time to open it.
+		if err := source.Sync(filepath.Dir(path)); untouched() {
+			return true, err
 		}
 	}
-	return true
+	if !source.Holds(path, e.New) {
+		return false, nil // it has been saved once more since
+	}
+	return false, unlessGone(exchange(temp, path))
+}
+
+// unlessGone drops the error for a file that the user has just removed.
+func unlessGone(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// awaitLease waits a moment for any program that has the file open for writing, and reports whether none is left.
+func awaitLease(path string) (lease, bool) {
+	for deadline := time.Now().Add(time.Second); ; time.Sleep(5 * time.Millisecond) {
+		if l, ok := takeLease(path); ok || time.Now().After(deadline) {
+			return l, ok
+		}
+	}
 }
 
 // writeLike makes a file on disk with the mode, owner and extended attributes of another.
@@ -115,7 +124,9 @@ func copyAttributes(from, to string) {
 
 // overwrite writes a file in place. Publisher.Repair mends one that this leaves half written.
 func overwrite(path string, e source.Edit) (done bool, err error) {
-	if !awaitWriters(path) || !source.Holds(path, e.Old) {
+	old, ok := awaitLease(path)
+	old.release() // or it would hold off our own write
+	if !ok || !source.Holds(path, e.Old) {
 		return false, nil
 	}
 	if err := source.Overwrite(path, e.New); err != nil {

@@ -4,8 +4,12 @@ import "golang.org/x/sys/unix"
 
 func exchange(a, b string) error { return unix.RenamexNp(a, b, unix.RENAME_SWAP) }
 
-// hasWriter cannot be told on macOS.
-func hasWriter(string) bool { return false }
+// lease holds nothing, since macOS cannot make a writer wait.
+type lease struct{}
+
+func takeLease(string) (lease, bool) { return lease{}, true }
+func (lease) intact() bool           { return true }
+func (lease) release()               {}
 
 // mountOf is the same for two paths only if a file can be renamed from one to the other.
 func mountOf(path string) int32 {
