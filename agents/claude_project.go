@@ -16,6 +16,8 @@ import (
 	"syscall"
 
 	"github.com/tailscale/hujson"
+
+	"lintburn/sandbox"
 )
 
 const (
@@ -81,7 +83,7 @@ func (s *claudeSetup) addProject(task Task, dirs []string, loaded loadedSettings
 			return &Unusable{Agent: claudeName,
 				Words: fmt.Sprintf("%s sets %s, and you have not trusted this project in Claude Code", path, strings.Join(changes, ", ")),
 				Remedy: fmt.Sprintf("Start `claude` in %s once and accept its trust question. Or use that file all the same with %s, or your own login with --agent-arg=--setting-sources=user.",
-					checkout, shellQuote("--agent-arg=--settings="+path))}
+					checkout, sandbox.Quote("--agent-arg=--settings="+path))}
 		}
 	}
 	return nil
@@ -99,7 +101,7 @@ func (s *claudeSetup) adopt(settings claudeSettings, dir string) {
 			s.settings.keys[key] = value
 		case slices.Contains(loginCommands, key) && textOf(value) != "":
 			// The command was written to run in the project.
-			s.settings.keys[key], _ = json.Marshal(fmt.Sprintf("cd %s || exit; export CLAUDE_PROJECT_DIR=\"$PWD\"; %s", shellQuote(dir), textOf(value)))
+			s.settings.keys[key], _ = json.Marshal(fmt.Sprintf("cd %s || exit; export CLAUDE_PROJECT_DIR=\"$PWD\"; %s", sandbox.Quote(dir), textOf(value)))
 		}
 	}
 }

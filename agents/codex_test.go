@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"lintburn/testdata/mockmodel"
+
+	"lintburn/sandbox"
 )
 
 func TestCodexStartsWithoutItsLauncher(t *testing.T) {
@@ -31,7 +33,7 @@ func codexRejecting(t *testing.T, keys ...string) (log string) {
 	for _, key := range keys {
 		script = append(script, `case "$*" in *" `+key+`="*) echo 'Error: unknown configuration field `+"`"+key+"`' >&2; exit 1; esac")
 	}
-	script = append(script, "exec "+shellQuote(nativeCodex())+` "$@"`)
+	script = append(script, "exec "+sandbox.Quote(nativeCodex())+` "$@"`)
 	return filepath.Join(standIn(t, codexName, strings.Join(script, "\n")), "codex.log")
 }
 
@@ -66,7 +68,7 @@ func TestConfinementIsNeverDropped(t *testing.T) {
 
 func TestCodexSandboxThatCannotStart(t *testing.T) {
 	serve(t, mockmodel.Play())
-	standIn(t, codexName, `[ "$1" = sandbox ] && { echo "bwrap: No permissions to create a new namespace" >&2; exit 1; }; exec `+shellQuote(nativeCodex())+` "$@"`)
+	standIn(t, codexName, `[ "$1" = sandbox ] && { echo "bwrap: No permissions to create a new namespace" >&2; exit 1; }; exec `+sandbox.Quote(nativeCodex())+` "$@"`)
 	_, err := Codex().Ready(t.Context(), newTask(t, "a.ts"))
 	wantError(t, err, "unusable", "bwrap: No permissions")
 	_, err = Codex().Run(t.Context(), newTask(t, "a.ts"))

@@ -35,7 +35,7 @@ func Custom(command string) (Agent, error) {
 		if !filepath.IsAbs(command) {
 			command = dir + "/" + command
 		}
-		command = shellQuote(command)
+		command = sandbox.Quote(command)
 	}
 	script, err := syntax.NewParser().Parse(strings.NewReader(command), "")
 	if err != nil {
@@ -124,7 +124,7 @@ func (c *custom) script(task Task) string {
 	script := c.command
 	for _, word := range slices.Backward(c.paths) {
 		if filepath.Clean(word.path) != task.File {
-			script = script[:word.offset] + shellQuote(c.dir+"/") + script[word.offset:]
+			script = script[:word.offset] + sandbox.Quote(c.dir+"/") + script[word.offset:]
 		}
 	}
 	if len(task.Args) > 0 {
@@ -191,5 +191,3 @@ func literal(word *syntax.Word) string {
 	}
 	return fields[0]
 }
-
-func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

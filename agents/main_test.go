@@ -140,7 +140,7 @@ func useOld(t *testing.T) {
 // claudeAttempting is the real program, with a script in place of each attempt.
 func claudeAttempting(t *testing.T, script string) (dir string) {
 	serve(t, mockmodel.Play())
-	return standIn(t, claudeName, `case "$*" in *--system-prompt*) ;; *) exec `+shellQuote(pinned+"/claude")+` "$@";; esac`+"\n"+script)
+	return standIn(t, claudeName, `case "$*" in *--system-prompt*) ;; *) exec `+sandbox.Quote(pinned+"/claude")+` "$@";; esac`+"\n"+script)
 }
 
 // heard runs the task with a model that takes the steps, and returns the result of each.

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"lintburn/testdata/mockmodel"
+
+	"lintburn/sandbox"
 )
 
 // manage has the program start in a mount namespace of its own, where /etc holds only the given files.
@@ -22,7 +24,7 @@ func manage(t *testing.T, agent string, files map[string]string) {
 	}
 	// Only root may mount, and the program must run as the user: Codex keeps a folder in /tmp for each user id.
 	standIn(t, agent, fmt.Sprintf(`exec unshare --map-root-user --mount sh -c 'mount --bind "$0" /etc && exec "$@"' %s unshare --map-user=%d --map-group=%d %s "$@"`,
-		shellQuote(etc), os.Getuid(), os.Getgid(), shellQuote(program)))
+		sandbox.Quote(etc), os.Getuid(), os.Getgid(), sandbox.Quote(program)))
 }
 
 func TestClaudeWithManagedServers(t *testing.T) {

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"lintburn/testdata/mockmodel"
+
+	"lintburn/sandbox"
 )
 
 // Each file holds a line with one of these words. All values are made up.
@@ -22,10 +24,10 @@ func looks(agent Agent, files []string, dirs ...string) (steps []mockmodel.Step)
 	if agent.Name() == codexName {
 		var script []string
 		for _, file := range files {
-			script = append(script, "cat "+shellQuote(file))
+			script = append(script, "cat "+sandbox.Quote(file))
 		}
 		for _, dir := range dirs {
-			script = append(script, "rg -uu --follow needle "+shellQuote(dir))
+			script = append(script, "rg -uu --follow needle "+sandbox.Quote(dir))
 		}
 		return []mockmodel.Step{mockmodel.Shell(strings.Join(script, "; "))}
 	}
