@@ -140,7 +140,7 @@ func (m *Mirror) confine(c *sandbox.Command, files []string) error {
 	if canMount() {
 		return m.mount(c, linked)
 	}
-	c.ReadOnly = append(linked, m.project.Root)
+	c.ReadOnly = append([]string{m.project.Root}, linked...)
 	for _, file := range files {
 		c.Unreadable = append(c.Unreadable, m.project.Abs(file))
 	}

@@ -245,3 +245,8 @@ func TestCopyPackages(t *testing.T) {
 		t.Errorf("the user's package holds %q", got)
 	}
 }
+
+func TestAPipeIsTheUsersOwn(t *testing.T) {
+	s := newSite(t, `mkfifo .env`)
+	s.want(s.open(Options{Whole: true}), "test -p .env && echo pipe", "pipe\n")
+}

@@ -107,8 +107,8 @@ func (u *updater) folder(dir string, n *node, list bool) error {
 		}
 	}
 	for name, child := range n.entries {
-		if u.ctx.Err() != nil {
-			return nil
+		if err := u.ctx.Err(); err != nil {
+			return err
 		}
 		if list || child.due || u.reach >= tampered {
 			if err := u.entry(path.Join(dir, name), child, n.form, list); err != nil {
@@ -200,6 +200,8 @@ func (u *updater) make(file string, n *node, form form, users stamp) (err error)
 	switch {
 	case form.isFolder():
 		err = os.Mkdir(to, 0o755)
+	case form == link && users.mode&fs.ModeIrregular != 0 && os.Link(from, to) == nil:
+		// A socket or a pipe is reached this way even while a mount hides the project's own.
 	case form == link:
 		err = os.Symlink(from, to)
 	case form == gitDir:
