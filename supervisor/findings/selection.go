@@ -41,15 +41,16 @@ func Means(name, rule string) bool {
 	if name == rule {
 		return true
 	}
-	namePlugin, nameBase := split(name)
-	rulePlugin, ruleBase := split(rule)
+	namePlugin, nameBase := Split(name)
+	rulePlugin, ruleBase := Split(rule)
 	return nameBase == ruleBase && (namePlugin == "" || namePlugin == cmp.Or(rulePlugin, "eslint"))
 }
 
 // Base is the rule's name without its plugin or group.
 func Base(rule string) string { return rule[strings.LastIndexByte(rule, '/')+1:] }
 
-func split(rule string) (plugin, base string) {
+// Split returns the plugin of a rule, spelled one way for all linters, and its name within that plugin.
+func Split(rule string) (plugin, base string) {
 	if outer, inner, ok := strings.Cut(rule, "("); ok {
 		rule = outer + "/" + strings.TrimSuffix(inner, ")")
 	}

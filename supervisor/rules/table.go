@@ -2,66 +2,73 @@
 package rules
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"lintburn/supervisor/findings"
 )
 
-const (
-	keyOrder = "key order shows in JSON, iteration and schemas"
-	arrows   = "an arrow function has no name, cannot be bound and cannot be called with new"
-	pushes   = "it merges calls of any push method, and a stream's takes one chunk"
-)
+// Rule is one row of the table. The zero Rule is one that is not in the table: it has no licence.
+type Rule struct {
+	Names      []string // each linter's name for it
+	Licence    Licence
+	Shape      Shape
+	Autofix    Soundness
+	Risk       string // how its fix can change behaviour unseen
+	Person     string // why no edit of the reported file can satisfy it
+	SpansFiles bool   // an edit of another file can take its finding away
+}
 
-// risky lists the rules whose fixes linters call safe, but which change behaviour in ways that no
-// type check sees. docs/checks.md gives the evidence for each.
-var risky = map[string]string{
-	"sort-keys":             keyOrder,
-	"sort-objects":          keyOrder,
-	"useSortedKeys":         keyOrder,
-	"prefer-arrow-callback": arrows,
-	"useArrowFunction":      arrows,
-	"prefer-single-call":    pushes,
-	"no-array-push-push":    pushes,
+// Known reports whether the rule is in the table.
+func (r Rule) Known() bool { return len(r.Names) > 0 }
+
+// Is reports whether the rule goes by any of the names.
+func (r Rule) Is(names ...string) bool {
+	return r.Known() && slices.ContainsFunc(names, func(name string) bool {
+		other := Named(name)
+		return other.Known() && other.Names[0] == r.Names[0]
+	})
+}
+
+// Named returns the row of a rule, as any linter spells it. A row that names the plugin comes before
+// one that does not.
+func Named(rule string) Rule {
+	rows := table()
+	plugin, base := findings.Split(rule)
+	if row, ok := rows[key(plugin+"/"+base)]; ok {
+		return *row
+	}
+	if row, ok := rows[key(base)]; ok {
+		return *row
+	}
+	return Rule{}
+}
+
+// checkPrefix is how a linter that golangci-lint runs names one of its many checks: "SA4006: ...".
+var checkPrefix = regexp.MustCompile(`^([\w-]+)(?:\(related information\))?: `)
+
+// Of returns the row of a finding's rule. A linter that is a bundle of checks, such as govet, has a
+// row for each check that its messages name.
+func Of(f findings.Finding) Rule {
+	if check := checkPrefix.FindStringSubmatch(f.Message); check != nil {
+		if row, ok := table()[key(f.Rule+":"+check[1])]; ok {
+			return *row
+		}
+	}
+	return Named(f.Rule)
+}
+
+// LicenceOf returns all that the fixes of some findings may change.
+func LicenceOf(list []findings.Finding) (all Licence) {
+	for _, f := range list {
+		all |= Of(f).Licence
+	}
+	return all
 }
 
 // Risk says how fixing the rule can change behaviour unseen, or "" if it is not known to.
-func Risk(rule string) string { return risky[findings.Base(rule)] }
-
-const (
-	needsRename   = "the file has to be renamed or moved"
-	needsOthers   = "the fix spans several files"
-	needsLineEnds = "lintburn keeps a file's BOM and line ends as they are"
-)
-
-// beyondOneFile lists the rules that no edit of the reported file's text can satisfy.
-var beyondOneFile = map[string]string{
-	"filename-case":              needsRename,
-	"filename-naming-convention": needsRename,
-	"folder-naming-convention":   needsRename,
-	"filenames-match-regex":      needsRename,
-	"consistent-test-filename":   needsRename,
-	"jsx-filename-extension":     needsRename,
-	"useFilenamingConvention":    needsRename,
-	"N999":                       needsRename,
-	"INP001":                     needsOthers,
-	"no-cycle":                   needsOthers,
-	"noImportCycles":             needsOthers,
-	"no-barrel-file":             needsOthers,
-	"noBarrelFile":               needsOthers,
-	"no-default-export":          needsOthers,
-	"noDefaultExport":            needsOthers,
-	"no-named-export":            needsOthers,
-	"no-unused-modules":          needsOthers,
-	"no-extraneous-dependencies": needsOthers,
-	"noUndeclaredDependencies":   needsOthers,
-	"max-lines":                  needsOthers,
-	"noExcessiveLinesPerFile":    needsOthers,
-	"max-classes-per-file":       needsOthers,
-	"noExcessiveClassesPerFile":  needsOthers,
-	"linebreak-style":            needsLineEnds,
-	"unicode-bom":                needsLineEnds,
-}
+func Risk(rule string) string { return Named(rule).Risk }
 
 // NeedsPerson says why no agent that edits one file can fix the finding, or "" if one could.
 func NeedsPerson(f findings.Finding) string {
@@ -73,10 +80,15 @@ func NeedsPerson(f findings.Finding) string {
 	case f.Rule == findings.NotLinted:
 		return f.Message
 	}
-	return beyondOneFile[findings.Base(f.Rule)]
+	return Of(f).Person
 }
 
-// SpansFiles reports whether an edit of another file can take the finding away.
+// SpansFiles reports whether an edit of another file can take the finding away. A rule about imports
+// that is not in the table is taken to, unless the linter can fix it here.
 func SpansFiles(f findings.Finding) bool {
-	return f.File == "" || strings.Contains(strings.ToLower(f.Rule), "cycle") || strings.HasPrefix(f.Rule, "import/") && f.Fix == findings.NoFix
+	rule := Of(f)
+	if f.File == "" || rule.Known() {
+		return f.File == "" || rule.SpansFiles
+	}
+	return strings.Contains(strings.ToLower(f.Rule), "cycle") || strings.HasPrefix(f.Rule, "import/") && f.Fix == findings.NoFix
 }
