@@ -31,16 +31,14 @@ func (r Rule) Is(names ...string) bool {
 	})
 }
 
-// Named returns the row of a rule, as any linter spells it. A row that names the plugin comes before
-// one that does not.
+// Named returns the row of a rule, as any linter spells it: the row of that plugin's rule, else of
+// the rule in any plugin, else of the whole plugin.
 func Named(rule string) Rule {
-	rows := table()
 	plugin, base := findings.Split(rule)
-	if row, ok := rows[key(plugin+"/"+base)]; ok {
-		return *row
-	}
-	if row, ok := rows[key(base)]; ok {
-		return *row
+	for _, name := range []string{plugin + "/" + base, base, plugin + "/*"} {
+		if row, ok := table()[key(name)]; ok {
+			return *row
+		}
 	}
 	return Rule{}
 }
