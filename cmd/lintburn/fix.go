@@ -1,10 +1,7 @@
 package main
 
 import (
-	"bufio"
 	"errors"
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,7 +11,7 @@ import (
 	"lintburn/supervisor/gate/guards"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/output/progress"
-	"lintburn/supervisor/output/reports"
+	"lintburn/supervisor/output/runreport"
 )
 
 type fixFlags struct {
@@ -114,9 +111,9 @@ func (a *app) agent(flags fixFlags) (agents.Agent, error) {
 	case flags.agentCmd != "":
 		return agents.Custom(flags.agentCmd)
 	case flags.claude, !flags.codex && o.Agent == "claude":
-		return agents.Claude(o.AgentArgs...), nil
+		return agents.Claude(), nil
 	case flags.codex, o.Agent == "codex":
-		return agents.Codex(o.AgentArgs...), nil
+		return agents.Codex(), nil
 	case o.AgentCmd != "":
 		return agents.Custom(o.AgentCmd)
 	}
@@ -131,38 +128,12 @@ func dryRun(c *cobra.Command, request supervisor.Request, format *choice) error 
 	case err != nil:
 		return err
 	case format.String() == "json":
-		err = reports.JSON(c.OutOrStdout(), preview)
+		err = output.JSON(c.OutOrStdout(), preview)
 	default:
-		err = writePreview(c.OutOrStdout(), preview)
+		err = runreport.WritePreview(c.OutOrStdout(), preview)
 	}
 	if err == nil && preview.Found > 0 {
 		return errFindings
 	}
 	return printed(err)
-}
-
-func writePreview(w io.Writer, preview *supervisor.Preview) error {
-	out, colors := bufio.NewWriter(w), output.ColorsFor(w)
-	if preview.Prompt != "" {
-		fmt.Fprintf(out, "%s\n%s\n", colors.Bold("The first prompt, before autofix"), output.Block("  | ", preview.Prompt))
-	}
-	fmt.Fprintln(out, colors.Bold("Would take on "+output.Count(len(preview.Files), "file")))
-	for _, f := range preview.Files {
-		fmt.Fprintf(out, "  %s  %s\n", output.Line(f.Path), colors.Dim(output.Count(f.Findings, "finding")))
-	}
-	if preview.Deferred > 0 {
-		fmt.Fprintf(out, "and leave %s for later; --max-files sets that\n", output.Count(preview.Deferred, "file"))
-	}
-	for _, note := range preview.Notes {
-		fmt.Fprintln(out, "Note:", output.Line(note))
-	}
-	return out.Flush()
-}
-
-// printed explains an error from writing a command's result.
-func printed(err error) error {
-	if err != nil {
-		return fmt.Errorf("print the result: %w", err)
-	}
-	return nil
 }

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/output"
+	"lintburn/supervisor/secrets"
 )
 
 func main() {
@@ -20,15 +22,15 @@ func main() {
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 
-func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+func run(args []string, stdin io.Reader, rawOut, rawErr io.Writer) int {
+	stdout, stderr := output.NewStream(rawOut), output.NewStream(rawErr)
+	defer stderr.Flush()
+	secrets.Known.Add(func() []secrets.Secret {
+		return append(secrets.InEnv(os.Environ()), secrets.InCommand(strings.Join(args, " "), "a value on the command line")...)
+	})
 	ctx, stop := untilSignal()
 	defer stop()
-	root := newRoot(args)
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	addBuiltIns(root)
-	err := root.ExecuteContext(ctx)
+	err := cmp.Or(execute(ctx, args, stdin, stdout, stderr), printed(stdout.Flush()))
 	if cause := context.Cause(ctx); cause != nil && !errors.Is(err, cause) {
 		err = cause
 	}
@@ -38,6 +40,18 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		fmt.Fprintf(stderr, "lintburn: %s\n%s", output.Line(first), output.Block("  | ", rest))
 	}
 	return code
+}
+
+func execute(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
+	if agent := hookAgent(args, stdin); agent != nil {
+		return answerHook(ctx, agent, args, stdin, stdout, stderr)
+	}
+	root := newRoot(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	addBuiltIns(root)
+	return root.ExecuteContext(ctx)
 }
 
 // errFindings ends a command that did its job, and has reported findings.
@@ -81,4 +95,12 @@ func untilSignal() (context.Context, func()) {
 		}
 	}()
 	return ctx, func() { cancel(nil) }
+}
+
+// printed explains an error from writing a command's result.
+func printed(err error) error {
+	if err != nil {
+		return fmt.Errorf("print the result: %w", err)
+	}
+	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"lintburn/supervisor/output"
-	"lintburn/supervisor/output/reports"
 	"lintburn/supervisor/plan"
 )
 
@@ -47,9 +46,11 @@ func (a *app) plan(c *cobra.Command, paths []string, format *choice) error {
 	if err != nil {
 		return err
 	}
-	tell(c, made.Notes)
+	for _, note := range made.Notes {
+		fmt.Fprintln(c.ErrOrStderr(), "note:", output.Line(note))
+	}
 	if format.String() == "json" {
-		err = reports.JSON(c.OutOrStdout(), made)
+		err = output.JSON(c.OutOrStdout(), made)
 	} else {
 		err = made.WriteText(c.OutOrStdout())
 	}

@@ -4,14 +4,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/mirror"
 	"lintburn/supervisor/project"
-	"lintburn/supervisor/shadow"
 )
 
 // Since is the commit that a plan compares with.
@@ -27,37 +26,35 @@ type past struct {
 	since   *Since
 	changed map[string]bool
 	// found has an entry for each file whose configuration differs: what the ref's finds in its text of today.
-	found map[string][]place
+	found map[string][]findings.Finding
 	notes []string
 }
 
-// place identifies a finding in one text. It leaves out the plugin and the column, on which linters
-// disagree, since a change of configuration may be a change of linter.
-type place struct {
-	rule string
-	line int
+// anyLinter leaves out the plugin and the message, on which linters disagree, since a change of
+// configuration may be a change of linter.
+func anyLinter(list []findings.Finding) findings.Version {
+	v := findings.Version{Findings: make([]findings.Finding, len(list))}
+	for i, f := range list {
+		v.Findings[i] = findings.Finding{Rule: findings.Base(f.Rule), Line: f.Line, Column: f.Column}
+	}
+	return v
 }
 
-func placeOf(f findings.Finding) place { return place{findings.Base(f.Rule), f.Line} }
-
-// originsIn returns what says where each of a file's findings came from, if asked once for each.
-func (p *past) originsIn(file string) func(findings.Finding) Origin {
-	list, compared := p.found[file]
-	left := map[place]int{}
-	for _, at := range list {
-		left[at]++
-	}
-	return func(f findings.Finding) Origin {
-		if compared {
-			if left[placeOf(f)]--; left[placeOf(f)] < 0 {
-				return Origin{Configuration: 1}
-			}
+// origins says where each of a file's selected findings came from.
+func (p *past) origins(file string, list []findings.Finding) []Origin {
+	then, compared := p.found[file]
+	origins := make([]Origin, len(list))
+	for i, origin := range findings.Compare(anyLinter(then), anyLinter(list)).Origin {
+		switch {
+		case compared && origin < 0:
+			origins[i].Configuration = 1
+		case p.changed[file]:
+			origins[i].Edited = 1
+		default:
+			origins[i].Existing = 1
 		}
-		if p.changed[file] {
-			return Origin{Edited: 1}
-		}
-		return Origin{Existing: 1}
 	}
+	return origins
 }
 
 // defaultRef is the project's main branch, and so takes in all the work of this branch. Without
@@ -85,7 +82,7 @@ func (p *planner) recall(ctx context.Context, ref string) (*past, error) {
 	if err != nil {
 		return nil, err
 	}
-	then := &past{since: &Since{ref, commit, []string{}}, found: map[string][]place{}}
+	then := &past{since: &Since{ref, commit, []string{}}, found: map[string][]findings.Finding{}}
 	if then.changed, err = p.Project.ChangedSince(ctx, commit); err != nil || len(then.changed) == 0 {
 		return then, err
 	}
@@ -98,14 +95,13 @@ func (p *planner) recall(ctx context.Context, ref string) (*past, error) {
 }
 
 func (p *planner) lintAsThen(ctx context.Context, then *past, d *configDiff) error {
-	scratch, err := os.MkdirTemp(p.Project.TempDir(), "lintburn-plan-")
-	var root string
-	if err == nil {
-		defer os.RemoveAll(scratch)
-		root, err = shadow.Lay(ctx, p.Project.Root, scratch, p.layout(d))
-	}
+	m, err := mirror.Open(ctx, p.Project, mirror.Options{Purpose: "plan", Copies: p.affected(d)})
 	if err != nil {
-		return fmt.Errorf("copy the sources, to lint them under the configuration of %s: %w", then.since.Ref, err)
+		return err
+	}
+	defer m.Close()
+	if err := m.Stage(ctx, d.files); err != nil {
+		return err
 	}
 	// A changed configuration file stands there with its old text, so its own findings cannot be compared.
 	files := slices.DeleteFunc(slices.Clone(p.survey.Files), func(file string) bool {
@@ -113,7 +109,7 @@ func (p *planner) lintAsThen(ctx context.Context, then *past, d *configDiff) err
 		return swapped || !d.affects(file)
 	})
 	var unknown []string
-	tools := linters.New(root, d.options)
+	tools := linters.New(m.Root, d.options)
 	tools.Excuse = func(b linters.Batch, _ error) {
 		unknown = append(unknown, b.Files...)
 		then.notes = append(then.notes, fmt.Sprintf("%s of %s does not work with what is installed today, so no finding below it is put down to configuration", b.Config, then.since.Ref))
@@ -127,13 +123,7 @@ func (p *planner) lintAsThen(ctx context.Context, then *past, d *configDiff) err
 	}
 	selection := p.Options.Selection()
 	for _, file := range files {
-		places := []place{}
-		for _, f := range result[file] {
-			if selection.Has(f) {
-				places = append(places, placeOf(f))
-			}
-		}
-		then.found[file] = places
+		then.found[file] = selection.Of(result[file])
 	}
 	for _, file := range unknown {
 		delete(then.found, file)
@@ -143,20 +133,13 @@ func (p *planner) lintAsThen(ctx context.Context, then *past, d *configDiff) err
 	return nil
 }
 
-// layout is today's sources under the earlier configuration.
-func (p *planner) layout(d *configDiff) shadow.Layout {
-	l := shadow.Layout{Links: d.links, Texts: map[string][]byte{}, Copies: slices.Collect(maps.Keys(d.kept))}
-	for file, text := range d.files {
-		if text == nil {
-			l.Absent = append(l.Absent, file)
-		} else {
-			l.Texts[file] = text
-		}
-	}
+// affected lists the files that a lint under the earlier configuration reads.
+func (p *planner) affected(d *configDiff) []string {
+	files := slices.AppendSeq(slices.Collect(maps.Keys(d.kept)), maps.Keys(d.links))
 	for _, file := range p.survey.All {
 		if d.affects(file) && p.tools.LintersOf(file) != nil {
-			l.Copies = append(l.Copies, file)
+			files = append(files, file)
 		}
 	}
-	return l
+	return files
 }

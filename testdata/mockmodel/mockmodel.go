@@ -1,6 +1,6 @@
 // Package mockmodel is a scripted stand-in for a model, on loopback. It speaks the
-// Anthropic Messages and OpenAI Responses APIs, so that tests can run the real
-// Claude Code and Codex programs.
+// Anthropic Messages, OpenAI Responses and Gemini APIs, so that tests can run the
+// real agent programs.
 //
 // Its usage figures are made up: a quarter of a request's bytes in, OutputTokens out.
 package mockmodel
@@ -38,7 +38,9 @@ func Start(script Script) *Server {
 	s := &Server{script: script}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/messages", s.handler(Anthropic, anthropicEvents))
+	mux.HandleFunc("POST /v1/projects/", s.handler(Anthropic, anthropicEvents)) // Vertex
 	mux.HandleFunc("POST /v1/responses", s.handler(OpenAI, openAIEvents))
+	mux.HandleFunc("POST /v1beta/models/", s.handler(Google, geminiEvents))
 	s.server = httptest.NewServer(mux)
 	s.URL = s.server.URL
 	return s
@@ -67,8 +69,10 @@ func (s *Server) BytesSent() int {
 }
 
 // Env returns the KEY=VALUE pairs that point Claude Code here and give both programs a dummy key.
+// The server is their proxy too, and refuses what is meant for any other host.
 func (s *Server) Env() []string {
-	return []string{"ANTHROPIC_BASE_URL=" + s.URL, "ANTHROPIC_API_KEY=dummy", "MOCK_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"}
+	return []string{"ANTHROPIC_BASE_URL=" + s.URL, "ANTHROPIC_API_KEY=dummy", "MOCK_API_KEY=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		"HTTPS_PROXY=" + s.URL, "HTTP_PROXY=" + s.URL, "NO_PROXY=127.0.0.1,localhost"}
 }
 
 // CodexConfig returns a config.toml that points Codex here. It has no table
@@ -99,7 +103,7 @@ func (s *Server) handler(api API, events func(Request, Step) []event) http.Handl
 			return
 		}
 		s.mu.Lock()
-		request.Number = len(s.requests) + 1
+		request.Number, request.Header = len(s.requests)+1, r.Header
 		s.requests = append(s.requests, request)
 		s.mu.Unlock()
 
@@ -115,7 +119,7 @@ func (s *Server) handler(api API, events func(Request, Step) []event) http.Handl
 		default:
 			w.Header().Set("Content-Type", "text/event-stream")
 			for _, event := range events(request, step) {
-				fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event.kind, event.data())
+				fmt.Fprint(w, event)
 			}
 		}
 	}

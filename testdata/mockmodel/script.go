@@ -34,6 +34,7 @@ type Fail struct {
 	Type       string // of the error, such as "insufficient_quota"
 	Message    string // "mock STATUS" if empty
 	RetryAfter int    // seconds
+	Header     map[string]string
 }
 
 // Hang never answers.
@@ -97,6 +98,12 @@ func Read(api API, path string) Call {
 }
 
 func (e Edit) call(request Request) Call {
+	if request.API == Google {
+		return Call{Name: "replace", Input: map[string]string{"file_path": e.Path, "old_string": e.Old, "new_string": e.New, "instruction": "Edit it"}}
+	}
+	if slices.Contains(request.Tools, "view") { // Copilot's
+		return Call{Name: "edit", Input: map[string]string{"path": e.Path, "old_str": e.Old, "new_str": e.New}}
+	}
 	if slices.Contains(request.Tools, "edit") { // OpenCode's
 		return Call{Name: "edit", Input: map[string]string{"filePath": e.Path, "oldString": e.Old, "newString": e.New}}
 	}
@@ -120,6 +127,9 @@ func (f Fail) write(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", "application/json")
 	if f.RetryAfter > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(f.RetryAfter))
+	}
+	for name, value := range f.Header {
+		w.Header().Set(name, value)
 	}
 	w.WriteHeader(f.Status)
 	fmt.Fprintf(w, `{"type":"error","error":{"type":%[1]s,"code":%[1]s,"message":%s}}`,

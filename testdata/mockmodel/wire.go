@@ -3,16 +3,18 @@ package mockmodel
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"strings"
 )
 
 // API names a wire protocol.
 type API string
 
-// Claude Code speaks the first, and Codex the second.
+// Claude Code speaks the first, Codex the second and Gemini CLI the third.
 const (
 	Anthropic API = "anthropic"
 	OpenAI    API = "openai"
+	Google    API = "google"
 )
 
 // Request is one request to the model.
@@ -20,6 +22,7 @@ type Request struct {
 	API     API
 	Number  int    // from 1, across all launches
 	Body    []byte // as sent
+	Header  http.Header
 	Model   string
 	Prompt  string   // the text of the user's messages
 	Results []string // the text of each tool result so far, oldest first
@@ -63,6 +66,9 @@ func (p part) all() string {
 }
 
 func parseRequest(api API, body []byte) (Request, error) {
+	if api == Google {
+		return parseGemini(body)
+	}
 	var sent struct {
 		Model           string
 		Messages, Input parts
@@ -97,11 +103,14 @@ func parseRequest(api API, body []byte) (Request, error) {
 // InputTokens returns the input tokens that the answer to this request reports, CachedTokens among them.
 func (r Request) InputTokens() int { return max(len(r.Body)/4, CachedTokens) }
 
-// event is a server-sent event: its type, and its other fields as JSON.
+// event is a server-sent event: its type, if the API has types, and its other fields as JSON.
 type event struct{ kind, fields string }
 
-func (e event) data() string {
-	return "{" + strings.TrimSuffix(fmt.Sprintf(`"type":%q,%s`, e.kind, e.fields), ",") + "}"
+func (e event) String() string {
+	if e.kind == "" {
+		return "data: {" + e.fields + "}\n\n"
+	}
+	return "event: " + e.kind + "\ndata: {" + strings.TrimSuffix(fmt.Sprintf(`"type":%q,%s`, e.kind, e.fields), ",") + "}\n\n"
 }
 
 func anthropicEvents(request Request, step Step) []event {
