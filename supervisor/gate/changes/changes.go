@@ -1,2 +1,42 @@
 // Package changes decides which changes of a candidate stay, and with what evidence.
 package changes
+
+import (
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/record"
+)
+
+// Candidate is new bytes for one file.
+type Candidate struct {
+	Path          string
+	Before, After []byte
+	Findings      []findings.Finding // of Before
+	// Resolves reports whether the file could import a module by this specifier. If it is nil, only
+	// the modules that Before imports and Node's own are taken to exist.
+	Resolves func(specifier string) bool
+}
+
+// Result is what stays of a candidate.
+type Result struct {
+	Text          []byte // Before, with the changes that stay
+	Kept, Dropped []Change
+}
+
+// Evidence returns that of the weakest change that stays, or "" if none does.
+func (r Result) Evidence() (weakest record.Evidence) {
+	for _, change := range r.Kept {
+		weakest = record.Weakest(weakest, change.Evidence)
+	}
+	return weakest
+}
+
+// Change is the smallest part of a candidate that stands alone.
+type Change struct {
+	Old, New []Lines            // its places in Before and in After, pair by pair
+	Findings []findings.Finding // those that call for it
+	Evidence record.Evidence    // empty if it is dropped
+	Reason   string             // why it is dropped, or why it is not proved
+}
+
+// Lines is a run of lines, counted from 1 and inclusive. Where a version has nothing, Last is First-1.
+type Lines struct{ First, Last int }
