@@ -4,6 +4,7 @@ package python
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"lintburn/supervisor/source"
@@ -112,6 +113,11 @@ func IsName(token string) bool {
 	first := token[0]
 	return !IsString(token) && (first == '_' || first >= 0x80 || 'a' <= first|0x20 && first|0x20 <= 'z')
 }
+
+var keywords = strings.Fields("and as assert await del elif else except for from if import in is lambda not or raise return while with yield")
+
+// IsKeyword reports whether a token is a keyword that an expression may follow.
+func IsKeyword(token string) bool { return slices.Contains(keywords, token) }
 
 // tokenSize is 0 if no token starts the text.
 func tokenSize(text string) int {

@@ -94,8 +94,6 @@ func trimComma(tokens []string) []string {
 	return tokens
 }
 
-var keywords = strings.Fields("and as assert await case del elif else except for from if import in is lambda match not or raise return while with yield")
-
 // withoutTrailingCommas keeps the comma that makes a tuple: (a,) and b[a,].
 func withoutTrailingCommas(tokens []string) []string {
 	var kept []string
@@ -105,7 +103,7 @@ func withoutTrailingCommas(tokens []string) []string {
 		switch {
 		case python.Nesting(token) > 0:
 			follows := i > 0 && (python.Nesting(tokens[i-1]) < 0 || python.IsString(tokens[i-1]) ||
-				python.IsName(tokens[i-1]) && !slices.Contains(keywords, tokens[i-1]))
+				python.IsName(tokens[i-1]) && !python.IsKeyword(tokens[i-1]))
 			soft := i > 0 && (tokens[i-1] == "match" || tokens[i-1] == "case") // These may be names too.
 			optional = append(optional, token == "{" || !soft && follows == (token == "("))
 		case python.Nesting(token) < 0:

@@ -1,0 +1,178 @@
+// Package facts finds out what a proof may know about the project around a file. It reads files when
+// first asked about them, and starts no process. Whatever it cannot find out, it does not claim.
+package facts
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"math"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"lintburn/supervisor/prove"
+	"lintburn/supervisor/typecheck"
+)
+
+// Options say what else looks at a change.
+type Options struct {
+	// Compiles reports whether the compiler checks a change to a file, and finds no error in that file. It is asked only
+	// about the files of a tsconfig that has a compiler installed. Nil means that no compiler runs.
+	Compiles func(file string) bool
+	// Hook says that the project has to pass its own type check with no compiler to ask, and that someone is waiting.
+	Hook bool
+}
+
+// hookBytes is how much source the hook may parse to follow imports.
+const hookBytes = 1 << 20
+
+// Project holds what is known so far. It is safe for concurrent use.
+type Project struct {
+	root    string
+	files   []string
+	options Options
+
+	summaries sync.Map // of summaryKey to summary
+
+	mu      sync.Mutex
+	layout  func() *typecheck.Layout
+	modules map[string]*module // by absolute path
+	reaches map[*module]*reach
+	budget  int // bytes that may still be parsed
+	python  pythonIndex
+}
+
+// New reads nothing yet. files lists all that git does not ignore, relative to root and with slashes.
+func New(root string, files []string, options Options) *Project {
+	if resolved, err := filepath.EvalSymlinks(root); err == nil {
+		root = resolved
+	}
+	p := &Project{root: root, files: files, options: options, modules: map[string]*module{}, reaches: map[*module]*reach{}, budget: math.MaxInt}
+	p.layout = sync.OnceValue(func() *typecheck.Layout { return typecheck.NewLayout(root, files) })
+	if options.Hook {
+		p.budget = hookBytes
+	}
+	return p
+}
+
+// Changed says that files have new bytes on disk.
+func (p *Project) Changed(files ...string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, file := range files {
+		if m := p.modules[p.abs(file)]; m != nil && m.read {
+			*m = module{path: m.path}
+			clear(p.reaches)
+		}
+		delete(p.python.lines, p.abs(file))
+		if p.python.takes != nil && path.Ext(file) == ".py" {
+			p.noteUses(file)
+		}
+	}
+}
+
+// Of returns the facts that hold for each of some versions of a JavaScript or TypeScript file: as a rule, its text and a
+// candidate.
+func (p *Project) Of(file string, versions ...[]byte) prove.Facts {
+	summaries := make([]summary, len(versions))
+	for i, text := range versions {
+		summaries[i] = p.summarize(p.abs(file), text)
+	}
+
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	self := p.module(p.abs(file))
+	leadsBack := func(s summary) bool {
+		return s.opaque || slices.ContainsFunc(s.imports, func(name string) bool { return p.leadsBack(self, name) })
+	}
+	facts := prove.Facts{
+		Unpublished: !p.options.Hook && !p.layout().Published(file),
+		Acyclic:     len(summaries) > 0 && !slices.ContainsFunc(summaries, leadsBack),
+		Inert:       func(specifier string) bool { return p.inert(self, specifier) },
+	}
+	if len(summaries) > 0 && !slices.ContainsFunc(summaries, func(s summary) bool { return s.format != summaries[0].format }) {
+		facts.Format = summaries[0].format
+	}
+
+	governing := p.layout().Governing(file)
+	facts.Emit = emitOf(governing)
+	optedOut := slices.ContainsFunc(versions, func(text []byte) bool { return bytes.Contains(text, []byte("@ts-nocheck")) })
+	if p.options.Compiles == nil || p.options.Hook || optedOut || !slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, path.Ext(file)) {
+		return facts
+	}
+	for _, config := range governing {
+		if o := config.Options; config.Compiles && o != nil && !o.NoCheck && p.options.Compiles(file) {
+			facts.Checked = true
+			facts.StrictNullChecks = facts.StrictNullChecks || or(o.StrictNullChecks, o.Strict)
+			facts.NoUncheckedIndexedAccess = facts.NoUncheckedIndexedAccess || o.NoUncheckedIndexedAccess
+		}
+	}
+	return facts
+}
+
+// summarize parses a text once, whether it is met as a version of a file or by following an import.
+func (p *Project) summarize(path string, text []byte) summary {
+	key := summaryKey{filepath.Ext(path), sha256.Sum256(text)}
+	known, found := p.summaries.Load(key)
+	if !found {
+		known, _ = p.summaries.LoadOrStore(key, summarize(path, text))
+	}
+	return known.(summary)
+}
+
+type summaryKey struct {
+	extension string
+	text      [sha256.Size]byte
+}
+
+func (p *Project) abs(file string) string { return filepath.Join(p.root, file) }
+
+func or(option *bool, otherwise bool) bool {
+	if option == nil {
+		return otherwise
+	}
+	return *option
+}
+
+// emitOf returns nil unless every way of building the file agrees.
+func emitOf(governing []typecheck.Governing) *prove.Emit {
+	var agreed *prove.Emit
+	for _, config := range governing {
+		o := config.Options
+		if o == nil {
+			return nil
+		}
+		emit := &prove.Emit{
+			VerbatimModuleSyntax:    o.VerbatimModuleSyntax || o.PreserveValueImports,
+			PreserveImports:         o.ImportsNotUsedAsValues != "" && !strings.EqualFold(o.ImportsNotUsedAsValues, "remove"),
+			EmitDecoratorMetadata:   o.EmitDecoratorMetadata,
+			UseDefineForClassFields: or(o.UseDefineForClassFields, hasClassFields(o)),
+			IsolatedModules:         o.IsolatedModules || o.VerbatimModuleSyntax,
+		}
+		for _, factory := range []string{o.JSXFactory, o.JSXFragmentFactory, o.ReactNamespace} {
+			if name, _, _ := strings.Cut(factory, "."); name != "" {
+				emit.JSXNames = append(emit.JSXNames, name)
+			}
+		}
+		// Node keeps every import when it strips types itself, whatever the tsconfig says.
+		mayBeStripped := o.ErasableSyntaxOnly || o.RewriteRelativeImportExtensions || o.AllowImportingTsExtensions && strings.HasPrefix(o.Module, "node")
+		// Some tools apply a tsconfig to a file that it leaves out, and others use their defaults.
+		unlikeDefaults := emit.VerbatimModuleSyntax || emit.PreserveImports || emit.EmitDecoratorMetadata || !emit.UseDefineForClassFields
+		if mayBeStripped && !emit.VerbatimModuleSyntax || !config.Names && unlikeDefaults || agreed != nil && !reflect.DeepEqual(agreed, emit) {
+			return nil
+		}
+		agreed = emit
+	}
+	return agreed
+}
+
+// hasClassFields reports whether the target is ES2022 or later.
+func hasClassFields(o *typecheck.Options) bool {
+	if o.Target == "" {
+		return strings.HasPrefix(o.Module, "node")
+	}
+	return o.Target == "esnext" || len(o.Target) == len("es2022") && o.Target >= "es2022"
+}
