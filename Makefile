@@ -8,7 +8,7 @@ LINTBURN := $(CURDIR)/bin/lintburn
 DIR := .
 AGENT :=
 
-.PHONY: build install dist test-install demo fix-agent test lint crash bench tools
+.PHONY: build install dist test-install demo fix-agent test lint crash soundness bench tools
 
 build:
 	@go build -trimpath -o bin/lintburn ./cmd/lintburn
@@ -46,6 +46,10 @@ lint: tools
 # The whole crash test. `make test` runs a short one.
 crash: tools
 	go test ./cmd/lintburn -run TestCrash -crashes 500 -timeout 1h -v
+
+# The whole search for a false proof. `make test` runs a short one.
+soundness: tools
+	go test ./supervisor/prove/soundness -pairs 100000 -templates -timeout 1h -v
 
 # lintburn beside Ultracite, which needs Node 22 or later: make bench [PARTS="agents bytes"]
 bench: build tools testdata/bench/node_modules/.installed

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 )
@@ -56,3 +57,5 @@ func (p pair) String() string {
 	}
 	return text + fmt.Sprintf("-- before/%s --\n%s-- after/%[1]s --\n%[3]s", p.File, p.Before, p.After)
 }
+
+func (p pair) mentions(text string) bool { return strings.Contains(p.Before+p.After, text) }
