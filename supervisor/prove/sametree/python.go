@@ -97,22 +97,27 @@ func trimComma(tokens []string) []string {
 // withoutTrailingCommas keeps the comma that makes a tuple: (a,) and b[a,].
 func withoutTrailingCommas(tokens []string) []string {
 	var kept []string
-	var optional []bool // for each open bracket, whether a last comma would change nothing
+	type bracket struct {
+		optional bool // a last comma would change nothing
+		fixed    bool // it holds a lambda or a comprehension, whose commas are their own
+	}
+	var open []bracket
 	for i, token := range tokens {
-		top := len(optional) - 1
+		top := len(open) - 1
 		switch {
 		case python.Nesting(token) > 0:
 			follows := i > 0 && (python.Nesting(tokens[i-1]) < 0 || python.IsString(tokens[i-1]) ||
 				python.IsName(tokens[i-1]) && !python.IsKeyword(tokens[i-1]))
 			soft := i > 0 && (tokens[i-1] == "match" || tokens[i-1] == "case") // These may be names too.
-			optional = append(optional, token == "{" || !soft && follows == (token == "("))
+			open = append(open, bracket{optional: token == "{" || !soft && follows == (token == "(")})
 		case python.Nesting(token) < 0:
-			optional = optional[:top]
-		case token == "lambda" && top >= 0: // Its parameters have commas of their own.
-			return tokens
-		case token == "," && top >= 0 && python.Nesting(tokens[i+1]) >= 0:
-			optional[top] = true
-		case token == "," && top >= 0 && optional[top] && tokens[i-1] != "," && python.Nesting(tokens[i-1]) <= 0:
+			open = open[:top]
+		case top < 0 || open[top].fixed:
+		case token == "lambda" || token == "for":
+			open[top].fixed = true
+		case token == "," && python.Nesting(tokens[i+1]) >= 0:
+			open[top].optional = true
+		case token == "," && open[top].optional && tokens[i-1] != "," && python.Nesting(tokens[i-1]) <= 0:
 			continue
 		}
 		kept = append(kept, token)

@@ -47,6 +47,7 @@ func TestLookalikesAreNotTheSame(t *testing.T) {
 		{"a.py", "x = b[a,]\n", "x = b[a]\n"},
 		{"a.py", "x = match[a,]\n", "x = match[a]\n"},
 		{"a.py", "x = (lambda a, b: 1,)\n", "x = (lambda a, b: 1)\n"},
+		{"a.py", "x = [a for a in b,]\n", "x = [a for a in b]\n"},
 		{"a.py", "x = a in (b,)\n", "x = a in (b)\n"},
 		{"a.py", "x = (a + b) * (c)\n", "x = a + b * c\n"},
 		{"a.py", "assert (a, b)\n", "assert a, b\n"},
