@@ -157,3 +157,18 @@ func TestErrors(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestJavaScript(t *testing.T) {
+	for text, want := range map[string]string{
+		"export const f = <T,>(a: T) => a! as T":         "export const f = (a) => a;",
+		"enum E { A = 2, B, C = B * 2, D = 'd' }":        `E[E["B"] = 3] = "B"; E[E["C"] = 6] = "C"; E["D"] = "d";`,
+		"class A { constructor(readonly a: number) {} }": "this.a = a;",
+		"namespace N { export let a = 1; const b = a }":  "const b = N.a;",
+		"const a = <b c={1}>d</b>":                       `React.createElement("b", { c: 1 }, "d")`,
+	} {
+		code, err := parse(t, "a.tsx", text).JavaScript()
+		if got := strings.Join(strings.Fields(code), " "); err != nil || !strings.Contains(got, want) {
+			t.Errorf("%s: got %s, %v", text, got, err)
+		}
+	}
+}
