@@ -3,6 +3,7 @@ package changes
 
 import (
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/prove"
 	"lintburn/supervisor/record"
 )
 
@@ -14,6 +15,9 @@ type Candidate struct {
 	// Resolves reports whether the file could import a module by this specifier. If it is nil, only
 	// the modules that Before imports and Node's own are taken to exist.
 	Resolves func(specifier string) bool
+	Facts    prove.Facts // of a JavaScript or TypeScript file
+	Python   PythonFacts // nil claims nothing
+	Unproved Unproved    // for an autofix and the formatter
 }
 
 // Result is what stays of a candidate.
@@ -36,6 +40,8 @@ type Change struct {
 	Findings []findings.Finding // those that call for it
 	Evidence record.Evidence    // empty if it is dropped
 	Reason   string             // why it is dropped, or why it is not proved
+	// Suggestion is the text of a held autofix, for each of its places.
+	Suggestion []string
 }
 
 // Lines is a run of lines, counted from 1 and inclusive. Where a version has nothing, Last is First-1.

@@ -21,7 +21,7 @@ func readJSON(text []byte) (tree, error) {
 	}
 	strict := fmt.Sprint(value.IsStandard()) // A first comment or trailing comma breaks most readers.
 	value.Minimize()
-	return tree{code: []string{value.String(), strict}, words: wordsOf(string(text))}, nil
+	return tree{code: []string{value.String(), strict}, words: Words(string(text))}, nil
 }
 
 func readTOML(text []byte) (tree, error) {
@@ -30,14 +30,14 @@ func readTOML(text []byte) (tree, error) {
 		return tree{}, err
 	}
 	canonical, err := toml.Marshal(value)
-	return tree{code: []string{string(canonical)}, words: wordsOf(string(text))}, err
+	return tree{code: []string{string(canonical)}, words: Words(string(text))}, err
 }
 
 // A template's "{{ a }}" reads as nested mappings, and so does the "{ { a } }" that a formatter makes of it.
 var templateAction = regexp.MustCompile(`(?m)^.*\{[{%].*$`)
 
 func readYAML(text []byte) (tree, error) {
-	t := tree{words: wordsOf(string(text))}
+	t := tree{words: Words(string(text))}
 	if bytes.Contains(bytes.ReplaceAll(text, []byte("${{"), nil), []byte("{{")) || bytes.Contains(text, []byte("{%")) {
 		t.code = templateAction.FindAllString(string(text), -1)
 	}

@@ -38,7 +38,7 @@ func readGo(text []byte) (tree, error) {
 	}
 	slices.Sort(w.names)
 	for _, group := range file.Comments {
-		t.words = append(t.words, wordsOf(group.Text())...)
+		t.words = append(t.words, Words(group.Text())...)
 		if exampleOutput.MatchString(group.Text()) {
 			t.directives = append(t.directives, group.Text())
 		}

@@ -27,9 +27,9 @@ func readPython(text []byte) (tree, error) {
 			t.code = append(t.code, respelled(token))
 		}
 		for _, comment := range line.Comments {
-			t.words = append(t.words, wordsOf(comment)...)
+			t.words = append(t.words, Words(comment)...)
 			if pythonDirective.MatchString(comment) {
-				t.directives = append(t.directives, fmt.Sprint(i, wordsOf(comment)))
+				t.directives = append(t.directives, fmt.Sprint(i, Words(comment)))
 			}
 		}
 	}

@@ -79,7 +79,8 @@ func marker(text []byte) string {
 	return ""
 }
 
-func wordsOf(text string) []string {
+// Words returns the runs of letters and digits in a text.
+func Words(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return r < utf8.RuneSelf && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 

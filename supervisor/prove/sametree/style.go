@@ -26,7 +26,7 @@ func readStyle(name string, text []byte) (tree, error) {
 	}
 	var t tree
 	for _, comment := range file.Comments {
-		t.words = append(t.words, wordsOf(comment.Text)...)
+		t.words = append(t.words, Words(comment.Text)...)
 		if strings.HasPrefix(comment.Text, "/*!") || strings.HasPrefix(comment.Text, "/*#") {
 			t.directives = append(t.directives, comment.Text)
 		}
