@@ -49,6 +49,7 @@ func newRoot(args []string) *cobra.Command {
 		a.planCommand(),
 		a.fixCommand(),
 		a.checkCommand(),
+		a.proveCommand(),
 		a.baselineCommand(),
 		a.hookCommand(),
 		a.reportCommand(),
