@@ -44,7 +44,9 @@ func (f *File) parseScript(into *Node, name string) (err error) {
 	}
 	f.TypeScript = f.TypeScript || language != ts.JSX
 
-	c := &converter{file: f, text: f.Text[into.Start:into.End], base: into.Start}
+	// The parser takes a #! line only at the very start, where a BOM may stand.
+	text := strings.TrimPrefix(f.Text[into.Start:into.End], bom)
+	c := &converter{file: f, text: text, base: into.End - len(text)}
 	parsed := ts.Parse("/"+name, c.text, language, f.Module)
 	if problems := append(parsed.Diagnostics(), parsed.JSDiagnostics()...); len(problems) > 0 {
 		return f.errorAt(c.base+max(problems[0].Pos(), 0), problems[0].String())

@@ -160,7 +160,7 @@ func goUnits(text string) []*unit {
 			if decl.Tok == token.IMPORT {
 				u.key = "import"
 				if open := int(decl.Lparen - file.FileStart); decl.Lparen.IsValid() && len(inner) > 0 && strings.Contains(text[inner[len(inner)-1].code.End:u.code.End], "\n") {
-					u.inner = tile(inner, open+1+strings.IndexByte(text[open:inner[0].code.Start], '\n'))
+					u.inner = tile(inner, open+1+max(strings.IndexByte(text[open:inner[0].code.Start], '\n'), 0))
 				}
 			}
 			units = append(units, u)
