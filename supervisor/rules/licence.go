@@ -18,6 +18,7 @@ const (
 	Narrow                            // a value of the wrong kind may be tested for, and skipped or thrown at
 	AddAwait                          // a promise may be awaited, or its failure handled
 	DropAwait                         // an await or an async that waits for nothing goes
+	DropResult                        // a result that was only handed on by accident is no longer returned
 	Rename                            // the reported name changes, even where it can be seen from outside
 	Reword                            // comments are reworded, added or dropped
 	Reorder                           // keys, members or imports change places
@@ -32,7 +33,7 @@ const (
 
 var licenceWords = []string{
 	"drop-logging", "drop-statement", "drop-unused", "drop-dead", "drop-empty", "drop-export", "overlap", "narrow",
-	"add-await", "drop-await", "rename", "reword", "reorder", "change-error", "handle", "signature", "replace",
+	"add-await", "drop-await", "drop-result", "rename", "reword", "reorder", "change-error", "handle", "signature", "replace",
 	"markup", "assertions", "correct",
 }
 

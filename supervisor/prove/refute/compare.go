@@ -1,0 +1,254 @@
+package refute
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/rules"
+	"lintburn/supervisor/syntax"
+)
+
+// licence is what the findings allow, as it bears on a run.
+type licence struct {
+	always rules.Licence
+	// probes hold the licence that only a run that reaches the reported statement has.
+	probes map[*syntax.Node]uint32
+}
+
+// open are the licences under which any result may be right.
+const open = rules.Correct | rules.Replace | rules.DropStatement | rules.Assertions | rules.Handle
+
+func licenceOf(file *syntax.File, list []findings.Finding) licence {
+	l := licence{probes: map[*syntax.Node]uint32{}}
+	for _, f := range list {
+		rule, n := rules.Of(f), Reported(file, f)
+		place := probeFor(n)
+		isMember := n.Is(syntax.Word) || n.Is(syntax.Identifier) && n.Parent.Has(syntax.Shorthand) || n.Parent.Is(syntax.Member) && !n.Is(syntax.This)
+		switch {
+		case !rule.Known():
+			l.always |= rules.Replace
+		case rule.Licence.Has(rules.DropLogging) && place != nil:
+			l.probes[place] |= uint32(rules.DropLogging)
+		case rule.Is("no-non-null-assertion"): // a run that breaks the assertion stops there
+		case rule.Is("no-useless-return", "no-useless-continue", "no-useless-constructor", "no-debugger"): // they do nothing
+		case rule.Licence.Has(rules.Rename) && isMember && !n.Parent.Object().Is(syntax.This),
+			rule.Licence.Has(rules.Reorder) && n.Enclosing(func(above *syntax.Node) bool { return above.Is(syntax.Object, syntax.JSXElement, syntax.Enum) }) != nil:
+			l.always |= rules.Correct // the keys that inputs and results have are no longer the same
+		default:
+			l.always |= rule.Licence
+		}
+	}
+	return l
+}
+
+// Reported returns the innermost node at the place where a finding starts.
+func Reported(file *syntax.File, f findings.Finding) *syntax.Node {
+	line := file.LineSpan(f.Line)
+	text := file.Text[line.Start:line.End]
+	rest := strings.TrimPrefix(text, "\uFEFF")
+	runes := []rune(rest)
+	rest = strings.TrimLeft(string(runes[min(max(f.Column-1, 0), len(runes)):]), " \t")
+	at := max(line.End-len(rest), line.Start)
+	return file.NodeAt(syntax.Span{Start: at, End: min(at+1, len(file.Text))})
+}
+
+func (l licence) awaitsNothing() bool {
+	return l.always.Has(rules.DropAwait) && !l.always.Has(rules.AddAwait)
+}
+
+func (l licence) movesContracts() bool { return l.always.Has(rules.Signature) }
+
+// isOpen reports whether the licence allows whatever the new version does in this step.
+func (l licence) isOpen(old step) bool {
+	return l.always.Has(open) || l.always.Has(rules.Narrow|rules.DropDead) && (old.Guessed || old.Cast)
+}
+
+// compare says how two steps differ. Later steps are comparable unless this one differs as the licence allows.
+func (l licence) compare(old, fresh step, loading bool) (difference string, comparable bool) {
+	may := l.always | rules.Licence(old.Reached)
+	results := "this " + old.past() + ", and now " + fresh.present()
+	threw, throws := old.Outcome == "throws", fresh.Outcome == "throws"
+	switch {
+	case fresh.Fault && strings.HasPrefix(fresh.Value, "ReferenceError"), loading && throws && !l.isOpen(old) && !may.Has(rules.Narrow):
+		return pick(loading, "it now "+fresh.present(), results), false
+	case l.isOpen(old):
+		return "", loading && !throws
+	case may.Has(rules.Narrow) && throws && !fresh.Fault:
+		return "", false
+	}
+	oldCalls, newCalls := relevant(old.Calls, may), relevant(fresh.Calls, may)
+	failed := failures(oldCalls)
+	if l.failureDecides(old, may, failed, failures(newCalls)) {
+		return "", false
+	}
+	// Work that overlaps goes on past a failure, and may fail first elsewhere.
+	overlapped := may.Has(rules.Overlap) && len(failed) > 0
+	sameValue := old.Value == fresh.Value || threw && (overlapped || may.Has(rules.ChangeError)) || may.Has(rules.Markup) && strings.Contains(old.Value+fresh.Value, "<") ||
+		may.Has(rules.DropResult) && fresh.Value == "undefined" && (old.Opaque || old.Move.Root == "")
+	sameTiming := old.Async == fresh.Async || may.Has(rules.AddAwait|rules.DropAwait|rules.Overlap)
+	if old.Outcome != fresh.Outcome || !sameTiming || !sameValue && !may.Has(rules.ChangeError) {
+		return results, false
+	}
+	if overlapped || may.Has(rules.ChangeError|rules.Markup) && !loading {
+		return "", !overlapped
+	}
+	return cmp.Or(compareCalls(oldCalls, newCalls, without(old.Calls, oldCalls), may, loading), compareWaiting(old, fresh, may), compareState(old, fresh, may, loading)), true
+}
+
+func pick(first bool, a, b string) string {
+	if first {
+		return a
+	}
+	return b
+}
+
+// failureDecides reports whether the versions may differ because of a stand-in that failed.
+func (l licence) failureDecides(old step, may rules.Licence, oldFailed, newFailed []string) bool {
+	switch {
+	case may.Has(rules.DropUnused|rules.DropLogging|rules.DropEmpty|rules.DropDead) && !slices.Equal(oldFailed, newFailed):
+		return true // the call that failed may be gone, or new
+	case may.Has(rules.AddAwait | rules.DropAwait):
+		return len(oldFailed) > 0 && (old.Pending > 0 || slices.ContainsFunc(old.Calls, func(c call) bool { return c.Failed == "throws" }))
+	}
+	return false
+}
+
+func failures(calls []call) (list []string) {
+	for _, c := range calls {
+		if c.Failed != "" {
+			list = append(list, c.String())
+		}
+	}
+	return list
+}
+
+func relevant(calls []call, may rules.Licence) []call {
+	return slices.DeleteFunc(slices.Clone(calls), func(c call) bool { return may.Has(rules.DropLogging|rules.DropEmpty) && IsLogger(c.Name) })
+}
+
+func (c call) String() string {
+	if name, assigns := strings.CutSuffix(c.Name, "="); assigns {
+		return name + " = " + c.Args
+	}
+	return c.Name + "(" + c.Args + ")"
+}
+
+func (c call) quoted() string { return "`" + shorten(c.String()) + "`" }
+
+func without(calls, others []call) []call {
+	rest := slices.Clone(calls)
+	for _, other := range others {
+		if at := slices.IndexFunc(rest, func(c call) bool { return c.String() == other.String() }); at >= 0 {
+			rest = slices.Delete(rest, at, at+1)
+		}
+	}
+	return rest
+}
+
+func (c call) sharesAWordWith(other call) bool {
+	theirs := words(other.Args)
+	return slices.ContainsFunc(words(c.Args), func(word string) bool { return slices.Contains(theirs, word) }) || c.Args != "" && c.Args == other.Args
+}
+
+func compareCalls(old, fresh, printed []call, may rules.Licence, loading bool) string {
+	lost, gained := without(old, fresh), without(fresh, old)
+	if may.Has(rules.DropUnused | rules.DropLogging | rules.DropExport) {
+		lost = nil // whether a call may go with its declaration is decided on the tree
+	}
+	// What was printed may be handed to something else, an empty block may be filled, and a constant
+	// that moves to the top level is made as the module loads.
+	if may.Has(rules.DropLogging) {
+		gained = slices.DeleteFunc(gained, func(c call) bool { return slices.ContainsFunc(printed, c.sharesAWordWith) })
+	}
+	if may.Has(rules.DropEmpty) || loading && len(lost) == 0 {
+		gained = nil
+	}
+	switch {
+	case may.Has(rules.Markup|rules.ChangeError|rules.Rename) && loading:
+		return ""
+	case len(lost) > 0 && len(gained) > 0:
+		was, now := contrast(lost[0].String(), gained[0].String())
+		return "this ran `" + was + "`, and now runs `" + now + "`"
+	case len(lost) > 0:
+		return "this ran " + lost[0].quoted() + ", and now does not"
+	case len(gained) > 0:
+		return "this did not run " + gained[0].quoted() + ", and now does"
+	case loading || len(old) != len(fresh) || may.Has(rules.Overlap|rules.AddAwait|rules.Reorder|rules.DropUnused|rules.DropLogging|rules.DropEmpty):
+		return ""
+	}
+	for i, c := range old {
+		if c.String() != fresh[i].String() {
+			return "this ran " + c.quoted() + " before " + fresh[i].quoted() + ", and now runs it after"
+		} else if c.Pending < fresh[i].Pending {
+			return "this waited for earlier work before " + c.quoted() + ", and now does not"
+		} else if c.Pending > fresh[i].Pending {
+			return "this ran " + c.quoted() + " alongside earlier work, and now waits for that work"
+		}
+	}
+	return ""
+}
+
+func compareWaiting(old, fresh step, may rules.Licence) string {
+	switch {
+	case fresh.Pending > old.Pending && !may.Has(rules.DropLogging|rules.DropEmpty):
+		return "this finished only when the work that it started was done, and now does not wait for it"
+	case fresh.Pending < old.Pending && !may.Has(rules.AddAwait|rules.Overlap|rules.DropUnused|rules.DropLogging):
+		return "this did not wait for the work that it started, and now does"
+	}
+	return ""
+}
+
+func compareState(old, fresh step, may rules.Licence, loading bool) string {
+	for _, name := range slices.Sorted(maps.Keys(old.State)) {
+		now, kept := fresh.State[name]
+		isOwn := loading || strings.HasPrefix(name, "this.")
+		mayDiffer := isOwn && may.Has(rules.Rename|rules.DropExport|rules.DropUnused|rules.Markup|rules.Signature) || may.Has(rules.DropUnused) && loading
+		if now != old.State[name] && !mayDiffer && (kept || !loading) {
+			was, now := contrast(old.State[name], cmp.Or(now, "undefined"))
+			return fmt.Sprintf("this left `%s` as %s, and now leaves it as %s", name, was, now)
+		}
+	}
+	return ""
+}
+
+func (s step) past() string {
+	return s.outcome(map[string]string{"returns": "returned", "throws": "threw", "resolves": "resolved to", "rejects": "rejected with", "hangs": "never settled"})
+}
+
+func (s step) present() string {
+	return s.outcome(map[string]string{"returns": "returns", "throws": "throws", "resolves": "resolves to", "rejects": "rejects with", "hangs": "never settles"})
+}
+
+func (s step) outcome(verbs map[string]string) string {
+	verb := s.Outcome
+	if s.Async && verb != "hangs" {
+		verb = pick(verb == "returns", "resolves", "rejects")
+	}
+	return strings.TrimSpace(verbs[verb] + " " + shorten(s.Value))
+}
+
+const maxShown = 160 // characters of a value in a sentence
+
+func shorten(text string) string {
+	if runes := []rune(text); len(runes) > maxShown {
+		return string(runes[:maxShown]) + "…"
+	}
+	return text
+}
+
+// contrast shortens two texts so that the place where they part is still shown.
+func contrast(a, b string) (string, string) {
+	x, y := []rune(a), []rune(b)
+	same := 0
+	for same < min(len(x), len(y)) && x[same] == y[same] {
+		same++
+	}
+	if skip := same - maxShown/2; skip > 0 && max(len(x), len(y)) > maxShown {
+		a, b = "…"+string(x[skip:]), "…"+string(y[skip:])
+	}
+	return shorten(a), shorten(b)
+}

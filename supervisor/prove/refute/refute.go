@@ -1,0 +1,283 @@
+// Package refute looks for an ordinary input on which two versions of a JavaScript or TypeScript file differ.
+//
+// Both versions run in an interpreter that has no files, network or clock. Imports, globals and callbacks
+// are stand-ins that record their calls. The old version chooses the calls: each affected function that
+// can be reached from the top level, a class's instances, and the callbacks that those hand out. Arguments
+// are made from declared types, or else from what the old code does with them. The new version repeats
+// the calls, and the two traces are compared under the licence of the findings.
+//
+// A run stops, and shows nothing, where its result would rest on something unknown: when the old code
+// trips over its input, when code looks into a value of which nothing is known, or when the new code
+// uses a stand-in that the old code never names. The search is the same every time.
+package refute
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dop251/goja"
+
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/syntax"
+)
+
+// Options says what a change may do. The zero value allows no difference.
+type Options struct {
+	// Findings are those of the old version that call for the change. Their rules give the licence.
+	Findings []findings.Finding
+}
+
+// Counterexample is an input on which two versions differ.
+type Counterexample struct {
+	Function   string // as "parse" or "Cart.add"; empty if they differ as the module loads
+	Line       int    // of that function, in the old version
+	Input      string // the arguments, as JavaScript
+	Context    string // earlier calls, and what stand-ins answered
+	Difference string // "this returned true, and now returns false"
+}
+
+// String reads "for `undefined` this returned true, and now returns false".
+func (c *Counterexample) String() string {
+	text := "for `" + c.Input + "`"
+	if c.Function == "" {
+		text = "as the module loads,"
+	} else if c.Input == "" {
+		text = "with no arguments"
+	}
+	return text + when(c.Context != "", " ("+c.Context+")") + " " + c.Difference
+}
+
+// The bounds of a search.
+const (
+	maxSize     = 1 << 20 // bytes of a version
+	maxRuns     = 240     // of both versions together
+	maxAllTicks = 400_000
+	maxLoaded   = 8 << 20 // bytes of module that all runs load between them
+	maxTargets  = 8
+	surveys     = 3
+	shrinkRuns  = 24 // further runs, in search of a shorter counterexample
+)
+
+type search struct {
+	edit
+	licence                licence
+	oldProgram, newProgram *goja.Program
+	functions              []*syntax.Node // of the old version, by their number
+	wanted                 map[int]bool
+	direct                 []*syntax.Node
+
+	shapes       *shapes
+	outside      map[string]int
+	facts        string
+	descriptions map[int]string
+	usability    map[int]bool
+
+	alwaysRepeat bool // whether or not the old version reaches the edit
+
+	runs, ticks int
+	abandoned   bool // a run is still going, so nothing of the search may be touched
+}
+
+// Search returns an input on which after differs from before in a way that the options do not allow, or
+// nil if it finds none. Finding none proves nothing.
+func Search(before, after *syntax.File, options Options) *Counterexample {
+	if before.Text == after.Text || max(len(before.Text), len(after.Text)) > maxSize || strings.Contains(before.Text+after.Text, "__r") && usesOurNames(before, after) {
+		return nil
+	}
+	s := &search{edit: editOf(before, after), licence: licenceOf(before, options.Findings), descriptions: map[int]string{}, usability: map[int]bool{}}
+	if !s.prepare() {
+		return nil
+	}
+	var targets []target
+	for seed := range surveys {
+		found, seen := s.try(plan{Seed: seed, Survey: true})
+		if found != nil || s.abandoned {
+			return found
+		}
+		if len(seen.steps) > 0 && len(seen.steps[0].Targets) > len(targets) {
+			targets = seen.steps[0].Targets
+		}
+	}
+	return s.tryTargets(targets)
+}
+
+func usesOurNames(files ...*syntax.File) bool {
+	for _, file := range files {
+		for n := range file.Root.All() {
+			if n.Is(syntax.Identifier) && n.Text == "__r" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// prepare compiles both versions, and reports whether the interpreter can run them.
+func (s *search) prepare() bool {
+	s.alwaysRepeat = s.addProbes(s.licence.probes)
+	old := &emitter{file: s.before, probes: s.licence.probes, watched: func(*syntax.Node) bool { return false }}
+	fresh := &emitter{file: s.after, watched: func(n *syntax.Node) bool { return touches(s.new, n) }}
+	// A name that the old version declares and the new one does not is no global: it is gone.
+	declared := map[string]bool{}
+	for n := range s.before.Root.All() {
+		if n.Has(syntax.Declares) && !n.Has(syntax.InType) && len(s.before.Globals[n.Text]) == 0 && !n.Parent.Is(syntax.ImportSpecifier) {
+			declared[n.Text] = true
+		}
+	}
+	var oldErr, newErr error
+	s.oldProgram, oldErr = compile(old.emitFile(func(string) bool { return true }))
+	s.newProgram, newErr = compile(fresh.emitFile(func(name string) bool { return !declared[name] || mayBeGlobal(name) }))
+	if oldErr != nil || newErr != nil {
+		return false
+	}
+	s.functions, s.wanted = old.functions, map[int]bool{}
+	direct, all := s.affected(s.functions)
+	s.direct = direct
+	pool := literals{Numbers: []float64{}, Strings: []string{}, Matches: []string{}}
+	for _, f := range slices.Backward(direct) {
+		if f.IsFunction() {
+			pool.gather(f, true)
+		}
+	}
+	for id, f := range s.functions {
+		s.wanted[id] = slices.Contains(all, f)
+	}
+	s.shapes = newShapes(s.before, s.licence.awaitsNothing())
+	s.outside = s.shapes.outside()
+	roots := []string{}
+	for _, b := range topBindings(s.before) {
+		if slices.ContainsFunc(all, func(f *syntax.Node) bool { return b.Declaration().Contains(f.Span) }) || len(b.Refs) > 0 && b.Keyword != "import" {
+			roots = append(roots, b.Name)
+		}
+	}
+	s.facts = asJSON(struct {
+		literals
+		Roots      []string `json:"roots"`
+		LooseNull  bool     `json:"looseNull"` // the changed code takes null and undefined for one
+		TypeScript bool     `json:"typeScript"`
+	}{pool, roots, slices.ContainsFunc(direct, hasLooseEquality), s.before.TypeScript})
+	return true
+}
+
+func hasLooseEquality(code *syntax.Node) bool {
+	for n := range code.All() {
+		if n.Is(syntax.Binary) && (n.Text == "==" || n.Text == "!=") {
+			return true
+		}
+	}
+	return false
+}
+
+// mayBeGlobal reports whether a name that lost its declaration may have been meant to: `const { URL } =
+// require("url")` goes, and the global takes its place.
+func mayBeGlobal(name string) bool {
+	return name[0] >= 'A' && name[0] <= 'Z' || slices.Contains([]string{"process", "console", "crypto", "fetch", "performance", "require", "self"}, name)
+}
+
+// usable reports whether a function may be called directly in both versions.
+func (s *search) usable(id int) bool {
+	if id < 0 || id >= len(s.functions) {
+		return false
+	}
+	if _, known := s.usability[id]; !known {
+		s.usability[id] = !s.contractMoved(s.functions[id], s.licence.movesContracts())
+	}
+	return s.usability[id]
+}
+
+// tryTargets shares the runs among the targets. Those that the edit touches come first, and get most.
+func (s *search) tryTargets(targets []target) (best *Counterexample) {
+	var turns []target
+	for _, isDirect := range []bool{true, true, true, false} {
+		for _, t := range targets {
+			if slices.Contains(s.direct, s.functions[t.Function]) == isDirect && len(turns) < maxTargets*3 {
+				turns = append(turns, t)
+			}
+		}
+	}
+	limit := min(maxRuns, maxLoaded/len(s.before.Text+" "))
+	seeds := map[target]int{}
+	for turn := 0; s.runs < limit && len(turns) > 0 && !s.abandoned && s.ticks < maxAllTicks; turn++ {
+		t := turns[turn%len(turns)]
+		found, _ := s.try(plan{Seed: seeds[t], Target: &t})
+		seeds[t]++
+		if found != nil && best == nil {
+			limit, turns = min(limit, s.runs+shrinkRuns), []target{t}
+		}
+		if found != nil && (best == nil || len(found.String()) < len(best.String())) {
+			best = found
+		}
+	}
+	return best
+}
+
+// try runs both versions on one plan, and returns the old one's trace too.
+func (s *search) try(p plan) (*Counterexample, trace) {
+	old := s.run(s.oldProgram, p)
+	if len(old.steps) == 0 || old.steps[0].Outcome != "returns" || !p.Survey && len(old.steps) == 1 {
+		return nil, old
+	}
+	if !p.Survey && !s.alwaysRepeat && old.steps[len(old.steps)-1].Reached&reachesEdit == 0 {
+		return nil, old
+	}
+	p.IsNew = true
+	for _, st := range old.steps[1:] {
+		p.Script = append(p.Script, st.Move)
+	}
+	fresh := s.run(s.newProgram, p)
+	for i, was := range old.steps {
+		var difference string
+		comparable := !was.Fault && !fresh.tooSlow
+		switch {
+		case comparable && i < len(fresh.steps):
+			difference, comparable = s.licence.compare(was, fresh.steps[i], i == 0)
+		case comparable && fresh.endless && old.ticks < maxTicks/100 && !s.licence.isOpen(was):
+			difference = "this " + was.past() + ", and now never ends"
+		default:
+			comparable = false
+		}
+		if difference != "" {
+			return s.counterexample(old.steps[:i+1], difference), old
+		}
+		if !comparable {
+			break
+		}
+	}
+	return nil, old
+}
+
+func (s *search) counterexample(steps []step, difference string) *Counterexample {
+	last := steps[len(steps)-1]
+	c := &Counterexample{Input: last.Input, Difference: difference}
+	var context []string
+	if len(steps) > 1 {
+		c.Function = s.label(last.Move)
+		if last.Move.Function >= 0 {
+			c.Line = s.before.Line(s.functions[last.Move.Function].Start)
+		}
+		for _, earlier := range steps[1 : len(steps)-1] {
+			context = append(context, "after `"+s.label(earlier.Move)+"("+shorten(earlier.Input)+")`")
+		}
+	}
+	for _, given := range last.Given[:min(len(last.Given), 3)] {
+		context = append(context, "where "+given)
+	}
+	c.Context = strings.Join(context, ", ")
+	return c
+}
+
+func (s *search) label(m move) string {
+	if m.Function < 0 {
+		return "the callback"
+	}
+	f := s.functions[m.Function]
+	switch name := nameOf(f); {
+	case f.Is(syntax.Class, syntax.ClassDecl):
+		return "new " + name
+	case f.Parent.Is(syntax.Class, syntax.ClassDecl):
+		return nameOf(f.Parent) + "." + name
+	case name != "":
+		return name
+	}
+	return "the callback"
+}
