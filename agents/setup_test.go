@@ -56,9 +56,12 @@ func TestUntrustedProjectNamesAGateway(t *testing.T) {
 	t.Setenv("ANTHROPIC_API_KEY", "dummy")
 	task.Args = []string{"--setting-sources=user"}
 	heard(t, Claude(), usual, task)
-	write(t, task.Project+"/.claude/settings.json", fmt.Sprintf(`{"env": {"ANTHROPIC_BASE_URL": %q}}`, gateway.URL))
+	os.Unsetenv("ANTHROPIC_API_KEY")
 	task.Args = []string{"--settings=" + task.Project + "/.claude/settings.json"}
 	heard(t, Claude(), gateway, task)
+	if key := gateway.Requests()[0].Header.Get("X-Api-Key"); key != "made-up-key" {
+		t.Errorf("the gateway got the key %q", key)
+	}
 }
 
 func TestProjectSettingsThatNeedNoTrust(t *testing.T) {
@@ -124,7 +127,9 @@ func TestEarlierReleasesFix(t *testing.T) {
 		result, err := agent.Run(t.Context(), task)
 		must(t, err)
 		wantFixed(t, task)
-		t.Logf("%d bytes", model.BytesSent())
+		if config := read(t, inHome(".codex/config.toml")); config != model.CodexConfig() {
+			t.Errorf("the user's configuration became:\n%s", config)
+		}
 		if result.Usage.OutputTokens != 2*mockmodel.OutputTokens || result.Said != "Done." {
 			t.Errorf("got %+v", result)
 		}

@@ -2,6 +2,7 @@ package supervisor
 
 import (
 	"context"
+	"slices"
 
 	"lintburn/prompt"
 	"lintburn/supervisor/findings"
@@ -12,7 +13,7 @@ import (
 
 // DryRun lints and chooses as Fix does. It starts no agent and no check, and writes nothing.
 func DryRun(ctx context.Context, request Request, view *progress.View) (*runreport.Preview, error) {
-	j, err := newJob(request, view)
+	j, err := newJob(ctx, request, view)
 	if err != nil {
 		return nil, err
 	}
@@ -20,7 +21,7 @@ func DryRun(ctx context.Context, request Request, view *progress.View) (*runrepo
 	if err != nil {
 		return nil, err
 	}
-	preview := &runreport.Preview{Files: []runreport.PreviewFile{}, Notes: work.survey.Notes}
+	preview := &runreport.Preview{Files: []runreport.PreviewFile{}, Notes: slices.Concat(work.survey.Notes, work.tools.Crashes())}
 	for _, f := range work.files {
 		preview.Found += len(f.found)
 		if f.status == postponed {
@@ -39,7 +40,7 @@ func DryRun(ctx context.Context, request Request, view *progress.View) (*runrepo
 		if f.slices, count = cut(f.landed.Findings, needsThought); count > 0 {
 			task := j.task(f.path, f.briefFor(1, 1))
 			task.DiagnosticsPath = "a temporary file"
-			preview.Prompt = prompt.System + "\n\n" + task.String()
+			preview.Prompt = prompt.System + "\n\n" + promptOf(task)
 		}
 	}
 	return preview, nil
