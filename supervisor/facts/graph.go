@@ -167,6 +167,6 @@ func (p *Project) inert(self *module, name string) bool {
 	return p.all(p.resolve(self.path, name), func(m *module) (bool, bool) {
 		p.edgesOf(m)
 		reads, reassigns = reads || m.readsImports, reassigns || m.reassignsExports
-		return m != self && !m.acts && !(reads && reassigns) && !p.reachOf(m).acts, true
+		return m != self && !m.acts && (!reads || !reassigns) && !p.reachOf(m).acts, true
 	})
 }

@@ -141,8 +141,8 @@ func installed(from, name string) (dir, subpath string, m *manifest) {
 		return "", "", nil
 	}
 	// Under pnpm a package's own dependencies lie beside its real folder.
-	if real, err := filepath.EvalSymlinks(file); err == nil && isDependency(real) {
-		file = real
+	if resolved, err := filepath.EvalSymlinks(file); err == nil && isDependency(resolved) {
+		file = resolved
 	}
 	return filepath.Dir(file), "." + parts[2], m
 }

@@ -86,7 +86,7 @@ func (l *Layout) Imported(from, name string) []string {
 	// "./user" is user.ts or user/index.ts, and neither user.test.ts nor user.css.
 	exact := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
 		base := path.Base(file)
-		return base != path.Base(name) && !(loadable(file) && (stem(base) == stem(path.Base(name)) || stem(base) == "index"))
+		return base != path.Base(name) && (!loadable(file) || stem(base) != stem(path.Base(name)) && stem(base) != "index")
 	})
 	if len(exact) == 0 && !strings.HasPrefix(name, ".") { // An alias need not end in the file's name.
 		return files

@@ -3,6 +3,7 @@
 package loads
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -94,31 +95,52 @@ func exportsOf(file *syntax.File) map[string]bool {
 // own returns the faults that a text has by itself.
 func own(file *syntax.File) []Fault {
 	var faults []Fault
-	add := func(n *syntax.Node, reason string) { faults = append(faults, Fault{n.Span, reason}) }
 	for n := range file.Root.All() {
-		b := n.Binding
-		switch {
-		case n.Is(syntax.Await) && n.Enclosing((*syntax.Node).IsFunction) != nil && !n.Enclosing((*syntax.Node).IsFunction).Has(syntax.Async):
-			add(n, "await stands in a function that is not async")
-		case !file.Module && (n.Is(syntax.Meta) && n.Text == "import.meta" || n.Is(syntax.Await) && n.Enclosing((*syntax.Node).IsFunction) == nil):
-			add(n, "only an ES module may use import.meta, or await at its top level")
-		case n.Is(syntax.Declarator) && n.Parent.Text == "const" && n.Init() == nil && n.Parent.Role != syntax.AsLeft && !n.Parent.Has(syntax.Declare):
-			add(n, "a constant has no value")
-		case n.Is(syntax.New) && isArrow(n.Callee()):
-			add(n, n.Callee().Text+" is an arrow function, and cannot be constructed")
-		case b == nil || n.Has(syntax.InType):
-		case n.Has(syntax.Declares):
-			if n != b.Decl() && (isLexical(b.Decl()) || isLexical(n)) && !n.Parent.Is(syntax.Namespace) && !b.Decl().Parent.Is(syntax.Namespace) {
-				add(n, n.Text+" is declared twice")
-			}
-		case n.Has(syntax.Writes) && (b.Keyword == "const" || b.Keyword == "import"):
-			add(n, n.Text+" is constant, and is assigned to")
-		case b.Keyword == "import" && (b.Declaration().Has(syntax.TypeOnly) || b.Declaration().Parent.Has(syntax.TypeOnly)) &&
-			!n.Parent.Is(syntax.ExportSpecifier, syntax.ExportDefault, syntax.Computed):
-			add(n, n.Text+" is imported as a type, and used as a value")
+		if reason := cmp.Or(misplaced(file, n), misused(n)); reason != "" {
+			faults = append(faults, Fault{n.Span, reason})
 		}
 	}
 	return append(faults, tooEarly(file)...)
+}
+
+// misplaced says why a node may not stand where it does, or "" if it may.
+func misplaced(file *syntax.File, n *syntax.Node) string {
+	switch n.Kind {
+	case syntax.Await:
+		if function := n.Enclosing((*syntax.Node).IsFunction); function == nil && !file.Module || function != nil && !function.Has(syntax.Async) {
+			return "await stands outside an async function"
+		}
+	case syntax.Meta:
+		if n.Text == "import.meta" && !file.Module {
+			return "only an ES module has import.meta"
+		}
+	case syntax.Declarator:
+		if n.Parent.Text == "const" && n.Init() == nil && n.Parent.Role != syntax.AsLeft && !n.Parent.Has(syntax.Declare) {
+			return "a constant has no value"
+		}
+	case syntax.New:
+		if functionOf(n.Callee()).Is(syntax.Arrow) {
+			return n.Callee().Text + " is an arrow function, and cannot be constructed"
+		}
+	}
+	return ""
+}
+
+// misused says why a name may not be used as it is, or "" if it may.
+func misused(n *syntax.Node) string {
+	switch b := n.Binding; {
+	case b == nil || n.Has(syntax.InType):
+	case n.Has(syntax.Declares):
+		if n != b.Decl() && (isLexical(b.Decl()) || isLexical(n)) && !n.Parent.Is(syntax.Namespace) && !b.Decl().Parent.Is(syntax.Namespace) {
+			return n.Text + " is declared twice"
+		}
+	case n.Has(syntax.Writes) && (b.Keyword == "const" || b.Keyword == "import"):
+		return n.Text + " is constant, and is assigned to"
+	case b.Keyword == "import" && (b.Declaration().Has(syntax.TypeOnly) || b.Declaration().Parent.Has(syntax.TypeOnly)) &&
+		!n.Parent.Is(syntax.ExportSpecifier, syntax.ExportDefault, syntax.Computed):
+		return n.Text + " is imported as a type, and used as a value"
+	}
+	return ""
 }
 
 // isLexical reports whether a name is declared by let, const or class.
@@ -144,8 +166,6 @@ func functionOf(name *syntax.Node) *syntax.Node {
 	}
 	return n
 }
-
-func isArrow(name *syntax.Node) bool { return functionOf(name).Is(syntax.Arrow) }
 
 // These call their argument at once.
 var eagerMethods = strings.Fields("every filter find findIndex flatMap forEach from map reduce some sort toSorted")

@@ -64,7 +64,7 @@ type goWriter struct {
 // write lists every field of a node but its positions and comments.
 func (w *goWriter) write(v reflect.Value) {
 	switch node := v.Interface().(type) {
-	case token.Pos, *ast.CommentGroup, *ast.Object:
+	case token.Pos, *ast.CommentGroup:
 		return
 	case *ast.ParenExpr:
 		w.write(reflect.ValueOf(node.X))
@@ -93,8 +93,8 @@ func (w *goWriter) write(v reflect.Value) {
 		}
 	case reflect.Struct:
 		w.code = append(w.code, v.Type().Name())
-		for i := range v.NumField() {
-			w.write(v.Field(i))
+		for _, field := range v.Fields() {
+			w.write(field)
 		}
 	default:
 		w.code = append(w.code, fmt.Sprint(v.Interface()))

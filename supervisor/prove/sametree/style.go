@@ -36,7 +36,7 @@ func readStyle(name string, text []byte) (tree, error) {
 	for i := 0; i < len(file.Code); i++ {
 		token := file.Code[i]
 		gap := file.Source[end:token.Offset]
-		if token.Pair > i && (token.Text == "{" && gap == "" && strings.Contains("#@", file.At(i-1).Text) && i > 0) {
+		if token.Text == "{" && gap == "" && (file.Is(i-1, "#") || file.Is(i-1, "@")) {
 			i = token.Pair // An interpolation, such as #{$a}, is kept as it is written.
 			token.Text = file.Source[token.Offset:file.Code[i].End()]
 		}
@@ -73,10 +73,9 @@ func styleStatement(pieces []piece, opensBlock, plainCSS bool) string {
 	if !opensBlock && !isRule && len(pieces) > 2 && pieces[1].text == ":" {
 		colon = 1
 	}
-	tight := []string{","}
-	if opensBlock && !isRule && plainCSS && !slices.ContainsFunc(pieces, func(p piece) bool { return p.text == "(" || p.text == "[" }) {
-		tight = append(tight, ">", "+", "~")
-	}
+	tight := tightMarks(pieces, opensBlock && !isRule && plainCSS)
+	// A script may read a custom property as text, and @charset takes only double quotes.
+	asWritten := !plainCSS || strings.HasPrefix(pieces[0].text, "--") || isRule && len(pieces) > 1 && pieces[1].text == "charset"
 	var out strings.Builder
 	for i, p := range pieces {
 		previous := ""
@@ -87,18 +86,28 @@ func styleStatement(pieces []piece, opensBlock, plainCSS bool) string {
 			!slices.Contains(tight, previous) && !slices.Contains(tight, p.text) {
 			out.WriteByte(' ')
 		}
-		// A script may read a custom property as text, and @charset takes only double quotes.
-		literal := strings.HasPrefix(pieces[0].text, "--") || isRule && len(pieces) > 1 && pieces[1].text == "charset"
-		switch {
-		case literal || !plainCSS:
-			out.WriteString(p.text)
-		case len(p.text) > 1 && (p.text[0] == '"' || p.text[0] == '\''):
-			out.WriteString("\x00" + requoted.Replace(p.text[1:len(p.text)-1]) + "\x00")
-		case colon > 0 && previous == "#" && hexColour.MatchString(p.text):
-			out.WriteString(strings.ToLower(p.text))
-		default:
-			out.WriteString(p.text)
+		if !asWritten {
+			p.text = respelledInStyle(p.text, colon > 0 && previous == "#")
 		}
+		out.WriteString(p.text)
 	}
 	return out.String()
+}
+
+// tightMarks returns the punctuation around which a space means nothing.
+func tightMarks(pieces []piece, isSelector bool) []string {
+	if isSelector && !slices.ContainsFunc(pieces, func(p piece) bool { return p.text == "(" || p.text == "[" }) {
+		return []string{",", ">", "+", "~"}
+	}
+	return []string{","}
+}
+
+func respelledInStyle(token string, mayBeColour bool) string {
+	switch {
+	case len(token) > 1 && (token[0] == '"' || token[0] == '\''):
+		return "\x00" + requoted.Replace(token[1:len(token)-1]) + "\x00"
+	case mayBeColour && hexColour.MatchString(token):
+		return strings.ToLower(token)
+	}
+	return token
 }
