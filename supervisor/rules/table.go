@@ -78,8 +78,21 @@ func NeedsPerson(f findings.Finding) string {
 	case f.Rule == findings.NotLinted:
 		return f.Message
 	}
-	return Of(f).Person
+	rule := Of(f)
+	if !rule.Known() && (pathRule.MatchString(f.Rule) || pathMessage.MatchString(f.Message)) {
+		rule = Named("filename-case")
+	}
+	return rule.Person
 }
+
+// A project may name its own rules, so one about a file's name is also told by its words:
+// "file-name-casing" or "Filename is not in kebab case", but not "detect-non-literal-fs-filename".
+var (
+	pathRule = regexp.MustCompile(`(?i)(?:^|[/(:])(?:use-?)?(?:(?:file|folder|dir(?:ectory)?)[-_]?nam(?:es?|ing)(?:[-_]?(?:cas|conv|ext|format|match|regex|style|block)|\)?$)` +
+		`|(?:kebab|snake|pascal|camel)[-_]?(?:case[-_]?)?(?:file[-_]?names?|files|folders))|naming-convention[/-]filename`)
+	pathMessage = regexp.MustCompile(`(?i)^(?:(?:the|this|invalid|bad) )?(?:file|folder|directory) ?names?(?: stem| basename)?(?: ["'\x60].*["'\x60]| \S+\.\w+)?` +
+		`(?::|\.?$| (?:is not|isn't|is invalid|should|must|does|contains|violates))|^rename (?:this|the) file\b`)
+)
 
 // SpansFiles reports whether an edit of another file can take the finding away. A rule about imports
 // that is not in the table is taken to, unless the linter can fix it here.

@@ -50,6 +50,29 @@ func TestARuleOutsideTheTableHasNoLicence(t *testing.T) {
 	}
 }
 
+func TestFindingsAboutAFilesNameNeedAPerson(t *testing.T) {
+	for _, c := range []struct {
+		rule, message string
+		want          bool
+	}{
+		{"check-file/no-index", "", true},
+		{"filenames/match-exported", "", true},
+		{"revive", "filename-format: Filename é.go is not of the format", true},
+		{"@eslint-react/naming-convention/filename-extension", "", true},
+		{"angular/file-name", "", true},
+		{"ours/kebab-case-files", "", true},
+		{"components", `filename stem "a_b" is not PascalCase`, true},
+		{"X12", "File name must be lower case.", true},
+		{"security/detect-non-literal-fs-filename", "Found open with non literal argument", false},
+		{"ours/filename-header", "Add the file name to the header.", false},
+		{"@typescript-eslint/naming-convention", "Variable name `file_name` must match", false},
+	} {
+		if got := NeedsPerson(findings.Finding{File: "a", Rule: c.rule, Message: c.message}); (got != "") != c.want {
+			t.Errorf("%s %s: %q", c.rule, c.message, got)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	if Risk("eslint/sort-keys") == "" || Risk("curly") != "" {
 		t.Error("sort-keys is risky, and curly is not")
