@@ -15,8 +15,18 @@ type program struct{ Name, Text, Probe string }
 
 // Each slip is run before and after its edit, so that no figure rests on a sample that breaks nothing.
 func TestEverySlipChangesBehaviour(t *testing.T) {
+	probeBoth(t, samples(t, "slips"), func(name, before, after string) {
+		if before == after || strings.HasPrefix(before, "does not load") {
+			t.Errorf("%s gives %s before the edit, and %s after it", name, before, after)
+		}
+	})
+}
+
+// probeBoth runs each sample's probe on both versions.
+func probeBoth(t *testing.T, all []sample, report func(name, before, after string)) {
+	t.Helper()
 	byLanguage := map[string][]program{}
-	for _, s := range samples(t, "slips") {
+	for _, s := range all {
 		language := filepath.Ext(s.name)
 		if language != ".py" && language != ".go" {
 			language = ".js"
@@ -40,9 +50,7 @@ func TestEverySlipChangesBehaviour(t *testing.T) {
 			t.Fatalf("%s: %v\n%s%s", language, err, out, &problems)
 		}
 		for i := 0; i < len(seen); i += 2 {
-			if seen[i] == seen[i+1] || strings.HasPrefix(seen[i], "does not load") {
-				t.Errorf("%s gives %s before the edit, and %s after it", programs[i].Name, seen[i], seen[i+1])
-			}
+			report(programs[i].Name, seen[i], seen[i+1])
 		}
 	}
 }

@@ -34,6 +34,8 @@ func licenceOf(file *syntax.File, list []findings.Finding) licence {
 		case rule.Licence.Has(rules.DropLogging) && place != nil:
 			l.probes[place] |= uint32(rules.DropLogging)
 		case rule.Is("no-non-null-assertion"): // a run that breaks the assertion stops there
+		case rule.Is("no-unnecessary-condition", "no-gratuitous-expressions"): // the linter knows the types that are guessed here
+			l.always |= rules.Narrow
 		case rule.Is("no-useless-return", "no-useless-continue", "no-useless-constructor", "no-debugger"): // they do nothing
 		case rule.Licence.Has(rules.Rename) && isMember && !n.Parent.Object().Is(syntax.This),
 			rule.Licence.Has(rules.Reorder) && n.Enclosing(func(above *syntax.Node) bool { return above.Is(syntax.Object, syntax.JSXElement, syntax.Enum) }) != nil:
@@ -64,7 +66,7 @@ func (l licence) movesContracts() bool { return l.always.Has(rules.Signature) }
 
 // isOpen reports whether the licence allows whatever the new version does in this step.
 func (l licence) isOpen(old step) bool {
-	return l.always.Has(open) || l.always.Has(rules.Narrow|rules.DropDead) && (old.Guessed || old.Cast)
+	return l.always.Has(open) || l.always.Has(rules.Narrow) && (old.Guessed || old.Cast)
 }
 
 // compare says how two steps differ. Later steps are comparable unless this one differs as the licence allows.
@@ -77,7 +79,7 @@ func (l licence) compare(old, fresh step, loading bool) (difference string, comp
 		return pick(loading, "it now "+fresh.present(), results), false
 	case l.isOpen(old):
 		return "", loading && !throws
-	case may.Has(rules.Narrow) && throws && !fresh.Fault:
+	case may.Has(rules.Narrow) && throws && !fresh.Fault, may.Has(rules.DropUnused|rules.DropLogging) && threw && strings.HasPrefix(old.Value, "SyntaxError"):
 		return "", false
 	}
 	oldCalls, newCalls := relevant(old.Calls, may), relevant(fresh.Calls, may)
@@ -109,7 +111,7 @@ func pick(first bool, a, b string) string {
 // failureDecides reports whether the versions may differ because of a stand-in that failed.
 func (l licence) failureDecides(old step, may rules.Licence, oldFailed, newFailed []string) bool {
 	switch {
-	case may.Has(rules.DropUnused|rules.DropLogging|rules.DropEmpty|rules.DropDead) && !slices.Equal(oldFailed, newFailed):
+	case may.Has(rules.DropUnused|rules.DropLogging|rules.DropEmpty) && !slices.Equal(oldFailed, newFailed):
 		return true // the call that failed may be gone, or new
 	case may.Has(rules.AddAwait | rules.DropAwait):
 		return len(oldFailed) > 0 && (old.Pending > 0 || slices.ContainsFunc(old.Calls, func(c call) bool { return c.Failed == "throws" }))
@@ -207,7 +209,10 @@ func compareState(old, fresh step, may rules.Licence, loading bool) string {
 		now, kept := fresh.State[name]
 		isOwn := loading || strings.HasPrefix(name, "this.")
 		mayDiffer := isOwn && may.Has(rules.Rename|rules.DropExport|rules.DropUnused|rules.Markup|rules.Signature) || may.Has(rules.DropUnused) && loading
-		if now != old.State[name] && !mayDiffer && (kept || !loading) {
+		if now != old.State[name] && !mayDiffer && (kept || !loading && name != "the result") {
+			if name == "the result" {
+				return "this returned " + old.State[name] + ", and now returns " + now
+			}
 			was, now := contrast(old.State[name], cmp.Or(now, "undefined"))
 			return fmt.Sprintf("this left `%s` as %s, and now leaves it as %s", name, was, now)
 		}

@@ -92,6 +92,11 @@ func (e edit) affected(functions []*syntax.Node) (direct, all []*syntax.Node) {
 	}
 	for _, f := range functions {
 		// Any method can show what a field or the constructor has become.
+		if f.Is(syntax.Class, syntax.ClassDecl) && !slices.ContainsFunc(f.Items(), func(member *syntax.Node) bool {
+			return member.Is(syntax.Field, syntax.Constructor) && touches(spans, member)
+		}) {
+			continue
+		}
 		if touches(spans, f) || f.Parent.Is(syntax.Class, syntax.ClassDecl) && slices.ContainsFunc(f.Parent.Items(), func(member *syntax.Node) bool {
 			return member.Is(syntax.Field, syntax.Constructor) && touches(e.old, member)
 		}) {

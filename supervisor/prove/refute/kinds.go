@@ -1,6 +1,9 @@
 package refute
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // kinds is a set of the sorts of value that an input can be.
 type kinds uint16
@@ -43,7 +46,7 @@ func byName(lists map[kinds]string) map[string]kinds {
 }
 
 // receivers says what has a method of each name.
-func receivers() map[string]kinds {
+var receivers = sync.OnceValue(func() map[string]kinds {
 	return byName(map[kinds]string{
 		anArray: `at concat every fill filter find findIndex findLast findLastIndex flat flatMap forEach includes indexOf join lastIndexOf
 			map pop push reduce reduceRight reverse shift slice some sort splice toReversed toSorted unshift entries keys values`,
@@ -58,10 +61,10 @@ func receivers() map[string]kinds {
 		aSet:      "forEach entries keys values",
 		aFunction: "apply bind call",
 	})
-}
+})
 
 // arguments says what the first argument of a built-in function or method is.
-func arguments() map[string]kinds {
+var arguments = sync.OnceValue(func() map[string]kinds {
 	return byName(map[kinds]string{
 		anArray:  "Array.from Promise.all Promise.allSettled Promise.any Promise.race Set",
 		anObject: "Object.keys Object.values Object.entries Object.assign Object.hasOwn Object.freeze Reflect.ownKeys",
@@ -70,15 +73,15 @@ func arguments() map[string]kinds {
 			.startsWith .endsWith .split .join .localeCompare .hasOwnProperty`,
 		aFunction: ".map .filter .forEach .some .every .reduce .flatMap .then .catch .finally .sort",
 	})
-}
+})
 
 // classes says what `instanceof` and a type's name mean.
-func classes() map[string]kinds {
+var classes = sync.OnceValue(func() map[string]kinds {
 	return byName(map[kinds]string{
 		anArray: "Array ReadonlyArray Iterable", aPromise: "Promise PromiseLike", aDate: "Date", aRegExp: "RegExp",
 		aMap: "Map ReadonlyMap", aSet: "Set ReadonlySet", anError: "Error", aFunction: "Function",
 	})
-}
+})
 
 // typeNames says what `typeof` and a keyword type mean.
 var typeNames = map[string]kinds{"number": aNumber, "string": aString, "boolean": aBoolean, "object": anObject, "function": aFunction}

@@ -15,6 +15,7 @@ import (
 type literals struct {
 	Numbers []float64 `json:"numbers"`
 	Strings []string  `json:"strings"`
+	Keys    []string  `json:"keys"`    // of its object literals
 	Matches []string  `json:"matches"` // of its regular expressions
 }
 
@@ -33,6 +34,8 @@ func (l *literals) gather(code *syntax.Node, followConstants bool) {
 			}
 		case n.Is(syntax.String) && len(n.Text) <= maxLiteralSize && n.Role != syntax.AsSource && isOrdinaryText(n.Text):
 			l.Strings = appendNew(l.Strings, n.Text)
+		case n.Is(syntax.Property) && n.Key().Is(syntax.Word) && isOrdinaryText(n.Key().Text):
+			l.Keys = appendNew(l.Keys, n.Key().Text)
 		case n.Is(syntax.Regex):
 			for _, match := range examplesOf(n.Text) {
 				l.Matches = appendNew(l.Matches, match)

@@ -87,7 +87,7 @@ type step struct {
 	Fault   bool   // the interpreter threw: the input may not be of the kind that the code expects
 	Guessed bool   // an input has no type to vouch for it
 	Cast    bool   // the run has passed an `as`
-	Opaque  bool   // Value is a stand-in of which nothing is known
+	Opaque  bool   // Value is what a stand-in answered
 }
 
 type call struct {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"lintburn/supervisor/syntax"
 )
 
 // Of a function in another file only the name is known. These lists decide which of its calls are
@@ -48,4 +50,17 @@ func IsAction(callee string) bool { return startsWithAny(callee, actionVerbs) }
 // IsLogger reports whether a callee such as "this.logger.info" is named like one that prints.
 func IsLogger(callee string) bool {
 	return slices.ContainsFunc(words(callee), func(word string) bool { return slices.Contains(loggerWords, word) })
+}
+
+// IsBuiltIn reports whether a call looks like one of the language's own, such as Object.keys(o) or text.slice(1).
+func IsBuiltIn(call *syntax.Node) bool {
+	name := globalName(call.Callee().Unwrap())
+	root, method, _ := strings.Cut(name, ".")
+	return slices.Contains(builtIn, root) || root == "" && (receivers()[method] != 0 && fitsBuiltIn(method, call.Args()) ||
+		slices.Contains([]string{"hasOwnProperty", "toString", "valueOf", "isPrototypeOf", "has", "search"}, method))
+}
+
+// CallsBack reports whether a call is of a built-in that runs the function that it is given, such as map or then.
+func CallsBack(call *syntax.Node) bool {
+	return arguments()[globalName(call.Callee())] == aFunction || IsBuiltIn(call)
 }

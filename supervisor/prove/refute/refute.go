@@ -34,6 +34,20 @@ type Counterexample struct {
 	Input      string // the arguments, as JavaScript
 	Context    string // earlier calls, and what stand-ins answered
 	Difference string // "this returned true, and now returns false"
+
+	search *search
+	plan   plan
+}
+
+// HoldsFor reports whether the same input also tells the old version from another new one.
+func (c *Counterexample) HoldsFor(after *syntax.File) bool {
+	other := *c.search
+	other.after, other.new = after, editOf(other.before, after).new
+	if other.abandoned || other.compileNew() != nil {
+		return true
+	}
+	found, _ := other.try(c.plan)
+	return found != nil
 }
 
 // String reads "for `undefined` this returned true, and now returns false".
@@ -116,24 +130,14 @@ func usesOurNames(files ...*syntax.File) bool {
 func (s *search) prepare() bool {
 	s.alwaysRepeat = s.addProbes(s.licence.probes)
 	old := &emitter{file: s.before, probes: s.licence.probes, watched: func(*syntax.Node) bool { return false }}
-	fresh := &emitter{file: s.after, watched: func(n *syntax.Node) bool { return touches(s.new, n) }}
-	// A name that the old version declares and the new one does not is no global: it is gone.
-	declared := map[string]bool{}
-	for n := range s.before.Root.All() {
-		if n.Has(syntax.Declares) && !n.Has(syntax.InType) && len(s.before.Globals[n.Text]) == 0 && !n.Parent.Is(syntax.ImportSpecifier) {
-			declared[n.Text] = true
-		}
-	}
-	var oldErr, newErr error
-	s.oldProgram, oldErr = compile(old.emitFile(func(string) bool { return true }))
-	s.newProgram, newErr = compile(fresh.emitFile(func(name string) bool { return !declared[name] || mayBeGlobal(name) }))
-	if oldErr != nil || newErr != nil {
+	var err error
+	if s.oldProgram, err = compile(old.emitFile(func(string) bool { return true })); err != nil || s.compileNew() != nil {
 		return false
 	}
 	s.functions, s.wanted = old.functions, map[int]bool{}
 	direct, all := s.affected(s.functions)
 	s.direct = direct
-	pool := literals{Numbers: []float64{}, Strings: []string{}, Matches: []string{}}
+	pool := literals{Numbers: []float64{}, Strings: []string{}, Keys: []string{}, Matches: []string{}}
 	for _, f := range slices.Backward(direct) {
 		if f.IsFunction() {
 			pool.gather(f, true)
@@ -157,6 +161,19 @@ func (s *search) prepare() bool {
 		TypeScript bool     `json:"typeScript"`
 	}{pool, roots, slices.ContainsFunc(direct, hasLooseEquality), s.before.TypeScript})
 	return true
+}
+
+func (s *search) compileNew() (err error) {
+	// A name that the old version declares and the new one does not is no global: it is gone.
+	declared := map[string]bool{}
+	for n := range s.before.Root.All() {
+		if n.Has(syntax.Declares) && !n.Has(syntax.InType) && len(s.before.Globals[n.Text]) == 0 && !n.Parent.Is(syntax.ImportSpecifier) {
+			declared[n.Text] = true
+		}
+	}
+	fresh := &emitter{file: s.after, watched: func(n *syntax.Node) bool { return touches(s.new, n) }}
+	s.newProgram, err = compile(fresh.emitFile(func(name string) bool { return !declared[name] || mayBeGlobal(name) }))
+	return err
 }
 
 func hasLooseEquality(code *syntax.Node) bool {
@@ -220,11 +237,12 @@ func (s *search) try(p plan) (*Counterexample, trace) {
 	if !p.Survey && !s.alwaysRepeat && old.steps[len(old.steps)-1].Reached&reachesEdit == 0 {
 		return nil, old
 	}
-	p.IsNew = true
+	repeat := p
+	repeat.IsNew = true
 	for _, st := range old.steps[1:] {
-		p.Script = append(p.Script, st.Move)
+		repeat.Script = append(repeat.Script, st.Move)
 	}
-	fresh := s.run(s.newProgram, p)
+	fresh := s.run(s.newProgram, repeat)
 	for i, was := range old.steps {
 		var difference string
 		comparable := !was.Fault && !fresh.tooSlow
@@ -237,7 +255,7 @@ func (s *search) try(p plan) (*Counterexample, trace) {
 			comparable = false
 		}
 		if difference != "" {
-			return s.counterexample(old.steps[:i+1], difference), old
+			return s.counterexample(p, old.steps[:i+1], difference), old
 		}
 		if !comparable {
 			break
@@ -246,9 +264,9 @@ func (s *search) try(p plan) (*Counterexample, trace) {
 	return nil, old
 }
 
-func (s *search) counterexample(steps []step, difference string) *Counterexample {
+func (s *search) counterexample(p plan, steps []step, difference string) *Counterexample {
 	last := steps[len(steps)-1]
-	c := &Counterexample{Input: last.Input, Difference: difference}
+	c := &Counterexample{Input: last.Input, Difference: difference, search: s, plan: p}
 	var context []string
 	if len(steps) > 1 {
 		c.Function = s.label(last.Move)

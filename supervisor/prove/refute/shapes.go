@@ -18,8 +18,6 @@ type shapes struct {
 	awaitsNothing bool // a finding says that what is awaited is no promise
 	origins       []origin
 	ids           map[string]int
-
-	receivers, arguments, classes map[string]kinds
 }
 
 // origin is all that is known about a value.
@@ -44,7 +42,7 @@ type alternative struct {
 	Keyed   bool       `json:"keyed,omitempty"`
 	Used    bool       `json:"used,omitempty"` // a function is called for its result
 	Signed  bool       `json:"signed,omitempty"`
-	Parsed  bool       `json:"parsed,omitempty"`
+	Parsed  string     `json:"parsed,omitempty"`
 	Guessed bool       `json:"guessed,omitempty"` // no type vouches for it
 }
 
@@ -54,7 +52,7 @@ type property struct {
 }
 
 func newShapes(file *syntax.File, awaitsNothing bool) *shapes {
-	s := &shapes{file: file, awaitsNothing: awaitsNothing, ids: map[string]int{}, receivers: receivers(), arguments: arguments(), classes: classes()}
+	s := &shapes{file: file, awaitsNothing: awaitsNothing, ids: map[string]int{}}
 	s.id(origin{}) // shape 0 is a token
 	return s
 }

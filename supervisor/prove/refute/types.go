@@ -115,8 +115,8 @@ func (u *usage) ofReference(t *syntax.Node, depth int) []alternative {
 	case !name.Is(syntax.Identifier):
 	case name.Binding != nil:
 		return u.ofDeclared(name.Binding, depth)
-	case u.classes[name.Text] != 0:
-		return []alternative{u.ofKind(u.classes[name.Text], args)}
+	case classes()[name.Text] != 0:
+		return []alternative{u.ofKind(classes()[name.Text], args)}
 	case name.Text == "Readonly" && len(args) == 1:
 		return u.ofType(args[0], depth+1)
 	case name.Text == "Record" && len(args) == 2 && args[0].Is(syntax.KeywordType):

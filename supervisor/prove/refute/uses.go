@@ -26,8 +26,9 @@ type usage struct {
 	elementsSuggested          kinds
 
 	truthTested, maybeNull, maybeUndefined bool
-	signed, whole, parsed                  bool // it may be negative; it is an index or a mask; it is read as a number
-	keyed                                  bool // its keys are not fixed
+	signed, whole                          bool   // it may be negative; it is an index or a mask
+	parsed                                 string // how a string is read: its whole or its prefix as a number, or as json
+	keyed                                  bool   // its keys are not fixed
 }
 
 const maxUses = 2000
@@ -172,7 +173,7 @@ func (u *usage) unary(n *syntax.Node) {
 		}
 	case "+":
 		u.suggested |= aString
-		u.parsed = true
+		u.parsed = "whole"
 	case "-", "~", "++", "--":
 		u.need(aNumber)
 		u.signed = u.signed || n.Text == "~" && n.Parent.Text == "~"
@@ -207,7 +208,7 @@ func (u *usage) operand(n, parent *syntax.Node) {
 		}
 		u.flow(parent)
 	case op == "instanceof" && n.Role == syntax.AsLeft:
-		u.testedFor |= u.classes[other.Text] & ^aFunction
+		u.testedFor |= classes()[other.Text] & ^aFunction
 	case op == "in" && n.Role == syntax.AsRight:
 		u.need(anObject)
 		u.keyed = true

@@ -27,8 +27,8 @@ func (u *usage) accessed(access *syntax.Node) {
 	case isCalled && slices.Contains([]string{"toString", "valueOf", "hasOwnProperty"}, key.Text):
 		u.keyed = u.keyed || key.Text == "hasOwnProperty"
 		u.suggested |= map[string]kinds{"toString": aNumber, "hasOwnProperty": anObject}[key.Text]
-	case isCalled && u.receivers[key.Text] != 0 && fitsBuiltIn(key.Text, call.Args()):
-		u.need(u.receivers[key.Text])
+	case isCalled && receivers()[key.Text] != 0 && fitsBuiltIn(key.Text, call.Args()):
+		u.need(receivers()[key.Text])
 		u.builtInMethod(key.Text, call)
 	default:
 		u.need(anObject | aFunction)
@@ -55,9 +55,9 @@ func fitsBuiltIn(method string, args []*syntax.Node) bool {
 func (u *usage) builtInMethod(method string, call *syntax.Node) {
 	var params []*syntax.Node
 	if len(call.Args()) > 0 {
-		params = runtimeParams(localFunction(call.Args()[0]))
+		params = runtimeParams(LocalFunction(call.Args()[0]))
 	}
-	if u.receivers[method]&anArray != 0 {
+	if receivers()[method]&anArray != 0 {
 		u.prop(method, call.Callee()) // in case other uses show that it is no array
 	}
 	switch method {
@@ -84,8 +84,8 @@ func (u *usage) builtInMethod(method string, call *syntax.Node) {
 	}
 }
 
-// localFunction returns the function that an expression is or names, if the file defines it.
-func localFunction(n *syntax.Node) *syntax.Node {
+// LocalFunction returns the function that an expression is or names, if the file defines it.
+func LocalFunction(n *syntax.Node) *syntax.Node {
 	switch n = n.Unwrap(); {
 	case n.IsFunction():
 		return n
@@ -146,7 +146,7 @@ func globalName(callee *syntax.Node) string {
 // passed notes that the value is an argument.
 func (u *usage) passed(arg, call *syntax.Node) {
 	at := slices.Index(call.Args(), arg)
-	if params := runtimeParams(localFunction(call.Callee())); at < len(params) && !params[at].Has(syntax.Rest) {
+	if params := runtimeParams(LocalFunction(call.Callee())); at < len(params) && !params[at].Has(syntax.Rest) {
 		u.flow(params[at])
 		return
 	}
@@ -158,21 +158,23 @@ func (u *usage) passed(arg, call *syntax.Node) {
 		u.signed = u.signed || name == "Math.abs" || name == "Math.sign"
 	case name == "Number":
 		u.suggested |= aString
-		u.parsed = true
+		u.parsed = "whole"
 	case name == "Boolean":
 		u.truthTested = true
 	case name == ".concat":
 		u.suggested |= anArray
 	case slices.Contains([]string{"String", ".includes", ".indexOf", ".has", ".get", ".set", ".delete", ".add"}, name) && at == 0:
 		u.suggested |= aString
-	case u.arguments[name] == 0 || at > 0 && u.arguments[name] != aNumber && name != "Object.assign":
+	case arguments()[name] == 0 || at > 0 && arguments()[name] != aNumber && name != "Object.assign":
 	case name[0] == '.':
-		u.suggested |= u.arguments[name]
+		u.suggested |= arguments()[name]
 		u.whole = true
 	default:
-		u.need(u.arguments[name])
-		u.keyed = u.keyed || u.arguments[name] == anObject
-		u.parsed = u.parsed || strings.Contains(name, "parse")
+		u.need(arguments()[name])
+		u.keyed = u.keyed || arguments()[name] == anObject
+		if strings.Contains(name, "parse") {
+			u.parsed = pick(name == "JSON.parse", "json", "prefix")
+		}
 		if loop := call.Parent; name == "Object.values" && loop.Is(syntax.ForOf) {
 			u.elements = append(u.elements, loop.Left())
 		}

@@ -76,7 +76,7 @@ function* observe(action) {
   } else if (step.outcome !== "hangs") {
     step.value = show(step.result);
   }
-  step.opaque = standIns.get(step.result)?.isToken ?? false;
+  step.opaque = standIns.has(step.result) && step.value.endsWith(")");
   return step;
 }
 
@@ -113,9 +113,13 @@ function* play(move) {
   if (step.result === instance && instance) step.value = "an instance";
   const state = {};
   args.forEach((arg, i) => isObject(arg) && (state[signature.names[i] ?? `argument ${i + 1}`] = show(arg)));
-  const self = isMaker ? instance : entry.owner ? undefined : owner;
+  const self = isMaker ? instance : owner;
   if (isObject(self) && !standIns.has(self)) {
     for (const name of keys(self)) if (ownValue(self, name) !== undefined && typeof ownValue(self, name) !== "function") state[`this.${name}`] = show(ownValue(self, name), 1);
+  }
+  if (isObject(step.result) && !standIns.has(step.result) && typeof step.result !== "function" && !isMaker) {
+    const fields = isObject(self) && !standIns.has(self) ? keys(self).map((name) => ownValue(self, name)) : [];
+    state["the result"] = [...args, ...fields].includes(step.result) ? "the object itself" : "a new object";
   }
   report(step, { move, input, state });
   if (step.outcome === "throws" || seen.fault) return null;
@@ -150,7 +154,7 @@ function* choose({ root, key }) {
     const methods = [...entries.keys()].filter((each) => entries.get(each).maker === entry.maker && host.usable(entries.get(each).id));
     const any = chooser("method");
     script.unshift(entry.maker, ...Array.from({ length: plan.seed % 3 }, () => any(methods)));
-    script.push(any(methods));
+    script.push(...(plan.seed % 2 ? [entry.maker, key] : [any(methods)]));
   }
   for (const [i, each] of script.entries()) {
     if (!(yield* explore(root, each, plan.seed % 2 ? 0 : i))) return;

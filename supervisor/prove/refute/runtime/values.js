@@ -13,7 +13,7 @@
  * @property {boolean} [keyed]
  * @property {boolean} [used]
  * @property {boolean} [signed]
- * @property {boolean} [parsed]
+ * @property {"whole" | "prefix" | "json"} [parsed]
  * @property {boolean} [guessed]
  *
  * @typedef {object} Place
@@ -40,7 +40,8 @@ function chooser(name, salt = 0) {
 /** @param {Place} place @param {string} suffix @returns {Place} */
 const within = (place, suffix) => ({ name: place.name + suffix, salt: place.salt, depth: place.depth + 1, open: place.open });
 
-const KEYS = ["a", "b"];
+const KEYS = ["a", plan.seed % 2 && facts.keys.length > 0 ? chooser("key")(facts.keys) : "b"];
+const PARSED = { whole: ["0", "7", "12", "1.5"], prefix: ["0", "7", "12", "1.5", "12px"], json: ['{"a":1}', "[1]", "{}", "a"] };
 const WORDS = ["", "a", "a", "b", "ab", "Ab c", "2024-03-09", " a.b/c "];
 
 /** @param {ReturnType<typeof chooser>} choose @param {Alternative} sort @returns {number} */
@@ -53,12 +54,12 @@ function makeNumber(choose, sort) {
 
 /** @param {ReturnType<typeof chooser>} choose @param {Alternative} sort @returns {string} */
 function makeString(choose, sort) {
-  if (sort.parsed) return choose(["0", "7", "12", "1.5"]);
+  if (sort.parsed) return choose(PARSED[sort.parsed]);
   const source = choose([WORDS, facts.strings, facts.matches, facts.matches].filter((list) => list.length > 0));
   const text = choose(source);
   if (source === WORDS) return text;
   const other = choose(source);
-  return choose([text, text, text, `${text}a`, `a${text}b`, `${text}a${other}b`, `${text}\n${other}`, text.toUpperCase()]);
+  return choose([text, text, text, `${text}a`, `a${text}b`, `${text}a${other}b`, `${text}\n${other}`, text.toUpperCase(), text.replace(".", "x")]);
 }
 
 /** @param {number} id @param {Place} place @returns {unknown} */
