@@ -50,3 +50,7 @@ const (
 	ESModule             // strict, with its own top level
 	CommonJS             // strict only if it says so, with its own top level
 )
+
+func (f Facts) inert(specifier string) bool {
+	return isNodeModule(specifier) || f.Inert != nil && f.Inert(specifier)
+}

@@ -1,0 +1,205 @@
+package prove
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"lintburn/supervisor/syntax"
+)
+
+// comments requires that no word of a comment is lost, that those which tools read stay where they apply, and that no
+// suppression is added.
+func (p *prover) comments() []Difference {
+	return slices.Concat(p.lostWords(), p.pragmas(), p.newSuppressions())
+}
+
+// wordsOf leaves out what a formatter or a linter may change: the frame of stars, capitals and a closing full stop.
+func wordsOf(c syntax.Comment) []string {
+	text := strings.TrimLeft(c.Text[2:], "/*")
+	if strings.HasPrefix(c.Text, "/*") {
+		text = strings.TrimRight(strings.TrimSuffix(c.Text[2:], "/"), "*")
+	}
+	var words []string
+	for line := range strings.Lines(strings.ToLower(text)) {
+		for word := range strings.FieldsSeq(strings.TrimLeft(line, " \t*")) {
+			if word = strings.TrimRight(word, ".,"); word != "" {
+				words = append(words, word)
+			}
+		}
+	}
+	return words
+}
+
+// suppressionOf returns the kind of check that a comment turns off, or "".
+func suppressionOf(c syntax.Comment) string {
+	text := strings.TrimLeft(c.Text, "/* \t\r\n")
+	for _, start := range []string{"@ts-ignore", "@ts-expect-error"} {
+		if strings.HasPrefix(text, start) {
+			return "type"
+		}
+	}
+	for _, start := range []string{"eslint-disable", "eslint-enable", "oxlint-disable", "oxlint-enable", "biome-ignore", "deno-lint-ignore", "tslint:"} {
+		if strings.HasPrefix(text, start) {
+			return strings.Join(wordsOf(c), " ")
+		}
+	}
+	return ""
+}
+
+// changed returns the comments of one version that the other does not have, word for word.
+func changed(from, other *version) []syntax.Comment {
+	count := map[string]int{}
+	for _, c := range other.Comments {
+		count[c.Text]++
+	}
+	var rest []syntax.Comment
+	for _, c := range from.Comments {
+		if count[c.Text]--; count[c.Text] < 0 {
+			rest = append(rest, c)
+		}
+	}
+	return rest
+}
+
+// lostWords looks for the words of each changed comment, in their order, in the comments that are new.
+func (p *prover) lostWords() []Difference {
+	var pool []string
+	for _, c := range changed(p.new, p.old) {
+		pool = append(pool, wordsOf(c)...)
+	}
+	places := map[string][]int{}
+	for i, word := range pool {
+		places[word] = append(places[word], i)
+	}
+	var differences []Difference
+	for _, c := range changed(p.old, p.new) {
+		words := wordsOf(c)
+		if suppressionOf(c) != "" || len(words) == 0 {
+			continue
+		}
+		at := slices.IndexFunc(places[words[0]], func(start int) bool { return slices.Equal(pool[start:min(len(pool), start+len(words))], words) })
+		if at < 0 {
+			differences = append(differences, p.removed(c.Span, fmt.Sprintf("the comment that was on line %d is gone or reworded", p.old.Line(c.Start))))
+			continue
+		}
+		clear(pool[places[words[0]][at]:][:len(words)])
+		if at == 0 {
+			places[words[0]] = places[words[0]][1:]
+		}
+	}
+	return differences
+}
+
+func (p *prover) newSuppressions() []Difference {
+	had := map[string]int{}
+	for _, c := range changed(p.old, p.new) {
+		had[suppressionOf(c)]++
+	}
+	var differences []Difference
+	for _, c := range changed(p.new, p.old) {
+		kind := suppressionOf(c)
+		if had[kind]--; kind != "" && had[kind] < 0 {
+			differences = append(differences, p.added(c.Span, "a suppression was added"))
+		}
+	}
+	return differences
+}
+
+// The comments that tools read, by what they apply to.
+var (
+	filePragmas = []string{"@jsx", "@flow", "@noflow", "@ts-check", "@ts-nocheck", "@vitest-environment", "@jest-environment", "sourceMappingURL",
+		"sourceURL", "<reference", "<amd-", "@refresh", "@ts-self-types"}
+	nodePragmas = []string{"__PURE__", "__NO_SIDE_EFFECTS__", "__KEY__", "__INLINE__", "__NOINLINE__", "webpack", "turbopack", "@vite-ignore",
+		"istanbul ignore", "c8 ignore", "v8 ignore", "node:coverage", "prettier-ignore", "oxfmt-ignore", "@ngInject", "@deno-types", "@ts-types"}
+)
+
+// pragmaOf returns a comment that tools read together with what it applies to, or "" for any other. One that is only
+// a doc comment with tags may be added.
+func (p *prover) pragmaOf(in *version, c syntax.Comment) (pragma string, mayAdd bool) {
+	start := strings.TrimLeft(c.Text, "/*@# \t\r\n")
+	starts := func(word string) bool { return strings.HasPrefix(start, strings.TrimPrefix(word, "@")) }
+	has := func(word string) bool {
+		return starts(word) && word[0] != '@' || word[0] == '@' && strings.Contains(c.Text, word)
+	}
+	tags := strings.HasPrefix(c.Text, "/**") && strings.Contains(c.Text, "@")
+	switch {
+	case strings.HasPrefix(c.Text, "#!"):
+		return c.Text, false
+	case slices.ContainsFunc(filePragmas, has):
+		statements := in.Statements()
+		return fmt.Sprint(strings.Fields(c.Text), len(statements) == 0 || c.Start < statements[0].Start), false
+	case slices.ContainsFunc(nodePragmas, has), tags && (strings.Contains(c.Text, "@__") || strings.Contains(c.Text, "@internal")):
+		return fmt.Sprint(wordsOf(c), p.anchor(in, c)), false
+	case tags && suppressionOf(c) == "":
+		return fmt.Sprint(slices.DeleteFunc(wordsOf(c), func(word string) bool { return word[0] != '@' }), p.anchor(in, c)), true
+	}
+	return "", false
+}
+
+// anchor describes the code that follows a comment, in a way that a proved change leaves alone.
+func (p *prover) anchor(in *version, c syntax.Comment) string {
+	around := in.NodeAt(c.Span)
+	at, _ := slices.BinarySearchFunc(around.Children, c.End, func(n *node, end int) int { return n.Start - end })
+	if at == len(around.Children) {
+		return "the end"
+	}
+	n := around.Children[at]
+	if n.Kind == syntax.Block && n.Role != syntax.AsItem && len(n.Children) > 0 {
+		n = n.Children[0]
+	}
+	if n.Is(syntax.Import, syntax.Export, syntax.ExportAll, syntax.Directive) {
+		return "the links"
+	}
+	if n.Key() != nil && !n.Is(syntax.Member, syntax.Index) && n.Key().Kind != syntax.Computed {
+		return n.Key().Text
+	}
+	// Otherwise it goes by the first name or literal, and for an expression by whether that is called.
+	called := n.Unwrap().Is(syntax.Call, syntax.New)
+	for each := range n.All() {
+		if each.Kind == syntax.Identifier {
+			if v := p.variables[each.Binding]; v != nil && v.old != nil {
+				return fmt.Sprint(v.old.binding.Name, called)
+			}
+		}
+		if each.Is(syntax.Identifier, syntax.String, syntax.Number, syntax.This) {
+			return fmt.Sprint(each.Text, called)
+		}
+	}
+	return n.Kind.String()
+}
+
+func (p *prover) pragmas() []Difference {
+	type found struct {
+		span   syntax.Span
+		mayAdd bool
+	}
+	collect := func(in *version) (keys []string, all map[string][]found) {
+		all = map[string][]found{}
+		for _, c := range in.Comments {
+			if key, mayAdd := p.pragmaOf(in, c); key != "" {
+				if all[key] == nil {
+					keys = append(keys, key)
+				}
+				all[key] = append(all[key], found{c.Span, mayAdd})
+			}
+		}
+		return keys, all
+	}
+	oldKeys, old := collect(p.old)
+	newKeys, new := collect(p.new)
+	var differences []Difference
+	for _, key := range oldKeys {
+		for _, each := range old[key][min(len(new[key]), len(old[key])):] {
+			differences = append(differences, p.removed(each.span, "a comment that tools read no longer stands before the same code"))
+		}
+	}
+	for _, key := range newKeys {
+		for _, each := range new[key][min(len(new[key]), len(old[key])):] {
+			if !each.mayAdd {
+				differences = append(differences, p.added(each.span, "a comment that tools read stands before other code than it did"))
+			}
+		}
+	}
+	return differences
+}

@@ -1,0 +1,273 @@
+package prove
+
+import (
+	"slices"
+
+	"lintburn/supervisor/syntax"
+)
+
+// The bounds on the paths of one fragment: for a first try, and at most.
+const (
+	fewPaths  = 48
+	manyPaths = 3000
+)
+
+// piece is one side of a fragment.
+type piece struct {
+	in    *version
+	place *node   // a node at which it stands
+	code  []*node // what it consists of
+	span  syntax.Span
+	// ordered says that code above it in the text cannot run after it, loops aside. That holds for statements.
+	ordered bool
+	run     func(*machine) completion
+}
+
+// fragment is a pair of pieces under proof.
+type fragment struct {
+	*prover
+	pieces [2]piece
+
+	twins map[*node]*shape // nil while shared code is run like any other
+	// throws says that each event is also tried as one that throws. It is only needed once a try is met.
+	throws     bool
+	invariants map[[2]*node][][2]*variable // for a pair of loops, the variables that are taken to be equal
+	closures   [][2]*node                  // the functions that are taken to be the same
+}
+
+// failure is how a run gives up, as a panic.
+type failure struct {
+	reason string
+	// definite says that the two sides were seen to part, so that another way of running them will not help.
+	definite bool
+}
+
+const tooMuch = "the change is too large to prove"
+
+// expressions proves two expressions the same. It returns the differences in the functions that they make, and the
+// reason if there is no proof.
+func (p *prover) expressions(a, b *node) ([]Difference, string) {
+	use := max(useOf(a), useOf(b))
+	of := func(in *version, n *node) piece {
+		return piece{in: in, place: n, code: []*node{n}, span: n.Span, run: func(m *machine) completion {
+			value := m.eval(n)
+			switch use {
+			case discarded:
+				value = nil
+			case tested:
+				value = m.test(value, isTruthy)
+			case kept:
+			}
+			return completion{value: value}
+		}}
+	}
+	return p.prove(of(p.old, a), of(p.new, b))
+}
+
+// use is how much of an expression's value counts.
+type use int
+
+const (
+	discarded use = iota
+	tested
+	kept
+)
+
+func useOf(n *node) use {
+	n = wrapped(n)
+	switch parent := n.Parent; {
+	case parent.Kind == syntax.ExprStmt, parent.Kind == syntax.For && n.Role != syntax.AsTest:
+		return discarded
+	case n.Role == syntax.AsTest && parent.Kind != syntax.Case, parent.Kind == syntax.Unary && parent.Text == "!":
+		return tested
+	case parent.Kind == syntax.Logical && parent.Text != "??":
+		return max(tested, useOf(parent))
+	}
+	return kept
+}
+
+// statements is as expressions, for two runs of statements.
+func (p *prover) statements(a, b run) ([]Difference, string) {
+	if p.old.Page && a.holder.Kind == syntax.Script {
+		return nil, "a top-level statement of a page changed, which its compiler may treat specially"
+	}
+	of := func(in *version, r run) piece {
+		return piece{in: in, place: r.holder, code: r.statements(), span: r.span(), ordered: true, run: func(m *machine) completion {
+			end := m.list(r.statements())
+			if end.kind == normal && r.to == len(r.all) {
+				return m.fallOff(r.holder)
+			}
+			return end
+		}}
+	}
+	return p.prove(of(p.old, a), of(p.new, b))
+}
+
+// calls is as expressions, for two whole functions with their parameters.
+func (p *prover) calls(a, b *node) ([]Difference, string) {
+	for _, fn := range []*node{a, b} {
+		// A generator binds its parameters when it is called, and runs its body later.
+		if fn.Has(syntax.Generator) || usesOwn(fn).arguments || decorated(fn) ||
+			slices.ContainsFunc(fn.Params(), func(param *node) bool { return param.Has(propertyModifiers | syntax.Rest) }) {
+			return nil, notTheSame
+		}
+	}
+	of := func(in *version, fn *node) piece {
+		return piece{in: in, place: fn.Body(), code: append(slices.Clone(paramsOf(fn)), fn.Body()), span: fn.Span, run: func(m *machine) completion {
+			args := make([]*term, len(paramsOf(fn)))
+			for i := range args {
+				args[i] = m.term(form{op: "argument", number: i}, anything)
+				if old := paramsOf(a); i < len(old) {
+					args[i].declared = p.old.declaredParam(old[i], true)
+				}
+			}
+			return completion{kind: returns, value: m.invoke(fn, args)}
+		}}
+	}
+	return p.prove(of(p.old, a), of(p.new, b))
+}
+
+// prove tries the cheap way first: running everything. Then it leaves shared code uninterpreted, which has fewer paths
+// and lets a closure use other variables of equal value, but knows less.
+func (p *prover) prove(old, new piece) ([]Difference, string) {
+	f := &fragment{prover: p, pieces: [2]piece{old, new}}
+	inner, first := f.explore(fewPaths)
+	if first == nil && inner == nil {
+		return nil, ""
+	}
+	if first != nil && (first.definite || p.steps < 0) {
+		return nil, first.reason
+	}
+	if f.twins = f.findTwins(); len(f.twins) > 0 {
+		if second, failed := f.explore(manyPaths); failed == nil && (first != nil || len(second) < len(inner)) {
+			return second, ""
+		}
+	}
+	if f.twins = nil; first != nil && first.reason == tooMuch {
+		inner, first = f.explore(manyPaths)
+	}
+	if first != nil {
+		return nil, first.reason
+	}
+	return inner, ""
+}
+
+// explore runs every path, depth first.
+func (f *fragment) explore(limit int) ([]Difference, *failure) {
+	f.throws, f.invariants, f.closures = false, nil, nil
+	var answers []bool
+	for count := 0; ; count++ {
+		if count == limit {
+			return nil, &failure{reason: tooMuch}
+		}
+		threw := f.throws
+		path := &path{fragment: f, answers: answers, terms: map[form]*term{}}
+		failed := path.check()
+		if f.throws != threw {
+			answers = nil
+			continue
+		}
+		if failed != nil {
+			return nil, failed
+		}
+		// The next path gives the other answer to the last question that has one left.
+		for answers = path.answers; len(answers) > 0 && answers[len(answers)-1]; {
+			answers = answers[:len(answers)-1]
+		}
+		if len(answers) == 0 {
+			break
+		}
+		answers[len(answers)-1] = true
+	}
+	var inner []Difference
+	for _, pair := range f.closures {
+		inner = append(inner, f.function(pair[0], pair[1])...)
+	}
+	return inner, nil
+}
+
+// path is one run of both sides.
+type path struct {
+	*fragment
+	answers []bool
+	asked   int
+	terms   map[form]*term
+	events  []*event // of the old side
+}
+
+func (p *path) choose() bool {
+	if p.asked == len(p.answers) {
+		p.answers = append(p.answers, false)
+	}
+	p.asked++
+	return p.answers[p.asked-1]
+}
+
+func (p *path) check() (failed *failure) {
+	defer func() {
+		switch problem := recover().(type) {
+		case nil:
+		case failure:
+			failed = &problem
+		default:
+			panic(problem)
+		}
+	}()
+	old, new := newMachine(p, oldSide), newMachine(p, newSide)
+	oldEnd, newEnd := old.finish(), new.finish()
+	if new.count < len(p.events) {
+		new.part("the new code leaves out " + p.events[new.count].describe(p.old))
+	}
+	if oldEnd.kind != newEnd.kind || oldEnd.label != newEnd.label || oldEnd.loop != newEnd.loop {
+		new.part("the new code does not always go on where the old did")
+	}
+	if (oldEnd.value == nil) != (newEnd.value == nil) || oldEnd.value != nil && !new.equal(oldEnd.value, newEnd.value) {
+		new.part("the result may not be the same")
+	}
+	switch oldEnd.kind {
+	case repeats:
+		new.checkInvariant(old, oldEnd.loop)
+	case normal, breaks, continues:
+		new.checkVariables(old)
+	case returns, throws:
+	}
+	new.checkClosures(old)
+	return nil
+}
+
+// checkVariables requires the paired variables that are read later to be equal again.
+func (m *machine) checkVariables(old *machine) {
+	for _, v := range slices.Concat(old.written, m.written) {
+		if v.paired() && !v.shared && (m.pieces[oldSide].readLater(v.old) || m.pieces[newSide].readLater(v.new)) && !m.equal(old.current(v), m.current(v)) {
+			m.part(v.new.binding.Name + " may be left with another value")
+		}
+	}
+}
+
+func (p piece) readLater(u *usage) bool {
+	scope := u.binding.Scope.Node
+	if within(p.place, scope) && p.place != scope && outermostLoop(p.place.Parent, scope) != nil && len(u.reads) > 0 {
+		return true
+	}
+	return slices.ContainsFunc(u.reads, func(read *node) bool {
+		return read.Start >= p.span.End || !p.ordered && read.Start < p.span.Start
+	})
+}
+
+// checkClosures pairs the functions that the two sides made, in order. What they keep of the variables must be equal.
+func (m *machine) checkClosures(old *machine) {
+	if len(old.made) != len(m.made) {
+		m.unsupported("the two versions do not make the same functions")
+	}
+	for i, a := range old.made {
+		b := m.made[i]
+		for _, kept := range a.kept {
+			if at := slices.IndexFunc(b.kept, func(other held) bool { return other.variable == kept.variable }); at >= 0 && !m.equal(kept.value, b.kept[at].value) {
+				m.unsupported("a function may see another value of " + kept.variable.new.binding.Name)
+			}
+		}
+		if pair := [2]*node{a.function, b.function}; !slices.Contains(m.closures, pair) {
+			m.closures = append(m.closures, pair)
+		}
+	}
+}

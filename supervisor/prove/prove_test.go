@@ -1,0 +1,118 @@
+package prove
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"lintburn/supervisor/syntax"
+)
+
+func parse(t *testing.T, path, text string) *syntax.File {
+	t.Helper()
+	f, err := syntax.Parse(path, []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f
+}
+
+// factsOf reads the words in a case's brackets: an extension, and how the case departs from a private, unchecked module
+// that lies on no cycle.
+func factsOf(t *testing.T, words []string) (path string, facts Facts) {
+	facts = Facts{Emit: &Emit{}, Format: ESModule, Unpublished: true, Acyclic: true, Inert: func(name string) bool { return name == "inert" }}
+	for _, word := range words {
+		switch word {
+		case "checked":
+			facts.Checked, facts.StrictNullChecks = true, true
+		case "loose":
+			facts.StrictNullChecks = false
+		case "published":
+			facts.Unpublished = false
+		case "cycle":
+			facts.Acyclic = false
+		case "script":
+			facts.Format = UnknownFormat
+		case "commonjs":
+			facts.Format = CommonJS
+		case "verbatim":
+			facts.Emit.VerbatimModuleSyntax = true
+		case "metadata":
+			facts.Emit.EmitDecoratorMetadata = true
+		default:
+			if path = "a" + word; !syntax.Supports(path) {
+				t.Fatalf("unknown word %q", word)
+			}
+		}
+	}
+	return cmp.Or(path, "a.ts"), facts
+}
+
+// Each case in testdata is an old text and any number of new ones. A line "=== proved" or "=== unknown" starts a new
+// text. Every pair is tried in both directions, unless the line ends in "one way".
+func TestPairs(t *testing.T) {
+	archives, _ := filepath.Glob("testdata/*.txtar")
+	if len(archives) == 0 {
+		t.Fatal("no cases")
+	}
+	for _, archive := range archives {
+		cases, err := txtar.ParseFile(archive)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, c := range cases.Files {
+			t.Run(c.Name, func(t *testing.T) {
+				_, words, _ := strings.Cut(strings.TrimSuffix(c.Name, "]"), "[")
+				path, facts := factsOf(t, strings.Fields(words))
+				texts := strings.Split(string(c.Data), "\n=== ")
+				if len(texts) < 2 {
+					t.Fatal("no new text")
+				}
+				for _, text := range texts[1:] {
+					heading, text, _ := strings.Cut(text, "\n")
+					want, oneWay := strings.CutSuffix(heading, " one way")
+					before, after := parse(t, path, texts[0]), parse(t, path, text)
+					if got := Compare(before, after, facts); string(got.Verdict) != want {
+						t.Errorf("got %v for\n%s", got, text)
+					}
+					if got := Compare(after, before, facts); !oneWay && string(got.Verdict) != want {
+						t.Errorf("got %v backwards for\n%s", got, text)
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestEachNamesOnlyWhatIsNotProved(t *testing.T) {
+	before := parse(t, "a.ts", "export function f(a, b) {\n  if (a) b();\n  g(a == null);\n  h(1);\n  if (!a) x(); else y();\n}\nexport const k = 1;\n")
+	after := parse(t, "a.ts", "export function f(a, b) {\n  if (a) { b(); }\n  g(a === null);\n  h(1);\n  if (a) y(); else x();\n}\nexport const k = 2;\n")
+	var got []string
+	for _, d := range Each(before, after, Facts{}) {
+		got = append(got, d.Reason[:len("line 1")]+": "+before.Text[d.Before.Start:d.Before.End]+" to "+after.Text[d.After.Start:d.After.End])
+	}
+	if want := []string{"line 3: a == null to a === null", "line 7: 1 to 2"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSharedBranchesDoNotMultiplyPaths(t *testing.T) {
+	branches := strings.Repeat("if (a.b) { log(a); }\n", 200)
+	before := parse(t, "a.ts", "export function f(a) {"+branches+branches+"}")
+	after := parse(t, "a.ts", "function g(b) {"+strings.ReplaceAll(branches, "(a", "(b")+"}\nexport function f(a) { g(a);"+branches+"}")
+	if got := Compare(before, after, Facts{}); got.Verdict != Proved {
+		t.Error(got)
+	}
+}
+
+func TestTooManyPathsAreUnknown(t *testing.T) {
+	before := parse(t, "a.ts", "export function f(a) {"+strings.Repeat("if (!a.b) { x(); } else { y(); }\n", 60)+"}")
+	after := parse(t, "a.ts", "function g(a) {"+strings.Repeat("if (a.b) { y(); } else { x(); }\n", 60)+"}\nexport function f(a) { g(a); }")
+	if got := Compare(before, after, Facts{}); got.Verdict != Unknown {
+		t.Error(got)
+	}
+}

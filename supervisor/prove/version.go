@@ -1,0 +1,173 @@
+package prove
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"lintburn/supervisor/syntax"
+)
+
+// version is one of the two files, with what is worked out about it alone.
+type version struct {
+	*syntax.File
+	facts Facts
+
+	// owned lists the run-time bindings of each function and of the Program, without imports.
+	owned  map[*node][]*syntax.Binding
+	usages map[*syntax.Binding]*usage
+	free   map[*node][]*syntax.Binding
+	shapes map[*node]*shape
+	// patched has the globals that the file assigns to or into, as Math in Math.random = f.
+	patched map[string]bool
+	// constructed has the property names that the file uses as classes, as in new a.b().
+	constructed map[string]bool
+	firstCode   int      // the offset of the first top-level statement that may act
+	jsxNames    []string // what its JSX may compile to uses of
+
+	script           bool // its top-level names may be globals
+	declarationsOnly bool // a .d.ts
+	metadata         bool // its decorators may be given its types at run time
+	unchecked        bool // a comment turns the compiler's checks off
+	lazyJSX          bool // its compiler evaluates what stands in JSX later, or again, as Solid's does
+	looseScopes      bool // a name may mean something other than its Binding
+	onCycle          bool // another module may run while this one is loading, and use its exports
+}
+
+func newVersion(file *syntax.File, facts Facts) *version {
+	name := filepath.Base(file.Path)
+	v := &version{
+		File: file, facts: facts,
+		owned: map[*node][]*syntax.Binding{}, usages: map[*syntax.Binding]*usage{}, free: map[*node][]*syntax.Binding{}, shapes: map[*node]*shape{},
+		patched: map[string]bool{}, constructed: map[string]bool{},
+		script:           !file.Module && facts.Format == UnknownFormat && !strings.HasSuffix(name, ".cjs") && !strings.HasSuffix(name, ".cts"),
+		declarationsOnly: strings.HasSuffix(name, ".d.ts") || strings.HasSuffix(name, ".d.mts") || strings.HasSuffix(name, ".d.cts"),
+		looseScopes:      file.Dynamic,
+		unchecked:        slices.ContainsFunc(file.Comments, func(c syntax.Comment) bool { return strings.Contains(c.Text, "@ts-nocheck") }),
+	}
+	v.survey(file.Root, file.Root)
+	v.firstCode = v.findFirstCode()
+	return v
+}
+
+func (v *version) survey(n, owner *node) {
+	switch {
+	case erased(n):
+		return
+	case n.Kind == syntax.Identifier && n.Has(syntax.Declares):
+		v.own(n, owner)
+	case n.Has(syntax.Writes):
+		if root := rootOf(n); root.Is(syntax.Identifier) && root.Binding == nil {
+			v.patched[root.Text] = true
+		}
+	case n.Kind == syntax.Member && usedAsClass(n):
+		v.constructed[n.Key().Text] = true
+	case n.Kind == syntax.EnumMember:
+		if b := n.Scope().Lookup(n.Key().Text, syntax.MeansValue); b != nil && b.Keyword == "member" {
+			v.owned[owner] = append(v.owned[owner], b)
+		}
+	case n.Kind == syntax.Decorator:
+		v.metadata = v.TypeScript && (v.facts.Emit == nil || v.facts.Emit.EmitDecoratorMetadata)
+	case n.Kind == syntax.JSXElement && v.jsxNames == nil:
+		v.jsxNames = v.findJSXNames()
+	case n.Is(syntax.Import, syntax.ImportEquals, syntax.Export, syntax.ExportAll):
+		v.onCycle = v.onCycle || n.Source() != nil && !n.Has(syntax.TypeOnly) && !v.facts.Acyclic && !isNodeModule(moduleName(n.Source().Text))
+	case n.IsFunction():
+		v.looseScopes = v.looseScopes || v.leaksFromBlock(n)
+		for _, child := range n.Children {
+			if child.Role == syntax.AsName && n.Kind == syntax.FunctionDecl || child.Role == syntax.AsKey || child.Role == syntax.AsDecorator {
+				v.survey(child, owner)
+			} else {
+				v.survey(child, n)
+			}
+		}
+		return
+	}
+	for _, child := range n.Children {
+		v.survey(child, owner)
+	}
+}
+
+func (v *version) own(name, owner *node) {
+	if decls := valueDecls(name.Binding); len(decls) > 0 && decls[0] == name && name.Parent.Kind != syntax.ImportSpecifier {
+		v.owned[owner] = append(v.owned[owner], name.Binding)
+	}
+}
+
+// leaksFromBlock reports whether fn is declared in a block of sloppy code, where it also becomes a var of the function
+// around it, and whether that could be seen.
+func (v *version) leaksFromBlock(fn *node) bool {
+	if fn.Kind != syntax.FunctionDecl || fn.Name() == nil || isBody(fn.Parent) || v.strict(fn.Parent) {
+		return false
+	}
+	name := fn.Name()
+	outer := fn.Parent.Scope().Parent
+	return !fn.Parent.Is(syntax.Block) || len(v.Globals[name.Text]) > 0 || outer.Lookup(name.Text, syntax.MeansValue) != nil ||
+		v.script && frameOf(fn) == v.Root
+}
+
+// strict reports whether the code inside n is strict.
+func (v *version) strict(n *node) bool {
+	if v.Module || v.facts.Format == ESModule {
+		return true
+	}
+	for ; n != nil; n = n.Parent {
+		if n.Is(syntax.Class, syntax.ClassDecl) || (n.IsFunction() || n.Parent == nil) && slices.Contains(directivesOf(n), "use strict") {
+			return true
+		}
+	}
+	return false
+}
+
+// directivesOf returns the directives of a function or of the Program.
+func directivesOf(owner *node) []string {
+	body := owner
+	if owner.IsFunction() {
+		body = owner.Body()
+	}
+	var all []string
+	for _, n := range body.Items() {
+		if n.Kind != syntax.Directive {
+			break
+		}
+		all = append(all, n.Text)
+	}
+	return all
+}
+
+// isBody reports whether n holds the statements of a file, a function or a namespace.
+func isBody(n *node) bool {
+	return n.Is(syntax.Program, syntax.Script) ||
+		n.Is(syntax.Block) && (n.Parent.IsFunction() || n.Parent.Is(syntax.StaticBlock, syntax.Namespace))
+}
+
+// isFrame reports whether the code in n runs at a time of its own.
+func isFrame(n *node) bool {
+	return n.IsFunction() || n.Is(syntax.Field, syntax.StaticBlock, syntax.Program)
+}
+
+func frameOf(n *node) *node { return n.Enclosing(isFrame) }
+
+// rootOf returns the a of a.b[c].
+func rootOf(n *node) *node {
+	for n = n.Unwrap(); n.Is(syntax.Member, syntax.Index); {
+		n = n.Object().Unwrap()
+	}
+	return n
+}
+
+// wrapped returns n with the casts around it.
+func wrapped(n *node) *node {
+	for n.Role == syntax.AsValue && n.Parent.Is(syntax.As, syntax.Satisfies, syntax.NonNull, syntax.Instantiation) {
+		n = n.Parent
+	}
+	return n
+}
+
+// within reports whether n is ancestor or lies below it.
+func within(n, ancestor *node) bool {
+	for n != nil && n != ancestor {
+		n = n.Parent
+	}
+	return n != nil
+}
