@@ -98,7 +98,7 @@ func (m *machine) builtinCall(n *node, callee reference, args []*term) *term {
 	case name == "Object.hasOwn", name == "Object.prototype.hasOwnProperty.call" && callee.this.op == "builtin":
 		return m.effect(n, "has own", isBoolean, args...)
 	// Math.pow(a, b)  →  a ** b    wrong for two bigints, on which only the first throws
-	case name == "Math.pow" && (m.kindsOf(args[0]) | m.kindsOf(args[1])).only(isPlain):
+	case name == "Math.pow" && (m.kindsOf(args[0]).only(isPlain) || m.kindsOf(args[1]).only(isPlain)):
 		return m.binary(n, "**", args[0], args[1])
 	}
 	return nil
@@ -151,5 +151,5 @@ func (m *machine) construct(n *node, class *term, args []*term) *term {
 	if class == m.builtin("Object") && len(args) == 0 {
 		return m.allocate(isOtherObject, m.tuple("object"))
 	}
-	return m.effect(n, "new", isObject|isFunction, append([]*term{class}, args...)...)
+	return m.effect(n, "new", isObject|isFunction, slices.Concat([]*term{class}, args, m.spelling(n))...)
 }

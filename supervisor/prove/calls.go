@@ -14,7 +14,7 @@ func (m *machine) call(n *node, callee reference, args []*term) *term {
 		callee.this = m.undefined()
 	}
 	args = m.argumentsSeen(callee.value, args)
-	result := m.effect(n, "call", builtinResult(callee.value), append([]*term{callee.value, callee.this}, args...)...)
+	result := m.effect(n, "call", builtinResult(callee.value), slices.Concat([]*term{callee.value, callee.this}, args, m.spelling(n))...)
 	if m.side == oldSide {
 		result.declared = m.old.declaredResult(callee.value.declared)
 	}

@@ -24,12 +24,15 @@ func (p *prover) compare(a, b *node) []Difference {
 	}
 	if open(differences) && p.old.standsAlone(a) && p.new.standsAlone(b) {
 		inner, reason := p.expressions(a, b)
-		switch {
-		case reason == "":
+		if reason == "" {
 			differences = inner
-		case !inStep || differences[0].Reason == notTheSame && len(differences) == 1:
+		} else {
 			differences = slices.Clone(differences)
-			differences[0].Reason = reason
+			for i := range differences {
+				if differences[i].Reason == notTheSame {
+					differences[i].Reason = reason
+				}
+			}
 		}
 	}
 	if remembered && (len(differences) > 0 || a.IsFunction()) {
@@ -147,12 +150,11 @@ func (v *version) standsAlone(n *node) bool {
 	case n.Role == syntax.AsCallee:
 		return parent.Kind == syntax.New
 	case n.Role == syntax.AsObject:
-		return !inner.Has(syntax.Chained) || !parent.Has(syntax.Chained)
+		return !inlinedSetting(parent) && (!inner.Has(syntax.Chained) || !parent.Has(syntax.Chained))
 	case parent.Kind == syntax.Unary:
 		return parent.Text != "delete" && parent.Text != "typeof"
-	// Bundlers read the argument of require and import() without running it.
-	case parent.Kind == syntax.Call:
-		return !parent.Callee().IsGlobal("require") && !parent.Callee().Is(syntax.Meta)
+	case namesFile(parent):
+		return n != parent.Args()[0]
 	}
 	return !parent.Is(syntax.Import, syntax.Export, syntax.ExportAll)
 }

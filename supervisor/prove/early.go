@@ -92,7 +92,7 @@ func (v *version) misplaced(n *node) string {
 	case syntax.Labeled:
 		wrong = !isFrame(n.Enclosing(func(outer *node) bool { return isFrame(outer) || outer.Kind == syntax.Labeled && outer.Text == n.Text }))
 	case syntax.Super:
-		owner := n.Enclosing(func(outer *node) bool { return isFrame(outer) && outer.Kind != syntax.Arrow })
+		owner := ownerOfThis(n)
 		wrong = owner.Is(syntax.Function, syntax.FunctionDecl, syntax.Program) || n.Role == syntax.AsCallee && owner.Kind != syntax.Constructor
 	case syntax.Import, syntax.Export, syntax.ExportAll, syntax.ExportDefault:
 		wrong = !isBody(n.Parent) || frameOf(n) != v.Root

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -83,13 +84,13 @@ func (m *machine) bigInt(digits string, at *node) *term {
 
 // this throws in a derived class's constructor until super() has returned.
 func (m *machine) this(n *node) *term {
-	owner := n.Enclosing(func(outer *node) bool { return isFrame(outer) && outer.Kind != syntax.Arrow })
+	owner := ownerOfThis(n)
 	t := m.term(form{op: "this"}, anything)
 	if owner.Kind == syntax.Constructor && owner.Parent.Extends() != nil && !afterSuper(n, owner) {
 		m.mayThrow(m.record(n, "check this", anything))
 	}
-	if m.side == oldSide && owner.Parent.Is(syntax.Class, syntax.ClassDecl) && !owner.Has(syntax.Static) && m.old.typed() {
-		t.declared = declared{kinds: anything, members: owner.Parent}
+	if m.side == oldSide {
+		t.declared = m.old.declaredThis(n)
 	}
 	return t
 }
@@ -185,11 +186,34 @@ func (m *machine) get(at *node, object, key *term) *term {
 	if member := m.builtinMember(object, key); member != nil {
 		return member
 	}
-	value := m.effect(at, "get", anything, object, key)
+	value := m.quietGet(at, object, key)
+	if value == nil {
+		value = m.effect(at, "get", anything, object, key)
+	}
 	if m.side == oldSide {
 		value.declared = m.old.declaredMember(object.declared, m.kindsOf(object), key)
 	}
 	return value
+}
+
+var standardMethods = strings.Fields(`at charAt concat endsWith every filter find findIndex flatMap forEach includes indexOf join
+	lastIndexOf map padEnd padStart pop push reduce replace replaceAll shift slice some sort splice split startsWith substring
+	toLowerCase toUpperCase trim unshift`)
+
+// quietGet returns a property whose reading runs no code and cannot throw, or nil.
+//
+//	xs.push(f())  →  const x = f(); xs.push(x)    proved only if xs is known to be an array
+func (m *machine) quietGet(at *node, object, key *term) *term {
+	standard := object.known[m.side].only(isArray|isString) ||
+		object.declared.present && object.declared.kinds.only(isArray|isString|isUndefined)
+	switch {
+	case key.op != "literal":
+	case object.op == "namespace" && isCallee(at), standard && slices.Contains(standardMethods, key.text):
+		return m.term(form{op: "method", left: object, right: key}, anything)
+	case object.op == "namespace", standard && key.text == "length":
+		return m.term(form{op: "property", number: m.world, left: object, right: key}, anything)
+	}
+	return nil
 }
 
 // reference is the value of a link in a chain such as a?.b.c().
@@ -218,6 +242,9 @@ func (m *machine) link(n *node) reference {
 	}
 	if n.Kind == syntax.Call {
 		return reference{value: m.call(n, base, m.arguments(n.Args())), this: m.undefined()}
+	}
+	if inlinedSetting(n) {
+		return reference{value: m.effect(n, "get setting", anything, base.value, m.accessKey(n)), this: base.value}
 	}
 	return reference{value: m.get(n, base.value, m.accessKey(n)), this: base.value}
 }

@@ -231,6 +231,9 @@ func (p *path) check() (failed *failure) {
 		new.checkVariables(old)
 	case returns, throws:
 	}
+	if len(old.elements) != len(new.elements) || slices.ContainsFunc(old.elements, func(t *term) bool { return !slices.Contains(new.elements, t) }) {
+		new.unsupported("the two versions do not make the same JSX elements")
+	}
 	new.checkClosures(old)
 	return nil
 }

@@ -101,7 +101,9 @@ func (m *machine) element(n *node) *term {
 			values = append(values, m.tuple("child", m.jsxValue(child.node)))
 		}
 	}
-	return m.allocate(anything, m.tuple("element", values...))
+	element := m.allocate(anything, m.tuple("element", values...))
+	m.elements = append(m.elements, element)
+	return element
 }
 
 func (m *machine) jsxValue(n *node) *term {

@@ -24,12 +24,13 @@ type machine struct {
 	memory  map[*variable]*term // what was stored in shared variables since other code last ran
 	ready   map[*variable]bool  // the checked variables that are known to be past their declaration
 
-	count   int // of events
-	world   int // of the events that may have run other code
-	loops   int // entered so far
-	objects map[*term]int
-	made    []closure
-	inlined []*node // the functions that are being run in place
+	count    int // of events
+	world    int // of the events that may have run other code
+	loops    int // entered so far
+	objects  map[*term]int
+	made     []closure
+	elements []*term // of JSX
+	inlined  []*node // the functions that are being run in place
 }
 
 func newMachine(p *path, side int) *machine {
@@ -172,6 +173,8 @@ func (m *machine) read(name *node) *term {
 	switch {
 	case v == nil:
 		return m.global(name)
+	case v.imported && name.Binding.Decl().Parent.Text == "*" && name.Binding.Decl().Parent.Parent.Text != "defer":
+		return m.term(form{op: "namespace", variable: v}, anything)
 	case v.imported && isCallee(name):
 		return m.term(form{op: "imported function", variable: v}, anything)
 	case v.imported: // the other module may assign to it

@@ -157,8 +157,13 @@ func (p *prover) mayPair(a, b *usage) bool {
 	v := newVariable(a, b)
 	sameKeyword := a.binding.Keyword == b.binding.Keyword
 	switch {
-	// The name of a function expression has its value from the start, with no statement to compare.
-	case (a.decl.Kind == syntax.Function) != (b.decl.Kind == syntax.Function):
+	// The name of a function or a class expression has its value from the start, with no statement to compare.
+	case a.decl.Kind != b.decl.Kind && (a.decl.Is(syntax.Function, syntax.Class) || b.decl.Is(syntax.Function, syntax.Class)),
+		a.decl.Kind != b.decl.Kind && (a.decl.Is(syntax.FunctionDecl) || b.decl.Is(syntax.FunctionDecl)) && !v.floats,
+		(a.frame.Kind == syntax.StaticBlock) != (b.frame.Kind == syntax.StaticBlock):
+		return false
+	// The compiler drops an import a = require("m") that is not used.
+	case a.decl.Kind == syntax.ImportEquals && (len(a.reads) == 0) != (len(b.reads) == 0):
 		return false
 	case a.exposed || b.exposed:
 		// let x → const x is wrong if the markup assigns to x.

@@ -58,7 +58,17 @@ func (m *machine) fallOff(holder *node) completion {
 	return completion{}
 }
 
+// refuseHoisted gives up on a function declaration that does not float, since it counts even where it is not reached.
+func (m *machine) refuseHoisted(statements []*node) {
+	for _, n := range statements {
+		if n.Kind == syntax.FunctionDecl && !m.floating(m.in, n) {
+			m.cannotRun(n)
+		}
+	}
+}
+
 func (m *machine) list(statements []*node) completion {
+	m.refuseHoisted(statements)
 	for _, n := range statements {
 		if end := m.statement(n); end.kind != normal {
 			return end
@@ -133,12 +143,7 @@ func (m *machine) declaration(n *node) {
 	case n.Kind != syntax.Declarator || disposes(n.Parent):
 		m.cannotRun(n)
 	case n.Init() != nil:
-		count := m.count
-		value := m.eval(n.Init())
-		if m.side == oldSide && m.count > count && value == m.events[m.count-1].result && n.Type() != nil {
-			value.declared = m.old.declaredType(n.Type(), 0)
-		}
-		m.bind(n.Name(), value)
+		m.bind(n.Name(), m.eval(n.Init()))
 	case n.Parent.Text != "var" || m.stillUndefined(n.Name()):
 		m.write(n.Name(), m.undefined())
 	}
@@ -152,6 +157,9 @@ func (m *machine) stillUndefined(name *node) bool {
 
 func (m *machine) switchStatement(n *node) completion {
 	value, cases := m.eval(n.Value()), n.Items()
+	for _, each := range cases {
+		m.refuseHoisted(statementsOf(each))
+	}
 	first := slices.IndexFunc(cases, func(each *node) bool {
 		return each.Test() != nil && m.is(m.strictEqual(value, m.eval(each.Test())), isTrue)
 	})

@@ -143,7 +143,7 @@ func (r *typeReader) reference(name *node) string {
 		return "global " + name.Text
 	case b.Decl().Parent.Kind == syntax.ImportSpecifier:
 		return importedName(b.Decl().Parent)
-	case b.Scope.Parent == nil:
+	case b.Scope.Parent == nil || name.Has(syntax.InType) && slices.Contains([]string{"type", "interface", "enum"}, b.Keyword):
 		if !r.seen[b] {
 			r.seen[b] = true
 			r.waiting = append(r.waiting, b)

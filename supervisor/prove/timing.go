@@ -26,7 +26,9 @@ type usage struct {
 	// seenByFloating says that it is used in a function that has no fixed place among the statements.
 	seenByFloating bool
 
-	assigned [3]kinds // the results of assignedKinds, by depth
+	// The results of assignedKinds and declaredBinding, by depth.
+	assigned [3]kinds
+	declared [maxHops]*declared
 }
 
 func (v *version) usage(b *syntax.Binding) *usage {
@@ -252,6 +254,9 @@ func outermostLoop(n, scope *node) *node {
 // are better run where they stand.
 func (u *usage) mayFloat() bool {
 	if u.reassigned || u.early || !inertDeclaration(u.decl) || u.exposed && (u.exported || u.decl.Kind != syntax.FunctionDecl) {
+		return false
+	}
+	if u.binding.Keyword == "var" && !isBody(u.decl.Parent.Parent) { // it may be passed over, or run many times
 		return false
 	}
 	return u.function() != nil || u.binding.Scope.Node.Kind == syntax.Program

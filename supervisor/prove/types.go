@@ -15,6 +15,7 @@ type declared struct {
 	members  *node // the interface, object type, class or function type that describes it
 	element  *node // the type of an array's elements
 	iterable bool
+	present  bool // the type as written rules out null and undefined, and the compiler holds to that
 }
 
 var undeclared = declared{kinds: anything}
@@ -31,6 +32,7 @@ func (v *version) declaredType(t *node, depth int) declared {
 		return undeclared
 	}
 	d := v.readType(t, depth)
+	d.present = v.facts.StrictNullChecks && d.kinds&isNullish == 0
 	if !v.facts.StrictNullChecks {
 		d.kinds |= isNullish
 	}
@@ -55,7 +57,7 @@ func (v *version) readType(t *node, depth int) declared {
 			return declared{kinds: k}
 		}
 	case syntax.LiteralType:
-		return declared{kinds: v.evidentKinds(t.Value(), nil, 0)}
+		return declared{kinds: v.assignedValue(t.Value(), nil, 0)}
 	case syntax.Template:
 		return declared{kinds: isString}
 	case syntax.ArrayType:
@@ -117,7 +119,7 @@ func (v *version) readReference(t *node, depth int) declared {
 func (v *version) declaredParam(param *node, argument bool) declared {
 	d := v.declaredSlot(param, 0)
 	if argument && param.Init() != nil {
-		d.kinds |= isUndefined
+		d.kinds, d.present = d.kinds|isUndefined, false
 	}
 	return d
 }
@@ -134,16 +136,37 @@ func (v *version) declaredSlot(slot *node, depth int) declared {
 		d = v.declaredType(&node{Kind: syntax.LiteralType, Children: []*node{{Kind: slot.Init().Kind, Role: syntax.AsValue}}}, depth)
 	}
 	if slot.Has(syntax.Optional|syntax.Definite) || slot.Kind != syntax.Param && slot.Init() == nil && !slot.Has(syntax.InType) {
-		d.kinds |= isUndefined
+		d.kinds, d.present = d.kinds|isUndefined, false
 	}
 	return d
 }
 
+// maxHops bounds how many variables a type is followed through.
+const maxHops = 4
+
+// declaredBinding gives the type that a variable starts with, if all that is assigned to it is of that type too. The
+// annotation of a variable is not enough, since `const n: number = x` passes when x is any.
 func (v *version) declaredBinding(b *syntax.Binding, depth int) declared {
-	if !v.typed() || len(b.Decls) != 1 || depth > maxAliases {
+	if !v.typed() || len(b.Decls) != 1 || depth >= maxHops || len(valueDecls(b)) == 0 {
 		return undeclared
 	}
-	return v.declaredTarget(b.Decls[0], depth)
+	u := v.usage(b)
+	if u.declared[depth] == nil {
+		d := v.declaredTarget(b.Decls[0], depth+1)
+		if u.reassigned {
+			d = declared{kinds: d.kinds}
+		}
+		for _, write := range u.writes[1:] {
+			if !write.Parent.Is(syntax.Assign, syntax.Update) || !v.declaredValue(write.Parent, typing{b, d}, depth+1).kinds.only(d.kinds) {
+				d = undeclared
+			}
+		}
+		if u.early && u.hoisted() || u.exposed && u.changesUnderClosure {
+			d = undeclared
+		}
+		u.declared[depth] = &d
+	}
+	return *u.declared[depth]
 }
 
 // declaredTarget gives the type of a name or a pattern in a declaration.
@@ -151,39 +174,63 @@ func (v *version) declaredTarget(target *node, depth int) declared {
 	switch slot := target.Parent; {
 	case slot.Kind == syntax.FunctionDecl:
 		return declared{kinds: isFunction, members: slot}
-	case slot.Kind == syntax.PatternElement && slot.Key().Is(syntax.Word) && slot.Init() == nil:
+	case slot.Kind == syntax.PatternElement && slot.Key().Is(syntax.Word):
 		whole := v.declaredTarget(slot.Parent, depth)
-		return v.declaredProperty(whole, whole.kinds, slot.Key().Text)
-	case !slot.Is(syntax.Param, syntax.Declarator):
+		return v.withDefault(slot, v.declaredProperty(whole, whole.kinds, slot.Key().Text), depth)
+	case slot.Kind == syntax.Param:
+		return v.withDefault(slot, v.declaredSlot(slot, 0), depth)
+	case slot.Kind != syntax.Declarator:
 		return undeclared
 	case slot.Parent.Role == syntax.AsLeft && slot.Parent.Parent.Kind == syntax.ForOf:
-		return v.declaredElement(v.declaredValue(slot.Parent.Parent.Right(), depth+1))
-	case slot.Kind == syntax.Declarator && slot.Type() == nil && slot.Init() != nil && !isConstant(slot.Init()):
-		// What the start narrows a let to need not last, so only a number is believed of one.
-		d := v.declaredValue(slot.Init(), depth+1)
-		if slot.Parent.Text == "const" || d.kinds.only(isNumber|isNullish) {
-			return d
-		}
+		return v.declaredElement(v.declaredValue(slot.Parent.Parent.Right(), typing{}, depth))
+	case slot.Init() == nil:
 		return undeclared
 	default:
-		return v.declaredSlot(slot, depth)
+		return v.declaredValue(slot.Init(), typing{}, depth)
 	}
 }
 
-// declaredValue gives the type of a simple expression.
-func (v *version) declaredValue(n *node, depth int) declared {
-	switch {
+func (v *version) withDefault(slot *node, d declared, depth int) declared {
+	if slot.Init() != nil {
+		if other := v.declaredValue(slot.Init(), typing{}, depth).kinds; !other.only(d.kinds) {
+			return declared{kinds: d.kinds | other}
+		}
+	}
+	return d
+}
+
+// typing is the type that a variable is taken to have while what is assigned to it is read.
+type typing struct {
+	binding *syntax.Binding
+	declared
+}
+
+// declaredValue gives the type of a simple expression. A cast tells nothing.
+func (v *version) declaredValue(n *node, assumed typing, depth int) declared {
+	of := func(operand *node) declared { return v.declaredValue(operand, assumed, depth) }
+	switch n = n.Unwrap(); {
+	case n.Kind == syntax.Identifier && n.Binding != nil && n.Binding == assumed.binding:
+		return assumed.declared
 	case n.Kind == syntax.Identifier && n.Binding != nil:
 		return v.declaredBinding(n.Binding, depth)
+	case n.Kind == syntax.This:
+		return v.declaredThis(n)
 	case n.Kind == syntax.Member && !n.Has(syntax.Chained):
-		object := v.declaredValue(n.Object(), depth)
+		object := of(n.Object())
 		return v.declaredProperty(object, object.kinds, n.Key().Text)
 	case n.Kind == syntax.Call && !n.Has(syntax.Chained):
-		return v.declaredResult(v.declaredValue(n.Callee(), depth))
-	case n.Kind == syntax.Binary && n.Text == "-":
-		return declared{kinds: arithmeticKinds("-", v.declaredValue(n.Left(), depth).kinds, v.declaredValue(n.Right(), depth).kinds)}
+		return v.declaredResult(of(n.Callee()))
+	case n.IsFunction():
+		return declared{kinds: isFunction, members: n}
 	}
-	return declared{kinds: v.evidentKinds(n, nil, 0)}
+	return declared{kinds: evidentKinds(n, func(operand *node) kinds { return of(operand).kinds })}
+}
+
+func (v *version) declaredThis(n *node) declared {
+	if owner := ownerOfThis(n); v.typed() && owner.Parent.Is(syntax.Class, syntax.ClassDecl) && !owner.Has(syntax.Static) && owner.Kind != syntax.StaticBlock {
+		return declared{kinds: anything, members: owner.Parent}
+	}
+	return undeclared
 }
 
 func (v *version) declaredElement(list declared) declared { return v.declaredType(list.element, 0) }
@@ -194,7 +241,7 @@ func (v *version) declaredMember(object declared, can kinds, key *term) declared
 		return v.declaredProperty(object, can, key.text)
 	case key.op == "literal" || (key.sure & key.declared.kinds).only(isNumber|isUndefined):
 		d := v.declaredElement(object)
-		d.kinds |= isUndefined
+		d.kinds, d.present = d.kinds|isUndefined, false
 		return d
 	}
 	return undeclared
@@ -235,90 +282,8 @@ func (v *version) declaredProperty(object declared, can kinds, name string) decl
 }
 
 func (v *version) declaredResult(callee declared) declared {
-	if !callee.members.Is(syntax.FunctionType, syntax.FunctionDecl, syntax.Method) {
+	if !callee.members.Is(syntax.FunctionType, syntax.FunctionDecl, syntax.Function, syntax.Arrow, syntax.Method) {
 		return undeclared
 	}
 	return v.declaredType(callee.members.Type(), 0)
-}
-
-// inferred returns what a variable can hold by all that is ever assigned to it. It needs no types.
-//
-//	for (let i = 0; …; i++)  →  i += 1
-func (p *prover) inferred(v *variable) kinds {
-	if v.imported {
-		return anything
-	}
-	if v.holds == 0 {
-		for _, u := range v.usages() {
-			v.holds |= p.versionOf(u).assignedKinds(u, 0)
-		}
-	}
-	return v.holds
-}
-
-func (v *version) assignedKinds(u *usage, depth int) kinds {
-	if u.exposed || u.decl.Kind != syntax.Declarator || u.decl.Init() == nil || u.early && u.hoisted() || depth > 2 {
-		return anything
-	}
-	if u.assigned[depth] != 0 {
-		return u.assigned[depth]
-	}
-	first := v.evidentKinds(u.decl.Init(), nil, depth+1)
-	self := map[*syntax.Binding]kinds{u.binding: first}
-	for _, write := range u.writes {
-		source := write.Parent
-		if source.Kind == syntax.Declarator {
-			source = source.Init()
-		}
-		if !write.Parent.Is(syntax.Declarator, syntax.Assign, syntax.Update) || source == nil || !v.evidentKinds(source, self, depth+1).only(first) {
-			first = anything
-			break
-		}
-	}
-	u.assigned[depth] = first
-	return first
-}
-
-// evidentKinds returns what an expression can give, going by its operators and literals.
-func (v *version) evidentKinds(n *node, assumed map[*syntax.Binding]kinds, depth int) kinds {
-	of := func(operand *node) kinds { return v.evidentKinds(operand, assumed, depth) }
-	switch n = n.Unwrap(); n.Kind {
-	case syntax.Number:
-		return isNumber
-	case syntax.String, syntax.Template:
-		return isString
-	case syntax.Boolean:
-		return isBoolean
-	case syntax.Array:
-		return isArray
-	case syntax.Identifier:
-		if k, is := assumed[n.Binding]; is {
-			return k
-		}
-		if n.Binding != nil && n.Binding.Keyword != "import" && len(valueDecls(n.Binding)) > 0 {
-			return v.assignedKinds(v.usage(n.Binding), depth)
-		}
-	case syntax.Conditional:
-		return of(n.Then()) | of(n.Else())
-	case syntax.Update, syntax.Unary:
-		if n.Text == "!" {
-			return isBoolean
-		}
-		if strings.ContainsAny(n.Text, "+-~") {
-			return arithmeticKinds("-", of(n.Value()), isBigInt)
-		}
-	case syntax.Binary, syntax.Assign:
-		operator := n.Text
-		if n.Kind == syntax.Assign {
-			operator = strings.TrimSuffix(operator, "=")
-		}
-		if operator == "" {
-			return of(n.Right())
-		}
-		if slices.Contains([]string{"+", "-", "*", "/", "%", "**", "&", "|", "^", "<<", ">>", ">>>"}, operator) {
-			return arithmeticKinds(operator, of(n.Left()), of(n.Right()))
-		}
-	default:
-	}
-	return anything
 }

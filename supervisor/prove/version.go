@@ -148,6 +148,10 @@ func isFrame(n *node) bool {
 
 func frameOf(n *node) *node { return n.Enclosing(isFrame) }
 
+func ownerOfThis(n *node) *node {
+	return n.Enclosing(func(outer *node) bool { return isFrame(outer) && outer.Kind != syntax.Arrow })
+}
+
 // rootOf returns the a of a.b[c].
 func rootOf(n *node) *node {
 	for n = n.Unwrap(); n.Is(syntax.Member, syntax.Index); {

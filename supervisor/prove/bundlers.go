@@ -1,0 +1,39 @@
+package prove
+
+import "lintburn/supervisor/syntax"
+
+// Bundlers and test runners read some code by its spelling, without running it.
+
+// inlinedSetting reports whether n is one that a bundler replaces with its value.
+//
+//	const A = process.env.A  →  const { A } = process.env    wrong in a browser, which has no process
+func inlinedSetting(n *node) bool {
+	env := n.Object().Unwrap()
+	return n.Kind == syntax.Member && env.Is(syntax.Member) && env.Key().Text == "env" &&
+		(env.Object().Unwrap().Text == "process" || env.Object().Unwrap().Is(syntax.Meta))
+}
+
+// namesFile reports whether a call or a new is one whose first argument a tool takes for a file to load.
+//
+//	import("./a.js")  →  import(NAME)    wrong in a bundle, which then lacks the file
+func namesFile(call *node) bool {
+	if !call.Is(syntax.Call, syntax.New) || len(call.Args()) == 0 {
+		return false
+	}
+	callee := call.Callee().Unwrap()
+	root := rootOf(callee)
+	return root.Is(syntax.Meta) || root.Is(syntax.Identifier) && (root.Text == "require" || root.Text == "URL" && len(call.Args()) == 2 ||
+		callee.Is(syntax.Member) && callee.Key().Text == "mock")
+}
+
+// spelling is what such a tool can see of the first argument. It is one more operand of the call.
+func (m *machine) spelling(call *node) []*term {
+	if !namesFile(call) {
+		return nil
+	}
+	first := call.Args()[0].Unwrap()
+	if isConstant(first) {
+		return []*term{m.tuple("written out")}
+	}
+	return []*term{m.tuple("written as " + first.Kind.String())}
+}
