@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
 
@@ -13,6 +14,7 @@ import (
 	"lintburn/supervisor/facts"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/prove"
+	"lintburn/supervisor/prove/refute"
 	"lintburn/supervisor/prove/sametree"
 	"lintburn/supervisor/syntax"
 	"lintburn/supervisor/typecheck"
@@ -33,7 +35,11 @@ type File struct {
 	Path    string  `json:"path"`
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason,omitempty"` // unless it is proved
-	Input   string  `json:"input,omitempty"`  // on which the versions differ
+
+	// For a file that differs, these say on what. A difference on loading has no function.
+	Function string  `json:"function,omitempty"`
+	Input    *string `json:"input,omitempty"`   // the arguments, as JavaScript; there may be none
+	Context  string  `json:"context,omitempty"` // earlier calls, and what stand-ins answered
 }
 
 // Report is the answer of Prove.
@@ -188,5 +194,13 @@ func (c comparer) compareScripts(each change) (_ File, needsTypes bool) {
 	if result.Verdict == prove.Proved {
 		return File{Path: each.path, Verdict: Proved}, needsTypes
 	}
-	return unknown(each.path, result.Reason), false
+	found := refute.Search(before, after, refute.Options{})
+	if found == nil {
+		return unknown(each.path, result.Reason), false
+	}
+	reason := found.String()
+	if found.Function != "" {
+		reason = fmt.Sprintf("%s, line %d: %s", found.Function, found.Line, reason)
+	}
+	return File{Path: each.path, Verdict: Differs, Reason: reason, Function: found.Function, Input: &found.Input, Context: found.Context}, false
 }

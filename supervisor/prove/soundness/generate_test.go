@@ -17,6 +17,7 @@ type pair struct {
 	After      string   `json:"after"`
 	Parameters []string `json:"parameters"` // of main; a name says what kind of value it gets
 	Options    options  `json:"options"`
+	Watchful   bool     `json:"watchful"` // see world.mjs
 	origin     string
 }
 
@@ -71,7 +72,7 @@ func (g *grammar) generate(seed uint64, focus rewrite, noise bool) pair {
 		gen.names = 0
 		program = gen.fill(map[bool]byte{true: 'Z', false: 'U'}[focus.fills == 'Z'], root)
 	}
-	p := pair{Seed: seed, File: gen.file, origin: focus.String()}
+	p := pair{Seed: seed, File: gen.file, Watchful: noise && random.IntN(2) == 0, origin: focus.String()}
 	if noise && random.IntN(2) == 0 {
 		program[0], program[1] = program[1], program[0]
 	}

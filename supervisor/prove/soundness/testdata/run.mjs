@@ -56,7 +56,7 @@ function parse(pair, text, world) {
 }
 
 async function trace(pair, text) {
-  const world = new World(pair.seed, pair.file === "a.ts");
+  const world = new World(pair.seed, pair.file === "a.ts", pair.watchful);
   let load, exports;
   try {
     load = parse(pair, text, world);

@@ -9,6 +9,7 @@ Error.stackTraceLimit = 0;
 
 const NUMBERS = [0, -0, 1, 1, 2, -1, 0.5, -1.5, NaN, 2 ** 32 + 1, Infinity];
 const STRINGS = ["", "", "a", "1", "0", "aa", " a", "\n", "😀", "ba-", "0x10", "1a"];
+const SYMBOL = Symbol("a");
 const GLOBALS = new Set([...Object.keys(globalThis), "React"]);
 const MAX_CALLS = 40; // for each input, after which the functions that it is given only return
 
@@ -29,7 +30,9 @@ export class World {
   calls = 0;
   depth = 0;
 
-  constructor(seed, typed) {
+  // In a watchful world, reading a property or converting an object runs code, and each turn of the microtask queue is counted.
+  constructor(seed, typed, watchful) {
+    this.watchful = watchful;
     this.seed = this.state = seed;
     this.typed = typed;
     this.shared = this.objects();
@@ -53,17 +56,26 @@ export class World {
   any() {
     if (this.random(3) > 0) return this.primitive();
     const { o, p, xs } = this.shared;
-    return this.pick([o, o, p, xs, xs, { x: this.primitive() }, [this.primitive()], 1n, new Money(), new Set([1]), Uint8Array.of(1, 2)]);
+    return this.pick([o, o, p, xs, xs, { x: this.primitive() }, [this.primitive()], 1n, this.watchful ? SYMBOL : 0n, new Money(), new Set([1]), Uint8Array.of(1, 2)]);
   }
 
   objects() {
     const object = (name) => {
       const made = Object.create({ run: this.opaque(name + ".run") });
       for (const key of ["x", "y", "next"]) if (this.random(4) > 0) made[key] = this.primitive();
+      if (this.watchful) this.watch(made, name, this.pick(["x", "y", "next"]));
       return made;
     };
     const o = object("o");
     return { o, p: this.random(3) === 0 ? o : object("p"), xs: this.list(() => this.primitive()) };
+  }
+
+  watch(object, name, key) {
+    let value = object[key];
+    const get = () => (this.act(`get ${name}.${key}`, undefined, []), value);
+    const set = (next) => this.log(`set ${name}.${key}`, (value = next));
+    Object.defineProperty(object, key, { get, set, enumerable: true, configurable: true });
+    Object.getPrototypeOf(object)[Symbol.toPrimitive] = (hint) => (this.act(`convert ${name}`, undefined, [hint]), this.primitive());
   }
 
   // argument makes the value for a parameter. Without types, any of them may get a primitive of another kind.
@@ -120,8 +132,8 @@ export class World {
     }
     if (this.depth < 1) for (const callback of this.callbacks.slice(-2)) if (this.random(3) > 0) this.call("back", callback, this.list(() => this.any()));
     switch (this.random(14)) {
-      case 0: case 1: o.x = this.primitive(); break;
-      case 2: p[this.pick(["x", "y", "next"])] = this.any(); break;
+      case 0: case 1: Reflect.set(o, "x", this.primitive()); break;
+      case 2: Reflect.set(p, this.pick(["x", "y", "next"]), this.any()); break;
       case 3: if (xs.length < 5) xs.push(this.primitive()); break;
       case 4: xs.shift(); break;
       case 5: Object.getPrototypeOf(o).run = this.opaque("another run"); break;
@@ -137,7 +149,8 @@ export class World {
       const result = callee.apply(this.pick([undefined, this.shared.p]), values);
       this.log(name, "returns", result);
       if (types.isPromise(result)) result.then((value) => this.log(name, "resolves", value), (error) => this.log(name, "rejects", error));
-      if (types.isGeneratorObject(result)) this.drain(result);
+      if (result?.[Symbol.asyncIterator]) for (const _ of [1, 2]) result.next().then((step) => this.log("step", step), () => this.log("step rejects"));
+      else if (types.isGeneratorObject(result)) this.drain(result);
     } catch (error) {
       this.log(name, "throws", error);
     }
@@ -150,7 +163,7 @@ export class World {
       for (let steps = 0, done = false; steps < 8 && !done; steps++) {
         const step = generator[this.pick(["next", "next", "next", "next", "next", "return", "throw"])](this.primitive());
         this.log("step", step.value, (done = step.done));
-        this.shared.o.x = this.primitive();
+        Reflect.set(this.shared.o, "x", this.primitive());
       }
     } finally {
       this.depth++;
@@ -164,6 +177,8 @@ export class World {
     this.shared = this.objects();
     const values = parameters.map((parameter) => this.argument(parameter));
     this.log("call " + name, Object.fromEntries(parameters.map((parameter, i) => [parameter, values[i]])));
+    this.turn = 0;
+    if (this.watchful) (async () => { while (this.turn < 100) (await null, this.turn++); })();
     this.depth = -1;
     this.call(name, callee, values);
     this.depth = 0;
@@ -183,7 +198,7 @@ export class World {
   }
 
   log(what, ...values) {
-    if (this.lines.length < 2000) this.lines.push(what + " " + values.map((value) => this.show(value, 3)).join(" "));
+    if (this.lines.length < 2000) this.lines.push(what + (this.turn ? ` in turn ${this.turn} ` : " ") + values.map((value) => this.show(value, 3)).join(" "));
   }
 
   // show writes a value out. An object has a number, which tells it from an equal one.
