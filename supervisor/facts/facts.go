@@ -13,7 +13,9 @@ import (
 	"strings"
 	"sync"
 
+	"lintburn/supervisor/project"
 	"lintburn/supervisor/prove"
+	"lintburn/supervisor/source"
 	"lintburn/supervisor/typecheck"
 )
 
@@ -99,6 +101,9 @@ func (p *Project) Of(file string, versions ...[]byte) prove.Facts {
 
 	governing := p.layout().Governing(file)
 	facts.Emit = emitOf(governing)
+	if facts.Format == prove.ESModule && slices.Contains([]string{".ts", ".tsx"}, path.Ext(file)) && !p.staysModule(file, governing) {
+		facts.Format = prove.UnknownFormat
+	}
 	optedOut := slices.ContainsFunc(versions, func(text []byte) bool { return bytes.Contains(text, []byte("@ts-nocheck")) })
 	if p.options.Compiles == nil || p.options.Hook || optedOut || !slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, path.Ext(file)) {
 		return facts
@@ -135,6 +140,21 @@ func or(option *bool, otherwise bool) bool {
 		return otherwise
 	}
 	return *option
+}
+
+// staysModule reports whether the compiler keeps a file's imports. In CommonJS each runs where it stands, and not first.
+func (p *Project) staysModule(file string, governing []typecheck.Governing) bool {
+	return len(governing) > 0 && !slices.ContainsFunc(governing, func(config typecheck.Governing) bool {
+		switch o := config.Options; {
+		case o == nil:
+			return true
+		case strings.HasPrefix(o.Module, "node"):
+			var manifest struct{ Type string }
+			return source.ReadJSON(project.Above(filepath.Dir(p.abs(file)), "package.json"), &manifest) != nil || manifest.Type != "module"
+		default:
+			return o.Module != "preserve" && !strings.HasPrefix(o.Module, "es")
+		}
+	})
 }
 
 // emitOf returns nil unless every way of building the file agrees.

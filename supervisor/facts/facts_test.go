@@ -105,6 +105,18 @@ func TestFormat(t *testing.T) {
 	}
 }
 
+func TestTypeScriptIsAnESModuleOnlyIfItIsCompiledToOne(t *testing.T) {
+	for _, c := range []struct {
+		module, kind string
+		want         bool
+	}{{"ESNext", "", true}, {"preserve", "", true}, {"nodenext", "module", true}, {"nodenext", "", false}, {"commonjs", "module", false}} {
+		files := tree{"a.ts": "export {};", "package.json": `{"type": "` + c.kind + `"}`, "tsconfig.json": `{"compilerOptions": {"module": "` + c.module + `"}}`}
+		if got := files.of(t, "a.ts").Format == prove.ESModule; got != c.want {
+			t.Errorf("%+v", c)
+		}
+	}
+}
+
 func TestPublishedTypes(t *testing.T) {
 	const entry, all = "src/index.ts src/types.ts", "src/index.ts src/types.ts src/unused.ts"
 	for manifest, want := range map[string]string{

@@ -20,7 +20,16 @@ class Money {
 }
 
 let current;
-globalThis.React = { Fragment: "fragment", createElement: (...parts) => (current.log("element", ...parts), { parts }) };
+// An element is a plain object. Texts that stand side by side in it show as one.
+function createElement(type, props, ...children) {
+  const element = { type, ...props };
+  for (let i = 0, slot = 0; i < children.length; i++) {
+    if (typeof children[i] === "string" && typeof children[i - 1] === "string") element[slot] += children[i];
+    else element[++slot] = children[i];
+  }
+  return element;
+}
+globalThis.React = { Fragment: "fragment", createElement };
 Reflect.metadata = (key, value) => () => current.log("metadata", key, value);
 
 export class World {
