@@ -101,6 +101,7 @@ func (p *Project) Of(file string, versions ...[]byte) prove.Facts {
 
 	governing := p.layout().Governing(file)
 	facts.Emit = emitOf(governing)
+	facts.NoCompiler = p.options.Hook && len(governing) > 0
 	if facts.Format == prove.ESModule && slices.Contains([]string{".ts", ".tsx"}, path.Ext(file)) && !p.staysModule(file, governing) {
 		facts.Format = prove.UnknownFormat
 	}

@@ -85,7 +85,7 @@ func TestTypesAreBelievedOnlyWhereTheCompilerChecksThem(t *testing.T) {
 	if files.open(t, Options{}).Of("src/a.ts", nil).Checked {
 		t.Error("checked, though no compiler runs")
 	}
-	if facts := files.open(t, Options{Hook: true}).Of("src/a.ts", nil); facts.Checked || facts.Unpublished {
+	if facts := files.open(t, Options{Hook: true}).Of("src/a.ts", nil); facts.Checked || facts.Unpublished || !facts.NoCompiler {
 		t.Errorf("the hook may change types: %+v", facts)
 	}
 	delete(files, compiler)

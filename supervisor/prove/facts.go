@@ -8,6 +8,9 @@ type Facts struct {
 	// StrictNullChecks and NoUncheckedIndexedAccess are the compiler's options. They count only with Checked.
 	StrictNullChecks, NoUncheckedIndexedAccess bool
 
+	// NoCompiler says that the file has to pass a type check which nobody will run on the change. It alone lets less be proved.
+	NoCompiler bool
+
 	// Emit is how the file's TypeScript becomes JavaScript. If it is nil, a change must hold under every setting.
 	Emit *Emit
 

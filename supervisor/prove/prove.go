@@ -86,7 +86,7 @@ func Each(before, after *syntax.File, facts Facts) []Difference {
 		variables: map[*syntax.Binding]*variable{},
 		steps:     baseSteps + stepsPerByte*len(after.Text),
 	}
-	differences := slices.Concat(p.behaviour(), p.earlyErrors(), p.markup(), p.comments(), p.surface())
+	differences := slices.Concat(p.behaviour(), p.earlyErrors(), p.markup(), p.comments(), p.surface(), p.uncompiled())
 	slices.SortStableFunc(differences, func(a, b Difference) int { return cmp.Compare(a.After.Start, b.After.Start) })
 	for i := range differences {
 		differences[i].Reason = fmt.Sprintf("line %d: %s", after.Line(differences[i].After.Start), differences[i].Reason)

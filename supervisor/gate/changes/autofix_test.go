@@ -138,10 +138,10 @@ func TestTheFormatterMayDoAllButReorder(t *testing.T) {
 	wantText(t, FromFormatter(toolCandidate("a.ts", `f( 'a' ) ==> f("a");`)), record.Proved, `f("a");`)
 	wantText(t, FromFormatter(toolCandidate("a.json", `[ 1 ] ==> [1]`)), record.Proved, `[1]`)
 	wantText(t, FromFormatter(toolCandidate("a.md", `* a ==> - a`)), record.Review, `- a`)
-	classes := toolCandidate("a.jsx", `<a className="b a" />; ==> <a className="a b" />;`)
-	wantText(t, FromFormatter(classes), record.Review, `<a className="a b" />;`)
+	classes := toolCandidate("a.jsx", `f(<a className="b a" />); ==> f(<a className="a b" />);`)
+	wantText(t, FromFormatter(classes), record.Review, `f(<a className="a b" />);`)
 	classes.Unproved = Hold
-	wantText(t, FromFormatter(classes), "", `<a className="b a" />;`)
+	wantText(t, FromFormatter(classes), "", `f(<a className="b a" />);`)
 
 	moved := toolCandidate("a.ts", ` ==> import { a } from "./a";`, `import "./setup";`, `import { a } from "./a"; ==> `, "g();", `f( a ) ==> f(a);`)
 	r := FromFormatter(moved)
