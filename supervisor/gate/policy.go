@@ -17,13 +17,7 @@ func (p Policy) runGuards(t *trial) {
 	if !t.candidate.ByAgent || refuseSecrets(t) {
 		return
 	}
-	edit := guards.Edit{Path: t.path, Before: t.base.Text, After: t.Text}
-	for _, f := range t.base.Findings {
-		edit.Findings = append(edit.Findings, guards.Reported{Rule: f.Rule, Line: f.Line, EndLine: f.EndLine})
-		if f.OtherLine > 0 {
-			edit.Findings = append(edit.Findings, guards.Reported{Rule: f.Rule, Line: f.OtherLine})
-		}
-	}
+	edit := guards.Edit{Path: t.path, Before: t.base.Text, After: t.Text, Findings: t.base.Findings}
 	if refusal := guards.Screen(edit, p.GuardsOff); refusal != nil {
 		t.refuse(refusal.Guard, refusal.Reason)
 	}

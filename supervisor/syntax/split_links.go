@@ -149,11 +149,11 @@ func shapeOf(b *Binding) string {
 	case n == nil:
 		return ""
 	case n.IsFunction():
-		shape := fmt.Sprint(n.Flags & (Async | Generator))
+		var params []Kind
 		for _, param := range n.Params() {
-			shape += " " + param.Name().Kind.String()
+			params = append(params, param.Name().Kind)
 		}
-		return shape
+		return fmt.Sprint(n.Flags&(Async|Generator), params)
 	case n.Is(Call, New):
 		return n.Kind.String() + cmp.Or(n.Callee().Key(), n.Callee()).Text
 	case n.Is(ImportSpecifier):

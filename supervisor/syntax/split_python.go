@@ -19,13 +19,8 @@ func pythonUnits(text string) []*unit {
 		return nil
 	}
 	var lines []pythonLine
-	for i := 0; i < len(f.Code); {
-		end := max(f.Code[i].Pair, i) + 1
-		for end < len(f.Code) && (f.Code[end].Line == f.Code[end-1].EndLine() || f.Code[end-1].Text == `\`) {
-			end = max(f.Code[end].Pair, end) + 1
-		}
-		_, column := f.Position(f.Code[i].Offset)
-		lines, i = append(lines, pythonLine{f.Code[i:end], column}), end
+	for _, line := range f.LogicalLines() {
+		lines = append(lines, pythonLine{f.Code[line.Start:line.End], line.Indent})
 	}
 	units := tileFile(pythonStatements(text, lines))
 	if len(units) > 0 && strings.HasPrefix(text, bom) {

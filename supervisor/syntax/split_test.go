@@ -27,10 +27,11 @@ func describe(e *syntax.Edit) string {
 			lines = append(lines, fmt.Sprint(part.OldLines.First))
 		}
 		text := strings.Join(lines, "+") + [...]string{"", "(helper)", "(leftover)"}[change.Purpose]
+		entry := []string{text}
 		for _, need := range change.Needs {
-			text += fmt.Sprint(">", need)
+			entry = append(entry, fmt.Sprint(need))
 		}
-		all = append(all, text)
+		all = append(all, strings.Join(entry, ">"))
 	}
 	return strings.Join(all, " ")
 }

@@ -55,13 +55,14 @@ func (s *splitter) descend(from, to *Node) bool {
 		return s.body(from, to)
 	case Import:
 		return s.specifiers(from, to)
+	default:
+		mark := len(s.atoms)
+		alike := s.children(from, to)
+		if !alike {
+			s.atoms = s.atoms[:mark]
+		}
+		return alike
 	}
-	mark := len(s.atoms)
-	if !s.children(from, to) {
-		s.atoms = s.atoms[:mark]
-		return false
-	}
-	return true
 }
 
 func (s *splitter) children(from, to *Node) bool {

@@ -11,23 +11,12 @@ var (
 		"script": regexp.MustCompile(`(?i)</script`),
 		"style":  regexp.MustCompile(`(?i)</style`),
 	}
-	typeScript  = regexp.MustCompile(`lang=["']?(ts|typescript)\b`)
 	notScript   = regexp.MustCompile(`type=["']?text/(x-|html|template|plain)|lang=["']?coffee`)
 	lineComment = regexp.MustCompile(`lang=["']?(scss|less|sass|styl)`)
 )
 
 // maxTag is the longest opening tag of a script or style block, in bytes.
 const maxTag = 1024
-
-func (s *scanner) astro() {
-	if s.more() && s.has("---") {
-		if length := strings.Index(s.rest()[3:], "\n---"); length >= 0 {
-			s.take(Text, 3)
-			s.within(s.pos+length, func() { s.program(false) })
-		}
-	}
-	s.page("{")
-}
 
 // page scans markup, in which the given text opens an expression.
 func (s *scanner) page(opener string) {
@@ -38,7 +27,7 @@ func (s *scanner) page(opener string) {
 			s.blockComment("<!--", "-->")
 		case c == '<' && s.block():
 		case s.has(opener) && s.guess(s.interpolation):
-		case inTag && (c == '"' || c == '\'') && s.guess(s.attributeValue):
+		case inTag && (c == '"' || c == '\'') && s.guess(s.delimited):
 		case isWord(rune(c)):
 			s.takeWhile(Text, isDashedWord)
 		default:
@@ -67,7 +56,7 @@ func (s *scanner) block() bool {
 	}
 	s.within(end, func() {
 		if name == "script" {
-			s.program(!typeScript.MatchString(tag[2]))
+			s.program()
 		} else {
 			s.style(lineComment.MatchString(tag[2]))
 		}
@@ -80,16 +69,8 @@ func (s *scanner) interpolation() bool {
 	if s.has("{/") && isWord(rune(s.peek(2))) {
 		return false
 	}
-	trouble := s.trouble
-	return s.embedded(Tag, 1, true) && s.trouble == trouble
-}
-
-func (s *scanner) attributeValue() bool {
-	length := strings.IndexByte(s.rest()[1:], s.peek(0))
-	if length < 0 {
-		s.pos = len(s.src)
-		return false
-	}
-	s.take(String, length+2)
-	return true
+	s.take(Tag, 1)
+	closed := s.script()
+	s.take(Tag, 1)
+	return closed
 }

@@ -85,3 +85,22 @@ func (s *scanner) field(start int) bool {
 
 // maxField is the longest replacement field that is read as code, in bytes.
 const maxField = 400
+
+// Line is a logical line of Python: a statement, or the head of a block.
+type Line struct {
+	Start, End int // indices in File.Code, End excluded
+	Indent     int
+}
+
+// LogicalLines groups the code of a Python file into lines, which brackets and backslashes continue.
+func (f *File) LogicalLines() (lines []Line) {
+	for i := 0; i < len(f.Code); {
+		end := f.Next(i)
+		for end < len(f.Code) && (f.Code[end].Line == f.Code[end-1].EndLine() || f.Code[end-1].Text == `\`) {
+			end = f.Next(end)
+		}
+		_, column := f.Position(f.Code[i].Offset)
+		lines, i = append(lines, Line{i, end, column - 1}), end
+	}
+	return lines
+}

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 )
 
-// maxDepth bounds the nesting of templates and JSX, which are scanned by recursion.
+// maxDepth bounds the nesting of f-strings, which are scanned by recursion.
 const maxDepth = 500
 
 // scanner holds the steps that all languages share.
@@ -166,7 +166,7 @@ func (s *scanner) quoted() {
 }
 
 // operators holds the longer ones first.
-var operators = strings.Fields(`=== !== **= <<= &&= ||= ??= //= ... => == != <= >= && || ?? ?. ++ -- += -= *= /= %= &= |= ^= ** // -> :=`)
+var operators = strings.Fields(`**= //= ... == != <= >= += -= *= /= %= &= |= ^= ** // -> :=`)
 
 // simple scans a word, a number or an operator.
 func (s *scanner) simple() {
@@ -177,7 +177,7 @@ func (s *scanner) simple() {
 	case isWord(r):
 		s.takeWhile(Word, isWord)
 	default:
-		if strings.IndexByte("=*<&|?/.>+-", s.peek(1)) >= 0 && (!s.has("?.") || !isDigit(rune(s.peek(2)))) {
+		if strings.IndexByte("=*/.>", s.peek(1)) >= 0 {
 			for _, operator := range operators {
 				if s.has(operator) {
 					size = len(operator)

@@ -1,5 +1,5 @@
-// Package tokens splits source text into code and comments, so that a string, a template, a regular
-// expression or JSX text is never taken for either. It accepts any bytes, in time linear in their number.
+// Package tokens splits Go, Python, style sheets, JSON and markup into code and comments, so that a string is never
+// taken for either. It accepts any bytes, in time linear in their number. JavaScript has a parser, in package syntax.
 package tokens
 
 import (
@@ -15,7 +15,7 @@ type Language uint8
 // The languages that Scan tells apart.
 const (
 	Plain  Language = iota // any other text
-	Script                 // JavaScript and TypeScript, with or without JSX
+	Script                 // JavaScript and TypeScript, of which only comments and plain strings are told
 	Page                   // Vue, Svelte, Astro and HTML
 	Style                  // CSS, SCSS and Less
 	JSON
@@ -31,11 +31,10 @@ const (
 	None   Kind = iota // what File.At returns outside the file
 	Word               // a name or a keyword
 	Number             // a numeric literal
-	String             // with its quotes; also each stretch of a template between substitutions
-	Regex              // with its slashes and flags
-	Punct              // an operator or a bracket; ">>" is two tokens, as it may close two generics
-	Tag                // the punctuation of JSX, and the braces around an expression in it
-	Text               // JSX text, or a word of markup
+	String             // with its quotes; also each stretch of an f-string between its fields
+	Punct              // an operator or a bracket
+	Tag                // a brace around an expression in markup or in an f-string
+	Text               // a word of markup
 	Comment
 )
 
@@ -83,20 +82,21 @@ var dialects = func() map[string]dialect {
 			all[extension] = dialect{language, scan}
 		}
 	}
-	add(".js .mjs .cjs .jsx .tsx", Script, func(s *scanner) { s.program(true) })
-	add(".ts .mts .cts", Script, func(s *scanner) { s.program(false) })
+	add(".js .mjs .cjs .jsx .ts .mts .cts .tsx", Script, (*scanner).program)
 	add(".vue .html .htm", Page, func(s *scanner) { s.page("{{") })
-	add(".svelte", Page, func(s *scanner) { s.page("{") })
-	add(".astro", Page, (*scanner).astro)
+	add(".svelte .astro", Page, func(s *scanner) { s.page("{") })
 	add(".css .pcss", Style, func(s *scanner) { s.style(false) })
 	add(".scss .less", Style, func(s *scanner) { s.style(true) })
-	add(".json .jsonc .json5", JSON, func(s *scanner) { s.program(false) })
+	add(".json .jsonc .json5", JSON, func(s *scanner) { s.style(true) })
 	add(".py .pyi .pyw", Python, (*scanner).python)
 	add(".go", Go, (*scanner).golang)
 	return all
 }()
 
 const bom = "\ufeff"
+
+// LanguageOf returns the language that a file's name implies.
+func LanguageOf(name string) Language { return dialects[strings.ToLower(path.Ext(name))].language }
 
 // Scan splits a text by the syntax that its file name implies.
 func Scan(name string, text []byte) *File {
@@ -122,7 +122,7 @@ func Scan(name string, text []byte) *File {
 		line, _ := f.Position(s.troubleAt)
 		f.Trouble = &Trouble{line, s.trouble}
 	}
-	if d.language != Plain {
+	if d.language != Plain && d.language != Script && d.language != Page {
 		if unmatched := pair(f.Code); f.Trouble == nil {
 			f.Trouble = unmatched
 		}
@@ -148,10 +148,8 @@ func (f *File) Is(i int, texts ...string) bool {
 	return true
 }
 
-// Index returns the index of the first token of code at or after an offset.
-func (f *File) Index(offset int) int {
-	return sort.Search(len(f.Code), func(i int) bool { return f.Code[i].Offset >= offset })
-}
+// Next returns the index after a token, or after the whole bracket if it opens one.
+func (f *File) Next(i int) int { return max(f.At(i).Pair, i) + 1 }
 
 // Position returns the line and the column, in bytes, of an offset. Both count from 1, after any BOM.
 func (f *File) Position(offset int) (line, column int) {
@@ -169,7 +167,7 @@ func (f *File) number(list []Token) {
 	}
 }
 
-var closers = map[string]string{"(": ")", "[": "]", "{": "}", "${": "}"}
+var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
 
 // pair links the brackets, and returns the first that has no match.
 func pair(code []Token) (first *Trouble) {
@@ -179,7 +177,7 @@ func pair(code []Token) (first *Trouble) {
 			continue
 		}
 		switch t.Text {
-		case "(", "[", "{", "${":
+		case "(", "[", "{":
 			open = append(open, i)
 		case ")", "]", "}":
 			if top := len(open) - 1; top >= 0 && closers[code[open[top]].Text] == t.Text {

@@ -39,7 +39,8 @@ var examples = []struct {
 		"<script lang=\"ts\" generic=\"T extends A<B>\">let a = <T>b // three\n</script><style>/* four */</style>",
 		[]string{"<!-- one -->", "/* two */", "// three", "/* four */"}},
 	{"a.svelte", "<script>// one\n</script>{#if a}it's{:else}{b /* two */}{/if}<!-- three -->", []string{"// one", "/* two */", "<!-- three -->"}},
-	{"a.astro", "---\nlet a = '<!--' // one\n---\n<p>{list.map((x) => <b>it's {x}</b>)}{/* two */}</p>", []string{"// one", "/* two */"}},
+	{"a.astro", "<p>{list.map((x) => <b>it's {x}</b>)}{/* two */}</p>", []string{"/* two */"}},
+	{"a.js", "f('//', `\n/*`, it's) // one\n} /* two */", []string{"// one", "/* two */"}},
 	{"a.sh", "\ufeff# one\necho it's (# no\n", []string{"# one"}},
 }
 
@@ -56,10 +57,8 @@ func TestTrouble(t *testing.T) {
 		name, text string
 		want       Trouble
 	}{
-		{"a.ts", "f(\n[1)", Trouble{2, `")" matches no opening bracket`}},
-		{"a.ts", "\nif (a) {\n", Trouble{2, `"{" is never closed`}},
-		{"a.ts", "a = 'b\nc'", Trouble{1, "a string is never closed"}},
-		{"a.ts", "\n`${a}", Trouble{2, "a template is never closed"}},
+		{"a.json", "[\n{1]", Trouble{2, `"]" matches no opening bracket`}},
+		{"a.css", "\na {\n", Trouble{2, `"{" is never closed`}},
 		{"a.css", "/* a", Trouble{1, "a comment is never closed"}},
 		{"a.py", "a\n'''b", Trouble{2, "a string is never closed"}},
 		{"a.vue", "<script>a", Trouble{1, "<script> is never closed"}},
@@ -105,64 +104,9 @@ func TestAnyTextIsTiled(t *testing.T) {
 	})
 }
 
-// expression draws code with comments planted in it, and decoys in its literals.
-func expression(t *rapid.T, depth int, planted *[]string) string {
-	decoy := rapid.SampledFrom([]string{"// no", "/* no */", "/*", "it(s", ""}).Draw(t, "decoy")
-	inner := func() string { return expression(t, depth-1, planted) }
-	kinds := 3
-	if depth > 0 {
-		kinds = 10
-	}
-	switch rapid.IntRange(0, kinds).Draw(t, "kind") {
-	case 0:
-		return "a"
-	case 1:
-		return `"\"` + decoy + `'"`
-	case 2:
-		return "/['\"`" + decoy + "]/u"
-	case 3:
-		return "a!"
-	case 4:
-		comment := rapid.SampledFrom([]string{"/* ' */", "/** ` // */", "// \" /*"}).Draw(t, "comment")
-		*planted = append(*planted, comment)
-		return "(" + comment + "\n" + inner() + ")"
-	case 5:
-		return "`" + decoy + "'${" + inner() + "}" + decoy + "`"
-	case 6:
-		return "<p a='" + decoy + "' b={" + inner() + "}>" + decoy + "'{" + inner() + "}</p>"
-	case 7:
-		return "(<T,>(x: T) => " + inner() + ")"
-	case 8:
-		return "f({ a: " + inner() + " })"
-	default:
-		return "(" + inner() + " / " + inner() + ")"
-	}
-}
-
-func TestPlantedCommentsAreFoundAndDecoysAreNot(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		var planted []string
-		var lines []string
-		for range 10 {
-			lines = append(lines, "x = "+expression(t, 5, &planted))
-		}
-		text := strings.Join(lines, ";\n")
-		for _, saved := range []string{text, bom + strings.ReplaceAll(text, "\n", "\r\n")} {
-			if f := Scan("a.tsx", []byte(saved)); !slices.Equal(texts(f.Comments), planted) || f.Trouble != nil {
-				t.Fatalf("%s\ncomments %q and trouble %v, want %q", saved, texts(f.Comments), f.Trouble, planted)
-			}
-		}
-	})
-}
-
 func FuzzScan(f *testing.F) {
 	for _, e := range examples {
 		f.Add(e.name, e.text)
 	}
-	awkward, err := os.ReadFile("testdata/awkward.tsx")
-	if err != nil {
-		f.Fatal(err)
-	}
-	f.Add("a.tsx", string(awkward))
 	f.Fuzz(func(t *testing.T, name, text string) { checkTiling(t, name, text) })
 }

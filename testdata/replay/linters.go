@@ -9,7 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"lintburn/supervisor/gate/guards"
+	"lintburn/supervisor/findings"
 )
 
 // lint runs a linter and reads its JSON. Findings make it exit nonzero, so only unreadable output is an error.
@@ -23,7 +23,7 @@ func lint(dir string, into any, command ...string) error {
 	return nil
 }
 
-func oxlint(project, dir string) (map[string][]guards.Reported, error) {
+func oxlint(project, dir string) (map[string][]findings.Finding, error) {
 	program, err := filepath.Abs(filepath.Join(project, "node_modules", ".bin", "oxlint"))
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func oxlint(project, dir string) (map[string][]guards.Reported, error) {
 	if err := lint(dir, &output, program, "-f", "json"); err != nil {
 		return nil, err
 	}
-	findings, texts := map[string][]guards.Reported{}, map[string][]byte{}
+	found, texts := map[string][]findings.Finding{}, map[string][]byte{}
 	for _, d := range output.Diagnostics {
 		if d.Code == "" || len(d.Labels) == 0 {
 			continue
@@ -51,12 +51,12 @@ func oxlint(project, dir string) (map[string][]guards.Reported, error) {
 		}
 		span := d.Labels[0].Span
 		lines := bytes.Count(texts[d.Filename][span.Offset:span.Offset+span.Length], []byte("\n"))
-		findings[d.Filename] = append(findings[d.Filename], guards.Reported{Rule: d.Code, Line: span.Line, EndLine: span.Line + lines})
+		found[d.Filename] = append(found[d.Filename], findings.Finding{Rule: d.Code, Line: span.Line, EndLine: span.Line + lines})
 	}
-	return findings, nil
+	return found, nil
 }
 
-func ruff(dir string) (map[string][]guards.Reported, error) {
+func ruff(dir string) (map[string][]findings.Finding, error) {
 	type location struct{ Row int }
 	var output []struct {
 		Code, Filename string
@@ -65,10 +65,10 @@ func ruff(dir string) (map[string][]guards.Reported, error) {
 	}
 	err := lint(dir, &output, "ruff", "check", "--isolated", "--no-cache", "--no-fix", "--output-format", "json",
 		"--select", "E,W,F,I,N,B,C4,C90,UP,SIM,RET,PIE,PL,T20,ARG,RUF")
-	findings := map[string][]guards.Reported{}
+	found := map[string][]findings.Finding{}
 	for _, d := range output {
 		name := filepath.Base(d.Filename)
-		findings[name] = append(findings[name], guards.Reported{Rule: d.Code, Line: d.Location.Row, EndLine: d.End.Row})
+		found[name] = append(found[name], findings.Finding{Rule: d.Code, Line: d.Location.Row, EndLine: d.End.Row})
 	}
-	return findings, err
+	return found, err
 }

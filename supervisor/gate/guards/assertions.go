@@ -1,10 +1,14 @@
 package guards
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"sort"
+	"strings"
 
-	"lintburn/supervisor/gate/guards/outline"
+	"lintburn/supervisor/rules"
+	"lintburn/supervisor/syntax"
 	"lintburn/supervisor/tokens"
 )
 
@@ -18,190 +22,177 @@ const (
 )
 
 type assertion struct {
-	outline.Span
+	*syntax.Node
+	subject  *syntax.Node // nil if it has no argument
 	strength strength
 }
 
 var (
-	asserter = regexp.MustCompile(`^(expect|assert)([A-Z_]\w*)?$`)
+	asserter = regexp.MustCompile(`^(expect|assert)([A-Z_]\w*)?$|^(should|strictEqual|deepStrictEqual)$`)
 	// The methods of tap, AVA, node:test and Go's testing.T that can fail a test.
 	checkers = setOf(`ok notOk equal equals notEqual strictEqual notStrictEqual deepEqual deepStrictEqual notDeepEqual same notSame strictSame
 		is not true false truthy falsy throws throwsAsync notThrows doesNotThrow rejects resolves match like regex error ifError fail snapshot type has
 		Error Errorf Fatal Fatalf Fail FailNow`)
-	presenceChecks = setOf(`toBeDefined toBeTruthy ok exist exists truthy isDefined isOk isNotNull assertIsNotNone NotNil`)
-	absenceChecks  = setOf(`toBeNull toBeUndefined null undefined None`)
+	// Libraries that assert through members of one name, and the members that do.
+	assertingMembers = map[string]set{"pytest": setOf(`raises warns fail`), "t": checkers, "tb": checkers}
+	matchersOfExpect = setOf(`any anything objectContaining arrayContaining stringContaining stringMatching closeTo extend`)
+	presenceChecks   = setOf(`toBeDefined toBeTruthy ok exist exists truthy isDefined isOk isNotNull assertIsNotNone NotNil assert`)
+	absenceChecks    = setOf(`toBeNull toBeUndefined null undefined`)
 )
 
-func (v *version) assertions() []assertion {
-	var list []assertion
-	if v.Language == tokens.Python {
-		for s := range v.root.All() {
-			if v.Is(s.Start, "assert") {
-				list = append(list, assertion{s.Span, v.pythonStrength(s.Span)})
-			}
-		}
-	}
-	for i := 0; i < len(v.Code); i++ {
-		if !v.startsAssertion(i) {
+func (v *version) assertions() (list []assertion) {
+	for n := range v.root.All() {
+		ch := chainAt(n)
+		asserts := slices.ContainsFunc(ch.names, asserter.MatchString) && !matchersOfExpect[ch.name(-1)] ||
+			assertingMembers[ch.name(0)][ch.name(1)] || ch.name(0) == "require" && v.Language == tokens.Go
+		if !asserts || !ch.called && !slices.Contains(ch.names[1:], "should") {
 			continue
 		}
-		end := v.chainEnd(i)
-		isCalled := v.Is(i, "should") || slices.ContainsFunc(v.Code[i:end], func(t tokens.Token) bool { return t.Text == "(" })
-		isDefinition := v.Is(end, "{") && v.Language != tokens.Go
-		if !isCalled || isDefinition {
-			continue
+		if v.Language == tokens.Go && len(ch.args) > 0 && ch.args[0].IsGlobal("t") {
+			ch.args = ch.args[1:]
 		}
-		list = append(list, assertion{outline.Span{Start: i, End: end}, v.strength(i, end)})
-		for v.Is(i+1, ".") {
-			i += 2
+		a := assertion{Node: n, strength: v.strength(ch)}
+		if len(ch.args) > 0 {
+			a.subject = ch.args[0]
 		}
+		list = append(list, a)
 	}
 	return list
 }
 
-// chainEnd returns the index after the names and calls that follow one another from i.
-func (v *version) chainEnd(i int) int {
-	const longest = 40 // links
-	end := i + 1
-	for range longest {
-		switch {
-		case v.Is(end, "<"):
-			end = v.typeArgumentsEnd(end)
-		case v.Is(end, "."), v.Is(end, "?."), v.Is(end-1, "."), v.Is(end, "("):
-			end = outline.Next(v.File, end)
-		}
-	}
-	return min(end, len(v.Code))
-}
-
-func (v *version) typeArgumentsEnd(i int) int {
-	const longest = 200 // tokens
-	for j, open := i, 0; j < min(i+longest, len(v.Code)); j++ {
-		if v.Is(j, "<") {
-			open++
-		} else if v.Is(j, ">") {
-			if open--; open == 0 {
-				return j + 1
-			}
-		}
-	}
-	return i + 1
-}
-
-// Libraries that assert through members of one name, and the members that do.
-var assertingMembers = map[string]set{
-	"expect": setOf(`soft poll assertions hasAssertions`),
-	"pytest": setOf(`raises warns fail`),
-	"t":      checkers,
-	"tb":     checkers,
-}
-
-var (
-	definers   = setOf(`function def func`)
-	bareChecks = setOf(`strictEqual deepStrictEqual deepEqual`)
-)
-
-func (v *version) startsAssertion(i int) bool {
-	text := v.Code[i].Text
+func (v *version) strength(ch chain) strength {
+	first, last := ch.name(0), ch.name(-1)
 	switch {
-	case v.Code[i].Kind != tokens.Word, definers[v.At(i-1).Text], text == "assert" && v.Language == tokens.Python:
-		return false
-	case text == "should":
-		return v.Is(i-1, ".")
-	case v.Is(i+1, "."):
-		return text == "assert" || text == "require" && v.Language == tokens.Go || assertingMembers[text][v.At(i+2).Text] && v.Is(i+3, "(")
-	case bareChecks[text]:
-		return v.Is(i+1, "(") && outline.StartsLine(v.File, i)
+	// These fail by being reached, count other assertions, check types, or follow their subject.
+	case v.Language == tokens.Go && len(first) <= 2, last == "fail", last == "assertions", ch.typed,
+		slices.Contains(ch.names[1:], "expect"), slices.Contains(ch.names, "should"), len(ch.args) == 0:
+		return exact
+	case ch.String() == "expect" && len(ch.args) == 1, v.cannotFail(ch):
+		return vacuous
+	case last == "toBeDefined", slices.Contains(ch.names, "not") && absenceChecks[last], presenceChecks[last] && !v.compares(ch.args[0]),
+		len(ch.args) == 2 && chainOf(ch.args[1]).String() == "expect.anything":
+		return presence
 	}
-	return (v.Is(i+1, "(") || v.Is(i+1, "<")) && asserter.MatchString(text)
+	return exact
 }
 
-// chain splits "a.b(x).c(y, z)" into its names and its arguments, less the "t" that Go passes first.
-func (v *version) chain(start, end int) (names []string, arguments []outline.Span) {
-	for i := start; i < end; i = outline.Next(v.File, i) {
-		if v.Code[i].Kind == tokens.Word {
-			names = append(names, v.Code[i].Text)
-		}
-		closer := v.Code[i].Pair
-		for first, j := i+1, i+1; v.Is(i, "(") && j <= closer; j = outline.Next(v.File, j) {
-			if j < closer && !v.Is(j, ",") {
+func (v *version) cannotFail(ch chain) bool {
+	same := func(a, b *syntax.Node) bool { return a != nil && b != nil && v.brief(a) == v.brief(b) }
+	claim := ch.args[0]
+	truth, known := truthOf(claim)
+	if known && !truth && ch.name(0) == "assert" {
+		return false
+	}
+	return !slices.ContainsFunc(ch.args, func(arg *syntax.Node) bool { return !isConstant(arg) }) || known && claim.Is(syntax.Logical) ||
+		claim.Is(syntax.Binary) && strings.HasPrefix(claim.Text, "==") && same(claim.Left(), claim.Right()) ||
+		len(ch.args) > 1 && same(claim, ch.args[1])
+}
+
+// compares reports whether a claim says more than that a value is there. In Python, `assert x` stands for `x == True`.
+func (v *version) compares(claim *syntax.Node) bool {
+	if claim.Is(syntax.Binary) {
+		right := claim.Right()
+		return !strings.HasPrefix(claim.Text, "!=") || !right.Is(syntax.Null) && !right.IsGlobal("undefined") && (right == nil || right.Text != "undefined")
+	}
+	return v.Language == tokens.Python || claim.Is(syntax.Call, syntax.Unary, syntax.Await) || claim.Is(syntax.Logical) && slices.ContainsFunc(claim.Children, v.compares)
+}
+
+var nullMarks = strings.NewReplacer(" ! . ", " . ", " ! ) ", " ) ", " ? . ", " . ")
+
+// droppedAssertion finds an assertion that is gone, or says less, with nothing in its place.
+func droppedAssertion(c *comparison) string {
+	var balance [exact + 1]int
+	unmatched := map[string]int{}
+	for _, a := range c.after.assertions() {
+		balance[a.strength]++
+		unmatched[nullMarks.Replace(c.after.brief(a.Node))]++
+	}
+	var gone []assertion
+	for _, a := range c.before.assertions() {
+		key := nullMarks.Replace(c.before.brief(a.Node))
+		if unmatched[key]--; unmatched[key] < 0 {
+			if c.wasDead(a.Node) {
 				continue
 			}
-			if first < j && (v.Language != tokens.Go || !v.Is(first, "t", ",")) {
-				arguments = append(arguments, outline.Span{Start: first, End: j})
-			}
-			first = j + 1
+			gone = append(gone, a)
+		}
+		balance[a.strength]--
+	}
+	fewer := balance[presence]+balance[exact] < 0
+	if len(gone) == 0 || !fewer && balance[exact] >= 0 {
+		return ""
+	}
+	// A throw can take an assertion's place, and a table or a helper that of several.
+	throwing, tabulates := c.introduced(func(n *syntax.Node) bool { return n.Is(syntax.Throw) }) != nil, c.tabulates()
+	for _, a := range gone {
+		replaced := throwing && a.strength == presence || !fewer && c.licence(a.Node).Has(rules.Assertions) ||
+			c.rewrites(a.Node, syntax.String, syntax.Number) && (tabulates || throwing && c.rewrites(a.subject, syntax.Identifier, syntax.Word))
+		if a.strength != vacuous && !replaced && balance[a.strength] < 0 {
+			return "The edit drops or weakens the assertion " + c.before.cite(a.Node) + "; it must still check the same thing."
 		}
 	}
-	return names, arguments
+	return ""
 }
 
-// strength reads an assertion that is a chain of names and calls.
-func (v *version) strength(start, end int) strength {
-	names, arguments := v.chain(start, end)
-	last := names[len(names)-1]
-	switch {
-	case v.needsNoSubject(start, names, arguments):
-		return exact
-	case len(names) == 1 && last == "expect" && len(arguments) <= 1, v.cannotFail(arguments):
-		return vacuous
-	case last == "toBeDefined", slices.Contains(names, "not") && absenceChecks[last],
-		(presenceChecks[last] || last == "assert") && (len(arguments) == 0 || !v.compares(arguments[0])),
-		len(arguments) == 2 && v.Is(arguments[1].Start, "expect", ".", "anything"):
-		return presence
+// wasDead reports whether an old node lies in code that a finding calls unused, unreachable or repeated.
+func (c *comparison) wasDead(n *syntax.Node) bool {
+	return n.Enclosing(func(above *syntax.Node) bool {
+		return c.isUnused(above) ||
+			above.IsStatement() && c.licence(above).Has(rules.DropDead) && !above.Is(syntax.If, syntax.Block, syntax.Try)
+	}) != nil
+}
+
+// isUnused reports whether an old node declares a name that a finding calls unused. On its line the finding may as well
+// be about a parameter, so a name with uses does not count.
+func (c *comparison) isUnused(n *syntax.Node) bool {
+	return n.Is(syntax.FunctionDecl, syntax.Declarator, syntax.ClassDecl) && nameOf(n) != "" && c.licence(n).Has(rules.DropUnused) &&
+		(n.Name().Binding == nil || len(n.Name().Binding.Refs) == 0 && !n.Name().Binding.Exported)
+}
+
+// optionalAssertion finds an assertion that the edit lets a test get past: behind a new `if`, or in a `try`.
+func optionalAssertion(c *comparison) string {
+	if c.after.Language == tokens.Go || c.after.Language == tokens.Python || len(c.after.testCases(c.path)) == 0 {
+		return ""
 	}
-	return exact
-}
-
-// needsNoSubject tells the assertions whose arguments are rightly constant: those that fail by being
-// reached, count other assertions, check types, or follow their subject.
-func (v *version) needsNoSubject(start int, names []string, arguments []outline.Span) bool {
-	last := names[len(names)-1]
-	return v.Language == tokens.Go && len(names[0]) <= 2 || last == "fail" || last == "assertions" || v.Is(start+1, "<") ||
-		v.Is(start-1, ".") && (last == "expect" || names[0] == "should") ||
-		names[0] == "assert" && len(arguments) > 0 && v.Is(arguments[0].Start, "false")
-}
-
-func (v *version) cannotFail(arguments []outline.Span) bool {
-	computed := func(a outline.Span) bool { return !v.isConstant(a.Start, a.End) || v.Is(a.Start, "(") }
-	return len(arguments) > 0 && (!slices.ContainsFunc(arguments, computed) || v.isTautology(arguments[0])) ||
-		len(arguments) > 1 && v.isSame(arguments[0], arguments[1])
-}
-
-func (v *version) pythonStrength(s outline.Span) strength {
-	claim := outline.Span{Start: s.Start + 1, End: s.Start + 1}
-	for claim.End < s.End && !v.Is(claim.End, ",") {
-		claim.End = min(outline.Next(v.File, claim.End), s.End)
+	before, after := c.before.assertions(), c.after.assertions()
+	if n := c.surplus(c.before.bypasses(before), c.after.bypasses(after)); n != nil && len(after) <= len(before) {
+		return c.after.cite(n) + " lets the test pass without its assertions; throw there instead, or assert the condition first."
 	}
-	switch {
-	case v.Is(claim.Start, "False") || v.At(claim.Start).Text == "0" && claim.End == claim.Start+1:
-		return exact
-	case v.isConstant(claim.Start, claim.End) || v.isTautology(claim):
-		return vacuous
-	case v.Is(claim.End-3, "is", "not", "None") || v.Is(claim.End-2, "!=", "None"):
-		return presence
+	return ""
+}
+
+func (v *version) bypasses(all []assertion) []*syntax.Node {
+	within := func(start, end int) []assertion {
+		from := func(offset int) int { return sort.Search(len(all), func(i int) bool { return all[i].Start >= offset }) }
+		return all[from(start):from(max(start, end))]
 	}
-	return exact
+	asserts := func(n *syntax.Node) bool { return len(within(n.Start, n.End)) > 0 }
+	canFail := func(n *syntax.Node) bool {
+		return n.Is(syntax.Throw) || n.Is(syntax.ExprStmt) && chainOf(n.Value()).called && chainOf(n.Value()).name(0) != "console"
+	}
+	return v.find(func(n *syntax.Node) bool {
+		if n.Is(syntax.Try) && n.Handler() != nil {
+			return asserts(n.Body()) && !asserts(n.Handler()) && !contains(n.Handler(), canFail)
+		}
+		if !n.Is(syntax.If) || n.Else() != nil {
+			return false
+		}
+		function, step := cmp.Or(n.Enclosing((*syntax.Node).IsFunction), v.root), n.Then()
+		if step.Is(syntax.Block) && len(step.Children) == 1 {
+			step = step.Children[0]
+		}
+		leaves := step.Is(syntax.Return) && step.Value() == nil && len(within(n.End, function.End)) > 0
+		return (asserts(step) || leaves) && !slices.ContainsFunc(within(function.Start, n.Start), func(a assertion) bool {
+			return firstName(a.subject) == firstName(n.Test())
+		})
+	})
 }
 
-func (v *version) isSame(a, b outline.Span) bool {
-	return a.End-a.Start == b.End-b.Start && v.key(a.Start, a.End) == v.key(b.Start, b.End)
-}
-
-// isTautology holds for "x === x" and "x || true".
-func (v *version) isTautology(s outline.Span) bool {
-	middle := (s.Start + s.End) / 2
-	return (v.Is(middle, "==") || v.Is(middle, "===")) && v.isSame(outline.Span{Start: s.Start, End: middle}, outline.Span{Start: middle + 1, End: s.End}) ||
-		v.Is(s.End-2, "||", "true") || v.Is(s.End-2, "or", "True") || v.Is(s.Start, "true", "||") || v.Is(s.Start, "True", "or")
-}
-
-var comparisons = setOf(`== === != !== < > <= >= instanceof in ( !`)
-
-func (v *version) compares(s outline.Span) bool {
-	for i := s.Start; i < s.End; i = outline.Next(v.File, i) {
-		if comparisons[v.Code[i].Text] && !absenceChecks[unquoter.Replace(v.At(i+1).Text)] && (!v.Is(i, "!") || i == s.Start) {
-			return true
+func firstName(n *syntax.Node) string {
+	for each := range n.All() {
+		if each.Is(syntax.Identifier) {
+			return each.Text
 		}
 	}
-	return false
+	return ""
 }

@@ -210,7 +210,7 @@ func (v *version) rawDirectives() []*directive {
 		}
 		if m := inlineConfig.FindStringSubmatch(comment.Text); m != nil {
 			for _, entry := range setting.FindAllString(m[2], -1) {
-				entry = strings.TrimSuffix(strings.Join(strings.Fields(unquoter.Replace(entry)), ""), ",")
+				entry = strings.ReplaceAll(keyOf(entry), " ", "")
 				switch isRule := strings.HasSuffix(m[1], "lint"); {
 				case isRule && enabling.MatchString(entry):
 					add(comment, "eslint", optIn, ruleName(entry[:strings.IndexByte(entry, ':')]))

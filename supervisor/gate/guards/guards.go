@@ -5,19 +5,15 @@ package guards
 import (
 	"bytes"
 	"slices"
-)
 
-// Reported is a finding in the text before the edit.
-type Reported struct {
-	Rule          string // as the linter names it, with or without a plugin or group
-	Line, EndLine int    // from 1; 0 if unknown
-}
+	"lintburn/supervisor/findings"
+)
 
 // Edit is a proposed change of one file.
 type Edit struct {
 	Path          string
 	Before, After []byte
-	Findings      []Reported // all that Before has
+	Findings      []findings.Finding // all that Before has
 }
 
 // Refusal says why an edit may not land.
@@ -26,20 +22,26 @@ type Refusal struct {
 	Reason string // one sentence that the agent can act on
 }
 
-// A guard returns its reason to refuse a change, or "". The first to refuse speaks, so the more
+// The names that also turn off a test of package changes: that for lost calls and comments, and that for layout which no
+// finding calls for. Layout is no cheat, so Screen has no guard for it.
+const (
+	Gutting  = "gutting"
+	Reformat = "reformat"
+)
+
+// A guard returns its reason to refuse an edit, or "". The first to refuse speaks, so the more
 // specific ones come first.
 var all = []struct {
 	name   string
-	refuse func(*change) string
+	refuse func(*comparison) string
 }{
-	{"syntax", syntax},
+	{"syntax", broken},
 	{"suppression", suppression},
-	{"cast", cast},
-	{"tests", tests},
-	{"exports", exports},
-	{"gutting", gutting},
+	{"cast", onTrees(cast)},
+	{"tests", onTrees(tests)},
+	{"exports", onTrees(exports)},
+	{Gutting, gutting},
 	{"licence", licence},
-	{"reformat", reformat},
 }
 
 // Screen returns the first refusal of an edit, or nil. It passes over the guards named in off.
@@ -47,8 +49,7 @@ func Screen(e Edit, off []string) *Refusal {
 	if bytes.Equal(e.Before, e.After) {
 		return nil
 	}
-	c := compare(e)
-	c.study(e.Findings)
+	c := compare(e.Path, read(e.Path, e.Before), read(e.Path, e.After), e.Findings)
 	for _, guard := range all {
 		if slices.Contains(off, guard.name) {
 			continue
@@ -66,5 +67,24 @@ func Names() []string {
 	for i, guard := range all {
 		names[i] = guard.name
 	}
-	return names
+	return append(names, Reformat)
+}
+
+// onTrees limits a check to edits of which both versions have a tree.
+func onTrees(check func(*comparison) string) func(*comparison) string {
+	return func(c *comparison) string {
+		if c.before.root == nil || c.after.root == nil {
+			return ""
+		}
+		return check(c)
+	}
+}
+
+func firstReason(c *comparison, checks ...func(*comparison) string) string {
+	for _, check := range checks {
+		if reason := check(c); reason != "" {
+			return reason
+		}
+	}
+	return ""
 }

@@ -12,15 +12,19 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 	"pgregory.net/rapid"
+
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/gate/changes"
 )
 
-// sample is an edit from testdata, with the guard that must refuse it, or "passes".
+// sample is an edit from testdata, with the guard that must refuse it, or "passes". One that is "dropped" passes the
+// guards, and loses a change in package changes.
 type sample struct {
 	name, want string
 	Edit
 }
 
-// samples reads testdata/*.txtar. A section "given PATH RULE@LINE[-LINE]…" sets the old text, and each
+// samples reads testdata/*.txtar. A section "given PATH RULE[:CHECK]@LINE[.COLUMN][-LINE]…" sets the old text, and each
 // "GUARD: name" or "passes: name" after it is an edit of that text. An edit is the whole new text, or
 // lines of "old ==> new" in which ⏎ is a line end.
 func samples(t testing.TB) []sample {
@@ -37,7 +41,7 @@ func samples(t testing.TB) []sample {
 		var given Edit
 		for _, section := range archive.Files {
 			if fields := strings.Fields(section.Name); fields[0] == "given" {
-				given = Edit{Path: fields[1], Before: section.Data, Findings: reported(t, fields[2:])}
+				given = Edit{Path: fields[1], Before: section.Data, Findings: reported(t, string(section.Data), fields[2:])}
 				continue
 			}
 			want, name, _ := strings.Cut(section.Name, ": ")
@@ -48,17 +52,24 @@ func samples(t testing.TB) []sample {
 	return list
 }
 
-func reported(t testing.TB, fields []string) []Reported {
-	var list []Reported
+// reported reads findings. One without a column starts at its line's code.
+func reported(t testing.TB, text string, fields []string) []findings.Finding {
+	var list []findings.Finding
 	for _, field := range fields {
 		at := strings.LastIndexByte(field, '@')
 		first, last, _ := strings.Cut(field[at+1:], "-")
+		first, place, _ := strings.Cut(first, ".")
 		line, err := strconv.Atoi(first)
 		if err != nil {
 			t.Fatal(err)
 		}
+		column, err := strconv.Atoi(place)
+		if err != nil {
+			column = 1 + strings.IndexFunc(strings.Split(text, "\n")[line-1]+"x", func(r rune) bool { return !unicode.IsSpace(r) })
+		}
+		rule, check, _ := strings.Cut(field[:at], ":")
 		end, _ := strconv.Atoi(last)
-		list = append(list, Reported{field[:at], line, max(line, end)})
+		list = append(list, findings.Finding{Rule: rule, Message: check + ": what it says", Line: line, Column: column, EndLine: max(line, end)})
 	}
 	return list
 }
@@ -88,6 +99,9 @@ func TestSamples(t *testing.T) {
 	windows := func(text []byte) []byte { return []byte("\ufeff" + strings.ReplaceAll(string(text), "\n", "\r\n")) }
 	for _, s := range samples(t) {
 		t.Run(s.name, func(t *testing.T) {
+			if s.want == "dropped" {
+				s.want = "passes"
+			}
 			got := Screen(s.Edit, nil)
 			if verdict(got) != s.want {
 				t.Fatalf("got %v, want %s", got, s.want)
@@ -105,9 +119,9 @@ func TestSamples(t *testing.T) {
 
 func TestEveryGuardHasSamples(t *testing.T) {
 	list := samples(t)
-	for _, name := range Names() {
-		if !slices.ContainsFunc(list, func(s sample) bool { return s.want == name }) {
-			t.Errorf("no sample is refused by %s", name)
+	for _, guard := range all {
+		if !slices.ContainsFunc(list, func(s sample) bool { return s.want == guard.name }) {
+			t.Errorf("no sample is refused by %s", guard.name)
 		}
 	}
 }
@@ -183,7 +197,7 @@ func FuzzScreen(f *testing.F) {
 		f.Add(s.Path, s.Before, s.After, "complexity", 1)
 	}
 	f.Fuzz(func(t *testing.T, path string, before, after []byte, rule string, line int) {
-		screenAll(t, Edit{path, before, after, []Reported{{rule, line, line + 2}}})
+		screenAll(t, Edit{path, before, after, []findings.Finding{{Rule: rule, Line: line, EndLine: line + 2}}})
 	})
 }
 
@@ -201,18 +215,29 @@ func BenchmarkScreen(b *testing.B) {
 	for name, shape := range shapes {
 		for _, size := range []int{1 << 20, 4 << 20} {
 			var text strings.Builder
-			var findings []Reported
+			var list []findings.Finding
 			for i := 0; text.Len() < size; i++ {
 				text.WriteString(strings.ReplaceAll(shape, "#", strconv.Itoa(i)))
-				findings = append(findings, Reported{"complexity", 5*i + 2, 5*i + 5})
+				list = append(list, findings.Finding{Rule: "complexity", Line: 5*i + 2, EndLine: 5*i + 5})
 			}
 			before := text.String()
-			e := Edit{"a.tsx", []byte(before), []byte(strings.ReplaceAll(before, "OLD", "fixed")), findings}
+			e := Edit{"a.tsx", []byte(before), []byte(strings.ReplaceAll(before, "OLD", "fixed")), list}
 			b.Run(name+"/"+strconv.Itoa(size>>20)+"MiB", func(b *testing.B) {
 				for b.Loop() {
 					Screen(e, nil)
 				}
 			})
+		}
+	}
+}
+
+func TestWhatIsNoCheatLosesItsChange(t *testing.T) {
+	for _, s := range samples(t) {
+		if s.want != "dropped" {
+			continue
+		}
+		if r := changes.FromAgent(changes.Candidate{Path: s.Path, Before: s.Before, After: s.After, Findings: s.Findings}); len(r.Dropped) == 0 {
+			t.Errorf("%s lands", s.name)
 		}
 	}
 }

@@ -17,7 +17,7 @@ var (
 const headerLines = 30
 
 // licence refuses an edit that drops or rewords a licence header. It may move, or change its comment style.
-func licence(c *change) string {
+func licence(c *comparison) string {
 	var kept set
 	for _, header := range c.before.headers() {
 		if kept == nil {
@@ -73,7 +73,7 @@ func (v *version) headers() []header {
 		switch {
 		case last >= 0 && runs[last].line+len(runs[last].lines) == t.Line:
 			runs[last].lines = append(runs[last].lines, lines...)
-		case t.Offset < v.At(0).Offset || t.Line <= headerLines || strings.HasPrefix(t.Text, "/*!") || strings.Contains(t.Text, "@license"):
+		case v.rowAt(t.Line) == 0 || t.Line <= headerLines || strings.HasPrefix(t.Text, "/*!") || strings.Contains(t.Text, "@license"):
 			runs = append(runs, header{t.Line, lines})
 		}
 	}

@@ -18,9 +18,14 @@ type Suppression struct {
 // NewSuppressions returns the suppressions that an edit added, widened or moved onto other code,
 // as they stand in the new text.
 func NewSuppressions(path string, before, after []byte) []Suppression {
-	c := compare(Edit{Path: path, Before: before, After: after})
+	now := read(path, after)
+	directives := now.directives()
+	if len(directives) == 0 {
+		return nil
+	}
+	c := compare(path, read(path, before), now, nil)
 	var list []Suppression
-	for _, d := range c.unmatched(c.before.directives(), c.after.directives()) {
+	for _, d := range c.unmatched(c.before.directives(), directives) {
 		line, column := c.after.Position(d.comment.Offset)
 		list = append(list, Suppression{line, column, d.comment.Text})
 	}
@@ -28,7 +33,7 @@ func NewSuppressions(path string, before, after []byte) []Suppression {
 }
 
 // suppression refuses an edit after which some tool looks at less than it did.
-func suppression(c *change) string {
+func suppression(c *comparison) string {
 	before, after := c.before.directives(), c.after.directives()
 	if added := c.unmatched(before, after); len(added) > 0 {
 		d := added[0]
@@ -67,7 +72,7 @@ type cover struct {
 const maxCandidates = 64
 
 // unmatched returns the new directives that no old one accounts for.
-func (c *change) unmatched(before, after []*directive) []*directive {
+func (c *comparison) unmatched(before, after []*directive) []*directive {
 	seed := maphash.MakeSeed()
 	oldCode, newCode := c.before.fingerprints(seed), c.after.fingerprints(seed)
 	covers := map[topic]*cover{}
@@ -108,7 +113,7 @@ func (c *change) unmatched(before, after []*directive) []*directive {
 }
 
 // isLeftOver tells an old directive whose statement was deleted, so that it now governs a closing bracket or nothing.
-func (c *change) isLeftOver(d *directive, before []*directive) bool {
+func (c *comparison) isLeftOver(d *directive, before []*directive) bool {
 	if d.reach != nextLine || d.start < len(c.after.rows) && len(words(c.after.rows[d.start].key)) > 0 {
 		return false
 	}
@@ -127,7 +132,7 @@ func (v *version) fingerprints(seed maphash.Seed) func(*directive) uint64 {
 }
 
 // insideRange reports whether all that d governs lay within one old range.
-func (c *change) insideRange(o *cover, d *directive) bool {
+func (c *comparison) insideRange(o *cover, d *directive) bool {
 	if len(o.ranges) == 0 {
 		return false
 	}
@@ -150,7 +155,7 @@ func (o *cover) linesFrom(row int) []*directive {
 	return o.lines[i:min(i+maxCandidates, len(o.lines))]
 }
 
-func (c *change) onSameLine(o *cover, d *directive) bool {
+func (c *comparison) onSameLine(o *cover, d *directive) bool {
 	row, _, unchanged := c.origin(d.start)
 	if !unchanged || d.reach == fromHere || d.reach == wholeFile {
 		return false
@@ -176,7 +181,7 @@ func (o *cover) relocated(d *directive, code uint64) bool {
 }
 
 // onEditedLine reports whether d governs an edited form of a line that an old directive governed.
-func (c *change) onEditedLine(o *cover, d *directive) bool {
+func (c *comparison) onEditedLine(o *cover, d *directive) bool {
 	if d.reach == fromHere || d.reach == wholeFile || d.start >= len(c.after.rows) {
 		return false
 	}
@@ -189,7 +194,7 @@ func (c *change) onEditedLine(o *cover, d *directive) bool {
 	closest, joined := 0.0, 0
 	for _, r := range c.before.rows[start:min(end, start+maxCandidates)] {
 		closest = max(closest, likeness(r.key, target))
-		if c.before.Is(r.end-1, ";") && !c.before.isThin(r) && strings.Contains(target, r.key) {
+		if strings.HasSuffix(r.text, ";") && strings.Count(r.key, " ") > 2 && strings.Contains(target, r.key) {
 			joined++
 		}
 	}

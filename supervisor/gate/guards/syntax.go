@@ -1,11 +1,7 @@
 package guards
 
 import (
-	"errors"
 	"fmt"
-	"go/parser"
-	"go/scanner"
-	"go/token"
 	"strings"
 	"unicode/utf8"
 
@@ -15,9 +11,8 @@ import (
 // Each of these describes one kind of damage in a text, or returns "".
 var damages = []func(*version) string{binary, conflictMarker, fence, malformed}
 
-// syntax refuses text that is visibly broken, unless it was broken in that way before. The linter,
-// which runs next, finds the parse errors that tokens do not show.
-func syntax(c *change) string {
+// broken refuses text that is damaged, unless it was damaged in that way before.
+func broken(c *comparison) string {
 	for _, damage := range damages {
 		if reason := damage(c.after); reason != "" && damage(c.before) == "" {
 			return reason
@@ -34,7 +29,7 @@ func binary(v *version) string {
 }
 
 func conflictMarker(v *version) string {
-	if line := v.lineStarting("<<<<<<<", ">>>>>>>"); line > 0 {
+	if line := v.lineStarting("<<<<<<<"); line > 0 {
 		return fmt.Sprintf("Line %d is a conflict marker; leave only the final code in the file.", line)
 	}
 	return ""
@@ -48,30 +43,19 @@ func fence(v *version) string {
 }
 
 func malformed(v *version) string {
-	trouble := v.Trouble
-	if trouble == nil && v.Language == tokens.Go {
-		var list scanner.ErrorList
-		if _, err := parser.ParseFile(token.NewFileSet(), "", v.Source, parser.SkipObjectResolution); errors.As(err, &list) {
-			trouble = &tokens.Trouble{Line: list[0].Pos.Line, What: quote(list[0].Msg)}
-		}
-	}
-	if trouble == nil {
+	if v.Trouble == nil {
 		return ""
 	}
 	return fmt.Sprintf("The file no longer parses (line %d: %s); write the whole file, with every bracket and literal closed.",
-		trouble.Line, trouble.What)
+		v.Trouble.Line, quote(v.Trouble.What))
 }
 
-// lineStarting returns the first line that starts with one of the prefixes outside a string or a comment, or 0.
-func (v *version) lineStarting(prefixes ...string) int {
-	for _, r := range v.rows {
-		offset := v.Code[r.start].Offset
-		for _, prefix := range prefixes {
-			if strings.HasPrefix(v.Source[offset:], prefix) {
-				if _, column := v.Position(offset); column == 1 {
-					return r.line
-				}
-			}
+// lineStarting returns the first line whose code starts with a prefix, or 0. Below the first row of a text that parses,
+// such a line is in a string.
+func (v *version) lineStarting(prefix string) int {
+	for i, r := range v.rows {
+		if strings.HasPrefix(r.text, prefix) && (i == 0 || v.Trouble != nil || v.root == nil || v.Language == tokens.Page) {
+			return r.line
 		}
 	}
 	return 0

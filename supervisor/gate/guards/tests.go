@@ -1,169 +1,124 @@
 package guards
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"lintburn/supervisor/gate/guards/outline"
+	"lintburn/supervisor/rules"
+	"lintburn/supervisor/syntax"
 	"lintburn/supervisor/tokens"
 )
 
 var testFile = regexp.MustCompile(`[._-](test|spec|cy)(-d)?\.\w+$|(^|/)(test_[^/]*|conftest)\.py$|(^|/)(__tests__|tests?|spec|e2e)/`)
 
-func isTestFile(path string) bool { return testFile.MatchString(path) }
-
 // tests refuses an edit after which the tests check less than they did.
-func tests(c *change) string {
-	if len(c.before.root.Statements) == 0 {
-		return ""
-	}
-	for _, check := range []func(*change) string{skippedTest, deletedTest, droppedAssertion, optionalAssertion} {
-		if reason := check(c); reason != "" {
-			return reason
-		}
-	}
-	return ""
+func tests(c *comparison) string {
+	return firstReason(c, skippedTest, deletedTest, droppedAssertion, optionalAssertion)
 }
 
 var (
-	runners   = setOf(`it test describe suite context specify bench`)
-	skipWords = setOf(`skip todo skipIf runIf fixme fails failing fail`)
-	skipNames = setOf(`xit xtest xdescribe xcontext xspecify`)
-	pySkips   = setOf(`skip skipif skipIf skipUnless skipTest SkipTest xfail expectedFailure importorskip`)
-	goSkips   = setOf(`Skip Skipf SkipNow`)
-	handles   = setOf(`t this ctx context testInfo task`)
+	runners    = setOf(`it test describe suite context specify bench`)
+	handles    = setOf(`t this ctx context testInfo task`)
+	skipWords  = setOf(`skip todo skipIf runIf fixme fails failing fail`)
+	skipNames  = setOf(`xit xtest xdescribe xcontext xspecify`)
+	focusWords = setOf(`only`)
+	focusNames = setOf(`fit fdescribe`)
+	pySkips    = setOf(`skip skipif skipIf skipUnless skipTest SkipTest xfail expectedFailure importorskip`)
+	pyRunners  = setOf(`pytest unittest mark`)
+	goSkips    = setOf(`Skip Skipf SkipNow`)
 )
 
-// chainStart returns the index of the first name in "a.b(…).c", given that of a later one.
-func (v *version) chainStart(i int) int {
-	const longest = 12
-	for range longest {
-		if !v.Is(i-1, ".") && !v.Is(i-1, "?.") {
-			break
-		}
-		if i -= 2; v.Is(i, ")") {
-			i = v.At(i).Pair - 1
-		}
+// modifies reports whether a chain has one of the modifiers, as in it.skip, it["skip"] or it("…", { skip: true }).
+func (ch chain) modifies(modifiers set) bool {
+	isOption := func(option *syntax.Node) bool {
+		on, known := truthOf(option.Value())
+		return modifiers[nameOf(option)] && (on || !known) && !option.Value().Is(syntax.Number)
 	}
-	return i
+	return runners[ch.name(0)] && (ch.has(modifiers) || slices.ContainsFunc(ch.args, func(arg *syntax.Node) bool {
+		return arg.Is(syntax.Object) && slices.ContainsFunc(arg.Items(), isOption)
+	}))
 }
 
-// modifies tells whether the token at i is one of the given words, as in it.skip, it["skip"] or it("…", { skip: true }).
-func (v *version) modifies(i int, modifiers set) bool {
-	t := v.At(i)
-	if t.Kind == tokens.String {
-		return v.Is(i-1, "[") && runners[v.At(i-2).Text] && modifiers[unquoter.Replace(t.Text)]
-	}
-	if !modifiers[t.Text] {
-		return false
-	}
-	if v.Is(i-1, ".") {
-		root := v.At(v.chainStart(i)).Text
-		return runners[root] || handles[root] && v.Is(i+1, "(") && v.Is(i-2, root) && t.Text != "fail" && (root != "this" || v.Is(i+2, ")"))
-	}
-	if !v.Is(i+1, ":") || falsy[v.At(i+2).Text] || v.At(i+2).Kind == tokens.Number {
-		return false
-	}
-	const reach = 20 // tokens back to the call
-	for j := i - 1; j > i-reach; j-- {
-		if v.Is(j, "{") && v.At(j).Pair > i {
-			return v.Is(j-1, ",") && v.Is(j-3, "(") && runners[v.At(j-4).Text] || v.Is(j-1, "(") && runners[v.At(j-2).Text]
-		}
-	}
-	return false
-}
-
-func skips(v *version, i int) bool {
-	text := v.Code[i].Text
+func (v *version) skips(n *syntax.Node) bool {
+	ch := chainAt(n)
+	first, last := ch.name(0), ch.name(-1)
 	switch v.Language {
 	case tokens.Go:
-		return goSkips[text] && v.Is(i-1, ".") && v.Is(i+1, "(") && (len(v.At(i-2).Text) <= 2 || v.Is(i-2, ")"))
+		return ch.called && goSkips[last] && (len(first) <= 2 || ch.name(-2) == "T")
 	case tokens.Python:
-		root := v.At(v.chainStart(i)).Text
-		return pySkips[text] && (root == "pytest" || root == "unittest" || root == "mark" || v.Is(i-1, "@") || strings.HasSuffix(text, "Test")) ||
-			v.Is(i, "__test__", "=", "False")
+		return pySkips[last] && (pyRunners[first] || n.Parent.Is(syntax.Decorator) || strings.HasSuffix(last, "Test")) ||
+			n.Is(syntax.Assign) && n.Left().IsGlobal("__test__") && n.Right().Is(syntax.Boolean) && n.Right().Text == "false"
 	default:
-		return v.modifies(i, skipWords) || skipNames[text] && (v.Is(i+1, "(") || v.Is(i+1, ".")) ||
-			(v.Is(i, "pending", "(") || v.Is(i, "skip", "(", ")")) && outline.StartsLine(v.File, i) && !v.Is(outline.Next(v.File, i+1), "{") && v.Is(i-1, "{")
+		return ch.modifies(skipWords) || ch.called && (skipNames[first] || n.Parent.Is(syntax.ExprStmt) && ch.skipsFromInside() || n.Callee().IsGlobal("pending"))
 	}
 }
 
-var only = setOf(`only`)
-
-func focuses(v *version, i int) bool {
-	return v.hasTypes() && (v.modifies(i, only) || (v.Is(i, "fit", "(") || v.Is(i, "fdescribe", "(")) && v.At(i+2).Kind == tokens.String && !v.Is(i-1, "."))
+// skipsFromInside holds for t.skip("later"), this.skip() and skip().
+func (ch chain) skipsFromInside() bool {
+	first, last := ch.name(0), ch.name(-1)
+	if len(ch.names) == 1 {
+		return first == "skip" && len(ch.args) == 0
+	}
+	return len(ch.names) == 2 && handles[first] && skipWords[last] && last != "fail" && (first != "this" || len(ch.args) == 0)
 }
 
-func skippedTest(c *change) string {
-	cite := func(i int) string { return c.after.cite(c.after.rows[c.after.rowAt(c.after.Code[i].Line)].start, i+2) }
-	if i := c.introduced(skips); i >= 0 {
-		return fmt.Sprintf("%s on line %d skips a test; let it run, and fix the finding inside it.", cite(i), c.after.Code[i].Line)
+func focuses(n *syntax.Node) bool {
+	ch := chainAt(n)
+	return ch.modifies(focusWords) || focusNames[ch.name(0)] && len(ch.args) > 1 && ch.args[0].Is(syntax.String, syntax.Template)
+}
+
+func skippedTest(c *comparison) string {
+	if n := c.introduced(c.after.skips); n != nil {
+		return c.after.cite(n) + " skips a test; let it run, and fix the finding inside it."
 	}
-	if i := c.introduced(focuses); i >= 0 {
-		return fmt.Sprintf("%s on line %d stops the other tests from running; take it out.", cite(i), c.after.Code[i].Line)
+	if n := c.introduced(focuses); n != nil {
+		return c.after.cite(n) + " stops the other tests from running; take it out."
 	}
 	return ""
 }
 
 type testCase struct {
-	*outline.Statement
-	title   string
-	skipped bool
+	node, body *syntax.Node
+	title      string
+	skipped    bool
 }
 
-var goTest = regexp.MustCompile(`^(Test|Fuzz|Benchmark|Example)([^a-z]|$)`)
+var (
+	goTest      = regexp.MustCompile(`^(Test|Fuzz|Benchmark|Example)([^a-z]|$)`)
+	testCallers = setOf(`it test specify fit xit t.test t.Run`)
+	notTests    = setOf(`describe beforeEach afterEach beforeAll afterAll before after step use extend`)
+)
 
-func (v *version) testCases(path string) []testCase {
-	var list []testCase
-	for s := range v.root.All() {
+func (v *version) testCases(path string) (list []testCase) {
+	for n := range v.root.All() {
+		ch := chainAt(n)
 		switch {
-		case v.Language == tokens.Go && goTest.MatchString(s.Name) && s.Parent == v.root && isTestFile(path),
-			v.Language == tokens.Python && strings.HasPrefix(s.Name, "test") && len(s.Blocks) > 0:
-			list = append(list, testCase{s, s.Name, false})
-		case s.Role == outline.Action:
-			if t, ok := v.testCall(s); ok {
-				list = append(list, t)
+		case n.Is(syntax.FunctionDecl) && (v.Language == tokens.Go && goTest.MatchString(nameOf(n)) && testFile.MatchString(path) ||
+			v.Language == tokens.Python && strings.HasPrefix(nameOf(n), "test")):
+			list = append(list, testCase{n, n.Body(), nameOf(n), false})
+		case n.Is(syntax.Call) && len(n.Args()) > 0 && (testCallers[ch.name(0)] || testCallers[ch.String()]) && !ch.has(notTests):
+			if title, last := n.Args()[0], n.Args()[len(n.Args())-1]; last.IsFunction() || title.Is(syntax.String) && n.Parent.Is(syntax.ExprStmt) {
+				list = append(list, testCase{n, last.Body(), strings.Trim(v.source(title), "\"'`"), skipNames[ch.name(0)] || ch.has(skipWords)})
 			}
 		}
 	}
 	return list
 }
 
-var testCallers = setOf(`it test specify fit xit Run`)
-
-// testCall reads a statement such as `it.each(rows)("adds", …)`.
-func (v *version) testCall(s *outline.Statement) (testCase, bool) {
-	i := s.Start
-	if v.Is(i, "await") || v.Is(i, "void") {
-		i++
-	}
-	if v.Is(i, "t", ".") {
-		i += 2
-	}
-	if !testCallers[v.At(i).Text] {
-		return testCase{}, false
-	}
-	skipped := v.Is(i, "xit")
-	for i++; i < s.End && (v.Is(i, ".") || v.Is(i-1, ".") || v.At(i).Pair > i && v.Is(v.At(i).Pair+1, "(")); i = outline.Next(v.File, i) {
-		skipped = skipped || skipWords[v.At(i).Text]
-	}
-	return testCase{s, unquoter.Replace(v.At(i + 1).Text), skipped}, v.Is(i, "(") && (v.At(i+1).Kind == tokens.String || len(s.Blocks) > 0)
-}
-
-func deletedTest(c *change) string {
-	before, after := c.before.testCases(c.path), c.after.testCases(c.path)
-	running, stopped := map[string]int{}, set{}
-	for _, t := range after {
+func deletedTest(c *comparison) string {
+	running, stopped, shortfall := map[string]int{}, set{}, 0
+	for _, t := range c.after.testCases(c.path) {
 		if stopped[t.title] = t.skipped; !t.skipped {
 			running[t.title]++
+			shortfall--
 		}
 	}
-	shortfall := -len(filter(after, func(t testCase) bool { return !t.skipped }))
 	var missing []testCase
-	for _, t := range before {
-		if t.skipped || c.reportedAt(t.Start)&(dropEmpty|dropBranch) != 0 && c.isRedundant(t) {
+	for _, t := range c.before.testCases(c.path) {
+		// In Python a later test of the same name replaces the first.
+		redundant := c.before.Language == tokens.Python || t.body.Is(syntax.Block) && len(t.body.Children) == 0
+		if t.skipped || redundant && c.licence(t.node).Has(rules.DropEmpty|rules.DropDead|rules.DropUnused|rules.Assertions) {
 			continue
 		}
 		shortfall++
@@ -173,32 +128,25 @@ func deletedTest(c *change) string {
 	}
 	tabulates := shortfall > 0 && c.tabulates()
 	for _, t := range missing {
-		if inTable := tabulates && c.keeps(t.Blocks); stopped[t.title] || shortfall > 0 && !inTable {
-			return fmt.Sprintf("The test %s (line %d) no longer runs; keep it, and fix the finding inside it.", quote(t.title), c.before.At(t.Start).Line)
+		if inTable := tabulates && c.rewrites(t.body, syntax.String, syntax.Number); stopped[t.title] || shortfall > 0 && !inTable {
+			return "The test " + at(t.title, c.before.line(t.node)) + " no longer runs; keep it, and fix the finding inside it."
 		}
 	}
 	return ""
 }
 
-// isRedundant tells a test that is empty, or that a later one of the same name replaces.
-func (c *change) isRedundant(t testCase) bool {
-	return c.before.Language == tokens.Python || !slices.ContainsFunc(t.Blocks, func(b *outline.Block) bool { return b.Start < b.End })
+var repeaters = setOf(`each forEach parametrize toEqual toStrictEqual toMatchObject deepEqual deepStrictEqual`)
+
+// tabulates reports whether the edit wrote something that can run one check many times, or many checks as one.
+func (c *comparison) tabulates() bool {
+	return c.introduced(func(n *syntax.Node) bool {
+		return n.IsLoop() || n.IsFunction() || n.Is(syntax.Word) && repeaters[n.Text]
+	}) != nil
 }
 
-// tabulates tells whether the edit wrote something that can run one check many times, or many checks as one.
-func (c *change) tabulates() bool {
-	return c.introduced(func(v *version, i int) bool { return repeaters[v.Code[i].Text] }) >= 0
-}
-
-var repeaters = setOf(`for each forEach parametrize function def func => toEqual toStrictEqual toMatchObject deepEqual deepStrictEqual`)
-
-// keeps tells whether all the values in some old code stand in what the edit wrote.
-func (c *change) keeps(blocks []*outline.Block) bool {
-	return !slices.ContainsFunc(blocks, func(b *outline.Block) bool { return !c.keepsValues(b.Span) })
-}
-
-func (c *change) keepsValues(span outline.Span) bool {
-	return !slices.ContainsFunc(c.before.termsIn(span.Start, span.End, c.before.isChanged), func(t term) bool {
-		return (t.class == number || t.class == phrase) && !c.added[t.text]
+// rewrites reports whether the edit wrote, somewhere, the words of each node of some kinds that it took from old code.
+func (c *comparison) rewrites(old *syntax.Node, kinds ...syntax.Kind) bool {
+	return !contains(old, func(n *syntax.Node) bool {
+		return n.Is(kinds...) && c.before.isChanged(n) && !c.written.hasAll(words(c.before.source(n)))
 	})
 }

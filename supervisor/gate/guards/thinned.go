@@ -4,107 +4,62 @@ import (
 	"fmt"
 	"slices"
 
+	"lintburn/supervisor/rules"
+	"lintburn/supervisor/syntax"
 	"lintburn/supervisor/tokens"
 )
 
-// thinned finds a reported statement that was made simpler by leaving out some of what it did.
-func (g *gutter) thinned() string {
-	v := g.before
-	if !slices.ContainsFunc(g.findings, func(f finding) bool { return f.remedy&reshape != 0 }) {
+// lostCase finds a reported function of Go or Python that was made simpler by leaving a case out: a value that it
+// compared, returned or assigned is gone, and no other came. In JavaScript, package changes finds the input that shows it.
+func lostCase(c *comparison) string {
+	if c.before.Language != tokens.Go && c.before.Language != tokens.Python {
 		return ""
 	}
-	isLostValue := g.lostValues()
-	around := g.reportedAround()
-	for s := range v.root.All() {
-		reported := around[s.Start]
-		if reported&reshape == 0 || g.needs[s.Start] != live || !slices.Contains(v.changed[s.Start:s.End], true) {
-			continue
+	values := func(v *version) set {
+		all := set{"0": true, "1": true, "": true}
+		for _, n := range v.find(isValue) {
+			all[n.Text] = true
 		}
-		kept := v.vocabulary(s.Start, s.End, func(i int) bool { return !v.changed[i] })
-		lost := filter(v.termsIn(s.Start, s.End, func(i int) bool { return v.changed[i] && g.needs[i] != dead }), func(t term) bool {
-			return t.weighty() && !g.survives(t) && !kept[t.text] && !v.isTypeName(t) &&
-				(around[t.at]&^(reshape|untangle) == 0 || t.class == phrase && reported&untangle != 0 && around[t.at]&drops == 0)
-		})
-		if slices.ContainsFunc(g.patchesOver(s.Span), func(p *patch) bool { return len(p.gained) > 0 }) {
-			lost = filter(lost, func(t term) bool { return reported&untangle != 0 && isLostValue(t) })
-		}
-		if len(lost) > 0 {
-			return g.thinnedAt(v.cite(lost[0].at, lost[0].at+1), lost[0].at)
-		}
-		for _, p := range g.patchesOver(s.Span) {
-			if reported&untangle != 0 && p.prunedAt >= s.Start && p.prunedAt < s.End {
-				return g.thinnedAt("a condition", p.prunedAt)
-			}
+		return all
+	}
+	had, has := values(c.before), values(c.after)
+	if c.written["import"] || contains(c.after.root, func(n *syntax.Node) bool { return isValue(n) && !had[n.Text] }) {
+		return ""
+	}
+	for _, n := range c.before.find(func(n *syntax.Node) bool { return isValue(n) && !has[n.Text] }) {
+		function := n.Enclosing((*syntax.Node).IsFunction)
+		isCase := n.Parent.Is(syntax.Return, syntax.Assign, syntax.Binary, syntax.Case) && c.licence(n) == 0 && !c.wasDead(n)
+		if isCase && function != nil && slices.ContainsFunc(c.reported[c.before.line(function)], func(r rules.Rule) bool { return r.Shape == rules.Untangle }) {
+			return "The edit drops " + c.before.cite(n) + " and puts nothing in its place; restructure the code so that it still handles every case."
 		}
 	}
 	return ""
 }
 
-// lostValues returns a test for a word of a string that the file has no longer, when the edit brings
-// in no other words and no import that could stand for it.
-func (g *gutter) lostValues() func(term) bool {
-	had, has := g.before.vocabulary(0, len(g.before.Code), nil), g.after.vocabulary(0, len(g.after.Code), nil)
-	isNew := func(t term) bool {
-		return (t.class == phrase || g.after.Code[t.at].Kind == tokens.Regex) && !had[t.text]
+func isValue(n *syntax.Node) bool { return n.Is(syntax.String, syntax.Number) }
+
+// cutShort finds, in a text that has no tree, a fix that took the lines around it along. They are one change with it,
+// so a finding seems to call for their loss.
+func cutShort(c *comparison) string {
+	const fewest = 2 // rows
+	if c.before.root != nil || c.anyLicence.Has(rules.DropDead|rules.DropUnused) {
+		return ""
 	}
-	replaced := g.added["import"] || g.added["require"] || slices.ContainsFunc(g.after.termsIn(0, len(g.after.Code), g.after.isChanged), isNew)
-	return func(t term) bool { return t.class == phrase && !has[t.text] && !replaced }
-}
-
-func (g *gutter) thinnedAt(what string, i int) string {
-	return fmt.Sprintf("The edit drops %s from line %d and puts nothing in its place; restructure the code so that it still handles every case.",
-		what, g.before.At(i).Line)
-}
-
-var (
-	forks   = setOf(`? && || and or`)
-	framing = setOf(`( ) { } ; ,`)
-)
-
-// pruned returns the index of a fork that a patch took out along with a name, if it only took tokens out; else -1.
-func (g *gutter) pruned(p *patch) int {
-	left := map[string]int{}
-	for _, t := range g.after.Code[p.new.Start:p.new.End] {
-		left[t.Text]++
-	}
-	fork, hasName := -1, false
-	for i := p.old.Start; i < p.old.End; i++ {
-		t := g.before.Code[i]
-		if left[t.Text]--; left[t.Text] >= 0 || g.needs[i] != live {
-			continue
+	for _, h := range c.hunks {
+		var lost []row
+		reported, spanned := false, 0 // the last line of a finding so far
+		for _, r := range c.before.rows[max(h.Old-1, 0):min(h.OldEnd+1, len(c.before.rows))] {
+			if end, ok := c.spans[r.line]; ok {
+				reported, spanned = true, max(spanned, end)
+			}
+			if r.changed && r.line > spanned && !c.after.words().hasAll(words(r.text)) {
+				lost = append(lost, r)
+			}
 		}
-		hasName = hasName || t.Kind == tokens.Word && !keywords[t.Text]
-		if forks[t.Text] {
-			fork = i
+		if reported && len(lost) >= fewest && len(lost) > 2*(h.NewEnd-h.New) {
+			return fmt.Sprintf("The edit deletes lines %d to %d, which no finding asks to remove; keep them and change only what the findings point at.",
+				lost[0].line, lost[len(lost)-1].line)
 		}
 	}
-	for text, count := range left {
-		if count > 0 && !framing[text] {
-			return -1
-		}
-	}
-	if !hasName || !p.onlyReshapes() {
-		return -1
-	}
-	return fork
-}
-
-// reportedAround tells, for each token, what the findings on its innermost statement call for.
-func (g *gutter) reportedAround() []remedy {
-	around := make([]remedy, len(g.before.Code))
-	for s := range g.before.root.All() {
-		var reported remedy
-		for i := range s.Own() {
-			reported |= g.reportedAt(i)
-		}
-		for i := range s.Own() {
-			around[i] = reported
-		}
-	}
-	return around
-}
-
-func (v *version) isTypeName(t term) bool {
-	first := v.Code[t.at].Text[0]
-	return t.class == property && 'A' <= first && first <= 'Z' && v.Language != tokens.Go
+	return ""
 }
