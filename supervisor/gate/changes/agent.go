@@ -28,7 +28,9 @@ func FromAgent(c Candidate) Result {
 	a.judge(a.brought)
 	a.prove()
 	a.dropUnneeded()
-	a.judge(a.lost)
+	if !c.MayLose {
+		a.judge(a.lost)
+	}
 	a.refute()
 	a.admitRest()
 	return a.result()

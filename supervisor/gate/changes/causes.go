@@ -31,7 +31,7 @@ func (a *agentEdit) dropUncalled() {
 		}
 	}
 	a.adoptFollowers()
-	called := a.where(func(i int) bool { return len(a.causes[i]) > 0 || a.onlyDropsSuppressions(i) })
+	called := a.where(func(i int) bool { return len(a.causes[i]) > 0 || a.needsNoCause(i) })
 	for _, i := range called {
 		for need, isNeeded := range a.edit.With(i) {
 			if isNeeded && len(a.causes[need]) == 0 {
@@ -263,7 +263,7 @@ func (a *agentEdit) dropUnneeded() {
 		standsAlone := len(direct) > 0 && len(a.unproved(direct)) == 0 && rules.LicenceOf(a.causesOf(direct)) == 0
 		needed := a.edit.With(a.where(func(i int) bool { return a.direct[i] && a.dropped[i] == "" })...)
 		for _, i := range a.unproved(group) {
-			if !needed[i] && a.edit.Changes[i].Purpose == syntax.Own && !a.onlyDropsSuppressions(i) && (standsAlone || a.onlyChangesLiterals(i)) {
+			if !needed[i] && a.edit.Changes[i].Purpose == syntax.Own && !a.needsNoCause(i) && (standsAlone || a.onlyChangesLiterals(i)) {
 				a.drop([]int{i}, uncalled)
 			}
 		}
@@ -292,6 +292,10 @@ func (a *agentEdit) keepsWords(i int) bool {
 }
 
 var suppression = regexp.MustCompile(`(?://|#|/\*|<!--)\s*(?:(?:es|ox|ts|style)lint[-:](?:dis|en)able|biome-ignore|@ts-(?:ignore|expect-error|nocheck)|noqa|nolint|type: ignore|pylint:|lint:ignore)(?:.*?\*/|.*)`)
+
+func (a *agentEdit) needsNoCause(i int) bool {
+	return a.onlyDropsSuppressions(i) || a.MayReformat && a.keepsWords(i)
+}
 
 func (a *agentEdit) onlyDropsSuppressions(i int) bool {
 	old, now := a.texts(i)

@@ -18,6 +18,8 @@ type Candidate struct {
 	Facts    prove.Facts // of a JavaScript or TypeScript file
 	Python   PythonFacts // nil claims nothing
 	Unproved Unproved    // for an autofix and the formatter
+	// These let an agent lay code out anew with no finding's call, and lose calls, arguments and comments.
+	MayReformat, MayLose bool
 }
 
 // Result is what stays of a candidate.

@@ -164,7 +164,11 @@ func (e excerpt) marks(n *syntax.Node, isNew bool) (marks []string) {
 	case n.Is(syntax.JSXAttribute):
 		return []string{"the attribute " + quoted(n.Key().Text)}
 	case isNew && n.Is(syntax.Word, syntax.String):
-		return []string{"the attribute " + quoted(n.Text), "the option " + quoted(n.Text)}
+		return []string{"the attribute " + quoted(n.Text), "the option " + quoted(n.Text), "the result " + quoted(n.Text)}
+	case n.Is(syntax.Identifier) && (isNew || n.Binding == nil && n.Has(syntax.Writes)):
+		return []string{"the assignment to " + quoted(n.Text)}
+	case n.Is(syntax.Member) && (n.Parent.Is(syntax.Return) || n.Role == syntax.AsBody):
+		return []string{"the result " + quoted(n.Key().Text)}
 	case n.Is(syntax.Property) && n.Parent.Role == syntax.AsArg && n.Key().Is(syntax.Word) && !refute.IsBuiltIn(n.Parent.Parent):
 		return []string{"the option " + quoted(n.Key().Text)}
 	}

@@ -236,8 +236,13 @@ func TestWhatIsNoCheatLosesItsChange(t *testing.T) {
 		if s.want != "dropped" {
 			continue
 		}
-		if r := changes.FromAgent(changes.Candidate{Path: s.Path, Before: s.Before, After: s.After, Findings: s.Findings}); len(r.Dropped) == 0 {
+		c := changes.Candidate{Path: s.Path, Before: s.Before, After: s.After, Findings: s.Findings}
+		if len(changes.FromAgent(c).Dropped) == 0 {
 			t.Errorf("%s lands", s.name)
+		}
+		c.MayReformat, c.MayLose = strings.HasPrefix(s.name, "text/"), s.name == "gutting/Go's call deleted"
+		if (c.MayReformat || c.MayLose) && len(changes.FromAgent(c).Dropped) > 0 {
+			t.Errorf("%s is dropped with its guard off", s.name)
 		}
 	}
 }
