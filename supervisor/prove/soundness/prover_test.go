@@ -3,7 +3,6 @@ package soundness
 import (
 	"flag"
 	"maps"
-	"regexp"
 	"slices"
 	"testing"
 
@@ -15,9 +14,6 @@ var (
 	pairCount = flag.Int("pairs", 2500, "how many pairs to give the prover")
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first pair")
 )
-
-// The compiler gives `let v = 0` the type number, and the generator may go on to assign it anything.
-var retyped = regexp.MustCompile(`\b(?:let|var) v\d+ = \(*(?:[-\d"` + "`" + `!]|true|false|n\b|xs\.length)|, v\d+ = \d`)
 
 // factsOf claims all that is true of the modules in run.mjs, or for one pair in five nothing.
 func factsOf(p pair) prove.Facts {
@@ -34,7 +30,7 @@ func factsOf(p pair) prove.Facts {
 	case "a.cjs":
 		facts.Format = prove.CommonJS
 	case "a.ts":
-		facts.Checked, facts.StrictNullChecks = !retyped.MatchString(p.Before), true
+		facts.Checked, facts.StrictNullChecks = true, true
 		facts.Emit = &prove.Emit{IsolatedModules: true, VerbatimModuleSyntax: p.Options.VerbatimModuleSyntax,
 			UseDefineForClassFields: p.Options.UseDefineForClassFields, EmitDecoratorMetadata: p.Options.EmitDecoratorMetadata}
 	}
