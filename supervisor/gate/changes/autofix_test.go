@@ -100,6 +100,24 @@ func TestTheNumberOfTestsDoesNotGrowWithTheFile(t *testing.T) {
 	}
 }
 
+func TestOneBadChangeIsFoundAmongThousandsWithNoPlaceToGoBy(t *testing.T) {
+	var lines []string
+	for i := range 3000 {
+		lines = append(lines, fmt.Sprintf("function f%d() { return 0; } ==> function f%[1]d() { return %[1]d + 1; }", i))
+	}
+	c := toolCandidate("a.js", lines...)
+	s := newSelection(syntax.Split(c.Path, c.Before, c.After))
+	s.admit(s.open(), nil, record.Review, func(text []byte) []objection {
+		if strings.Contains(string(text), "return 1234 ") {
+			return []objection{{reason: "bad"}}
+		}
+		return nil
+	})
+	if held := s.open(); !slices.Equal(held, []int{1234}) {
+		t.Errorf("%d changes are held", len(held))
+	}
+}
+
 func TestPythonImportsGoOnlyWhereNothingCanTell(t *testing.T) {
 	c := toolCandidate("a.py", "import os ==> ", "import plugin ==> ", "from re import taken ==> ", "import sys",
 		`print(f"a", sys) ==> print("a", sys)`, "x = 1", "y = x == None ==> y = x is None", "z = 2", "w = ( 1 ) ==> w = 1")

@@ -14,12 +14,11 @@ type selection struct {
 	edit     *syntax.Edit
 	evidence []record.Evidence // by change; empty unless it stays
 	reasons  []string          // why it is not proved, or does not stay
-	work     int               // bytes that may still be tested
 }
 
 // A search tests at most this many texts of a file's size, or for a small file this many bytes. What is open then is held.
 const (
-	maxTexts = 30
+	maxTexts = 40
 	minWork  = 1 << 20
 )
 
@@ -49,48 +48,86 @@ func objectionTo(err error) []objection {
 // The changes that an objection touches are taken out, and the rest are tested again. If it touches several, they are
 // tried again by halves. Halves from different places share a test, so the number of tests does not grow with the file.
 func (s *selection) admit(wanted, barred []int, evidence record.Evidence, test func(text []byte) []objection) {
-	s.work = max(maxTexts*len(s.edit.After), minWork)
-	barred = slices.Clone(barred)
-	for places := [][][]int{{wanted}}; len(places) > 0 && s.work > 0; {
-		var trying []int
-		for i, groups := range places {
-			trying, places[i] = append(trying, groups[0]...), groups[1:]
-		}
-		places = slices.DeleteFunc(places, func(groups [][]int) bool { return len(groups) == 0 })
-		for s.work > 0 {
-			possible := s.edit.Without(barred...)
-			trying = slices.DeleteFunc(trying, func(i int) bool {
-				return !possible[i] || s.evidence[i] != "" || s.edit.Changes[i].Purpose == syntax.Helper
-			})
-			if len(trying) == 0 {
-				break
-			}
-			keep := s.edit.With(slices.Concat(s.staying(), trying)...)
-			text := s.edit.Apply(keep)
-			s.work -= len(text) + 1<<10
-			objections := test(text)
-			if len(objections) == 0 {
-				s.accept(keep, evidence)
-				break
-			}
-			isTried := setOf(trying, len(keep))
-			for _, suspects := range s.blame(objections, keep, trying) {
-				tried := slices.DeleteFunc(slices.Clone(suspects), func(i int) bool { return !isTried[i] })
-				switch {
-				case len(tried) > 1:
-					places = append(places, [][]int{tried[:len(tried)/2], tried[len(tried)/2:]})
-				case len(tried) == 1:
-					barred = append(barred, tried...)
-				default: // It is only here because another change needs it.
-					barred = append(barred, suspects...)
-				}
-				for _, i := range tried {
-					isTried[i] = false
-				}
-			}
-			trying = slices.DeleteFunc(trying, func(i int) bool { return !isTried[i] })
+	r := &search{selection: s, test: test, grants: evidence, barred: slices.Clone(barred), alone: [][]int{wanted},
+		work: max(maxTexts*len(s.edit.After), minWork)}
+	for r.work > 0 && len(r.places)+len(r.alone) > 0 {
+		for trying := r.possible(r.next()); len(trying) > 0 && r.work > 0; {
+			trying = r.possible(r.try(trying))
 		}
 	}
+}
+
+// search is one call of admit.
+type search struct {
+	*selection
+	test   func(text []byte) []objection
+	grants record.Evidence
+	barred []int
+	work   int // bytes that may still be tested
+
+	// The groups of changes that wait for a test.
+	places [][][]int // by the place that was objected to
+	alone  [][]int   // after an objection that names no place, so that they cannot share a test; the last goes first
+}
+
+func (r *search) next() (trying []int) {
+	if last := len(r.alone) - 1; len(r.places) == 0 {
+		trying, r.alone = r.alone[last], r.alone[:last]
+		return trying
+	}
+	for i, groups := range r.places {
+		trying, r.places[i] = append(trying, groups[0]...), groups[1:]
+	}
+	r.places = slices.DeleteFunc(r.places, func(groups [][]int) bool { return len(groups) == 0 })
+	return trying
+}
+
+// possible leaves out the changes that are decided or need a barred one. A helper comes only with a change that needs it.
+func (r *search) possible(changes []int) []int {
+	allowed := r.edit.Without(r.barred...)
+	return slices.DeleteFunc(slices.Clone(changes), func(i int) bool {
+		return !allowed[i] || r.evidence[i] != "" || r.edit.Changes[i].Purpose == syntax.Helper
+	})
+}
+
+// try tests some changes, and returns those that are to be tested again at once.
+func (r *search) try(trying []int) []int {
+	keep := r.edit.With(slices.Concat(r.staying(), trying)...)
+	text := r.edit.Apply(keep)
+	r.work -= len(text) + 1<<10
+	objections := r.test(text)
+	if len(objections) == 0 {
+		r.accept(keep, r.grants)
+		return nil
+	}
+	groups := r.blame(objections, keep)
+	if groups == nil {
+		for _, i := range trying {
+			r.reasons[i] = objections[0].reason
+		}
+		if half := len(trying) / 2; half > 0 {
+			r.alone = append(r.alone, trying[half:], trying[:half])
+		} else {
+			r.barred = append(r.barred, trying...)
+		}
+		return nil
+	}
+	isTried := setOf(trying, len(keep))
+	for _, suspects := range groups {
+		tried := slices.DeleteFunc(slices.Clone(suspects), func(i int) bool { return !isTried[i] })
+		switch {
+		case len(tried) > 1:
+			r.places = append(r.places, [][]int{tried[:len(tried)/2], tried[len(tried)/2:]})
+		case len(tried) == 1:
+			r.barred = append(r.barred, tried...)
+		default: // They are only here because other changes need them.
+			r.barred = append(r.barred, suspects...)
+		}
+		for _, i := range tried {
+			isTried[i] = false
+		}
+	}
+	return slices.DeleteFunc(trying, func(i int) bool { return !isTried[i] })
 }
 
 func setOf(indices []int, size int) []bool {
@@ -151,8 +188,8 @@ func (s *selection) stretches(keep []bool) []stretch {
 	return slices.DeleteFunc(all, func(each stretch) bool { return s.evidence[each.change] != "" })
 }
 
-// blame returns the changes that each objection touches, each change once. If none touches any, all are suspects.
-func (s *selection) blame(objections []objection, keep []bool, trying []int) [][]int {
+// blame returns the changes that each objection touches, each change once.
+func (s *selection) blame(objections []objection, keep []bool) [][]int {
 	all := s.stretches(keep)
 	blamed := make([]bool, len(keep))
 	var groups [][]int
@@ -177,11 +214,5 @@ func (s *selection) blame(objections []objection, keep []bool, trying []int) [][
 			groups = append(groups, suspects)
 		}
 	}
-	if groups != nil {
-		return groups
-	}
-	for _, i := range trying {
-		s.reasons[i] = objections[0].reason
-	}
-	return [][]int{trying}
+	return groups
 }
