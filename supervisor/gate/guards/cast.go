@@ -17,8 +17,11 @@ var escapes = []struct {
 }{
 	{"is a double cast", func(n *syntax.Node) bool { return isCast(n) && isCast(operandOf(n)) }},
 	{"casts to a type that switches checking off", func(n *syntax.Node) bool { return isCast(n) && widthOf(n.Type()) == anyType }},
+	{"casts to `any` by another name", func(n *syntax.Node) bool {
+		return isCast(n) && !n.Type().Is(syntax.KeywordType) && widthOf(n.Type()) == anyType
+	}},
 	{"casts to a type that fits everything", func(n *syntax.Node) bool { return isCast(n) && widthOf(n.Type()) == neverType }},
-	{"is another name for `any`", isAnyInDisguise},
+	{"is another name for `any`", func(n *syntax.Node) bool { return n.Is(syntax.TypeAlias) && widthOf(n.Type()) == anyType }},
 	{"casts a value that was widened only for that", castsWidenedVariable},
 	{"casts anything to anything", launders},
 	{"switches checking off", func(n *syntax.Node) bool {
@@ -41,13 +44,6 @@ func cast(c *comparison) string {
 	if now := c.after.jsdocCasts(); len(now) > len(c.before.jsdocCasts()) {
 		t := now[len(now)-1]
 		return fmt.Sprintf("%s casts around the type checker; %s", at(t.Text, t.Line), advice)
-	}
-	wasAny := set{}
-	for _, n := range c.before.find(func(n *syntax.Node) bool { return n.Is(syntax.Param) && widthOf(n.Type()) == anyType }) {
-		wasAny[nameOf(n)] = true
-	}
-	if n := c.introduced(func(n *syntax.Node) bool { return isUntyped(n) && wasAny[nameOf(n)] }); n != nil {
-		return fmt.Sprintf("The parameter %s has no type now, so it is still `any`; %s", c.after.cite(n), advice)
 	}
 	return ""
 }
@@ -120,10 +116,6 @@ func isResultOfParse(t *syntax.Node) bool {
 	return returnsAny[chainOf(of.Value()).String()] || of.Object().Name().IsGlobal("JSON") && of.Key().Value().Is(syntax.String) && of.Key().Value().Text == "parse"
 }
 
-func isAnyInDisguise(n *syntax.Node) bool {
-	return isResultOfParse(n) || n.Is(syntax.TypeAlias) && widthOf(n.Type()) == anyType
-}
-
 // castsWidenedVariable holds at the cast of `const loose: unknown = text; loose as number`. The result of a call, such
 // as JSON.parse, may well be unknown, and a variable that was looked at first may have been narrowed.
 func castsWidenedVariable(n *syntax.Node) bool {
@@ -150,16 +142,6 @@ func launders(n *syntax.Node) bool {
 	target := result.Type().Name()
 	return isCast(result) && target != nil && target.Binding != nil && target.Binding.Scope.Node == n &&
 		result.Unwrap().Binding != nil && result.Unwrap().Binding == n.Params()[0].Name().Binding
-}
-
-// isUntyped holds at a parameter without a type, in a function that nothing can give it one.
-func isUntyped(n *syntax.Node) bool {
-	if !n.Is(syntax.Param) || n.Type() != nil || n.Init() != nil {
-		return false
-	}
-	function := n.Parent
-	return function.Is(syntax.FunctionDecl) || function.Parent.Is(syntax.ClassDecl, syntax.Class) ||
-		function.Parent.Is(syntax.Declarator, syntax.Field) && function.Parent.Type() == nil
 }
 
 var looseJSDoc = regexp.MustCompile(`@type\s*\{\s*(any|\*|\?|unknown|never)\s*\}|@typedef\s*\{\s*(any|\*|\?)\s*\}`)
