@@ -157,6 +157,9 @@ func (p *prover) anchor(in *version, c syntax.Comment) string {
 	// Otherwise it goes by the first name or literal, and for an expression by whether that is called.
 	called := n.Unwrap().Is(syntax.Call, syntax.New)
 	for each := range n.All() {
+		if each.Has(syntax.Declares) && each.Binding.Scope.Parent != nil && each.Parent.Kind != syntax.FunctionDecl && !each.Binding.Exported && !each.Parent.Init().IsFunction() {
+			return "a local name" // which may change
+		}
 		if each.Kind == syntax.Identifier {
 			if v := p.variables[each.Binding]; v != nil && v.old != nil {
 				return fmt.Sprint(v.old.binding.Name, called)

@@ -39,12 +39,14 @@ func (v *version) mistakes() []mistake {
 		if erased(n) || v.declarationsOnly {
 			return false
 		}
-		what := v.misplaced(n)
-		if what == "" {
-			what = v.malformed(n)
-		}
-		if n.Kind == syntax.Identifier {
+		what := ""
+		switch {
+		case n.Kind == syntax.Identifier:
 			what = v.misnamed(n)
+		case v.misplaced(n):
+			what = strings.TrimSpace(strings.ToLower(n.Kind.String())+" "+n.Text) + " may not stand there"
+		case v.malformed(n):
+			what = strings.TrimSpace(strings.ToLower(n.Kind.String())+" "+n.Text) + " may be malformed"
 		}
 		for _, name := range exportedBy(n) {
 			if exported[name] {
@@ -74,42 +76,50 @@ func exportedBy(n *node) (names []string) {
 	return names
 }
 
-// misplaced checks the nodes that may only stand in certain places.
-func (v *version) misplaced(n *node) string {
-	wrong := false
+// misplaced reports whether n stands where it may not.
+func (v *version) misplaced(n *node) bool {
 	switch n.Kind {
-	case syntax.Await:
-		frame := frameOf(n)
-		wrong = !frame.Has(syntax.Async) && frame != v.Root
-	case syntax.ForOf:
-		wrong = n.Has(syntax.Async) && !frameOf(n).Has(syntax.Async) && frameOf(n) != v.Root
+	case syntax.Await, syntax.ForOf:
+		return (n.Kind == syntax.Await || n.Has(syntax.Async)) && !frameOf(n).Has(syntax.Async) && frameOf(n) != v.Root
 	case syntax.Yield:
-		wrong = !frameOf(n).Has(syntax.Generator)
-	case syntax.Return:
-		wrong = !frameOf(n).IsFunction() && v.Module
-	case syntax.Break, syntax.Continue:
-		wrong = isFrame(n.Enclosing(func(outer *node) bool { return isFrame(outer) || isTargetOf(n, outer) }))
-	case syntax.Labeled:
-		wrong = !isFrame(n.Enclosing(func(outer *node) bool { return isFrame(outer) || outer.Kind == syntax.Labeled && outer.Text == n.Text }))
+		return !frameOf(n).Has(syntax.Generator)
 	case syntax.Super:
 		owner := ownerOfThis(n)
-		wrong = owner.Is(syntax.Function, syntax.FunctionDecl, syntax.Program) || n.Role == syntax.AsCallee && owner.Kind != syntax.Constructor
-	case syntax.Import, syntax.Export, syntax.ExportAll, syntax.ExportDefault:
-		wrong = !isBody(n.Parent) || frameOf(n) != v.Root
-	case syntax.VarDecl, syntax.ClassDecl, syntax.FunctionDecl:
-		alone := n.Role == syntax.AsThen || n.Role == syntax.AsElse || n.Role == syntax.AsBody
-		wrong = alone && n.Text != "var" || n.Has(syntax.Exported) && (!isBody(n.Parent) || frameOf(n) != v.Root)
+		return owner.Is(syntax.Function, syntax.FunctionDecl, syntax.Program) || n.Role == syntax.AsCallee && owner.Kind != syntax.Constructor
+	case syntax.Meta:
+		return n.Text == "new.target" && ownerOfThis(n) == v.Root
+	case syntax.Word:
+		return strings.HasPrefix(n.Text, "#") && n.Enclosing(func(class *node) bool { return declaresMember(class, n.Text) }) == nil
+	default:
+		return n.IsStatement() && v.misplacedStatement(n)
+	}
+}
+
+func declaresMember(class *node, name string) bool {
+	return class.Is(syntax.Class, syntax.ClassDecl) &&
+		slices.ContainsFunc(class.Items(), func(member *node) bool { return member.Key().Is(syntax.Word) && member.Key().Text == name })
+}
+
+func (v *version) misplacedStatement(n *node) bool {
+	switch n.Kind {
+	case syntax.Return:
+		return !frameOf(n).IsFunction() && v.Module
+	case syntax.Break, syntax.Continue:
+		return isFrame(n.Enclosing(func(outer *node) bool { return isFrame(outer) || isTargetOf(n, outer) }))
+	case syntax.Labeled:
+		return !isFrame(n.Enclosing(func(outer *node) bool { return isFrame(outer) || outer.Kind == syntax.Labeled && outer.Text == n.Text }))
 	case syntax.Directive:
-		fn := n.Parent.Parent
-		wrong = n.Text == "use strict" && slices.ContainsFunc(fn.Params(), func(param *node) bool {
+		return n.Text == "use strict" && slices.ContainsFunc(n.Parent.Parent.Params(), func(param *node) bool {
 			return param.Init() != nil || isRest(param) || !param.Name().Is(syntax.Identifier, syntax.This)
 		})
+	case syntax.VarDecl, syntax.ClassDecl, syntax.FunctionDecl:
+		if n.Text != "var" && holdsStatements(n) {
+			return true
+		}
 	default:
 	}
-	if wrong {
-		return "a statement or a keyword stands where it may not (" + strings.ToLower(n.Kind.String()) + ")"
-	}
-	return ""
+	links := n.Has(syntax.Exported) || n.Is(syntax.Import, syntax.Export, syntax.ExportAll, syntax.ExportDefault)
+	return links && n.Role == syntax.AsItem && (!isBody(n.Parent) || frameOf(n) != v.Root)
 }
 
 func isTargetOf(jump, n *node) bool {
@@ -122,39 +132,48 @@ func isTargetOf(jump, n *node) bool {
 	return n.Kind == syntax.Labeled && n.Text == jump.Text
 }
 
-// malformed checks the parts of a node.
-func (v *version) malformed(n *node) string {
-	count := func(match func(*node) bool) (total int) {
-		for _, child := range n.Children {
-			if match(child) {
-				total++
-			}
-		}
-		return total
+// malformed reports whether the parts of n do not go together.
+func (v *version) malformed(n *node) bool {
+	twice := func(match func(*node) bool) bool {
+		first := slices.IndexFunc(n.Children, match)
+		return first >= 0 && slices.ContainsFunc(n.Children[first+1:], match)
 	}
-	switch {
-	case n.Kind == syntax.Declarator && n.Init() == nil && n.Parent.Role != syntax.AsLeft && (n.Parent.Text == "const" || !n.Name().Is(syntax.Identifier)):
-		return "a declaration has no value"
-	case n.Kind == syntax.Logical && n.Parent.Kind == syntax.Logical && !n.Parenthesized() && (n.Text == "??") != (n.Parent.Text == "??"):
-		return "?? is mixed with || or && without parentheses"
-	case n.Kind == syntax.Switch && count(func(each *node) bool { return each.Kind == syntax.Case && each.Test() == nil }) > 1:
-		return "a switch has two defaults"
-	case n.Kind == syntax.Object && count(setsPrototype) > 1:
-		return "an object has two prototypes"
-	case n.Has(syntax.Rest) && n.Is(syntax.Param, syntax.PatternElement) && (n.Init() != nil || slices.Index(n.Parent.List(n.Role), n) < len(n.Parent.List(n.Role))-1):
-		return "a rest element is not the last"
-	case n.Kind == syntax.Getter && len(paramsOf(n)) != 0, n.Kind == syntax.Setter && len(paramsOf(n)) != 1:
-		return "an accessor has the wrong number of parameters"
-	case n.Kind == syntax.Arrow && strings.Contains(v.gapBeforeArrow(n), "\n"):
-		return "a line ends before =>"
-	case n.Kind == syntax.ExportSpecifier && n.Value().Is(syntax.Identifier) && n.Value().Binding == nil:
-		return n.Value().Text + " is exported and not declared"
-	case n.Kind == syntax.Regex: // its syntax is not checked, so a new one may be wrong
-		if pattern, flags := splitRegex(n); !surelyValid(pattern) {
-			return "the regular expression /" + pattern + "/" + flags + " may be invalid"
-		}
+	switch n.Kind {
+	case syntax.Declarator:
+		return n.Init() == nil && n.Parent.Role != syntax.AsLeft && (n.Parent.Text == "const" || !n.Name().Is(syntax.Identifier))
+	case syntax.Switch:
+		return twice(func(each *node) bool { return each.Kind == syntax.Case && each.Test() == nil })
+	case syntax.Object:
+		return twice(setsPrototype)
+	case syntax.Class, syntax.ClassDecl:
+		return twice(func(member *node) bool { return member.Kind == syntax.Constructor && !erased(member) })
+	case syntax.Param, syntax.PatternElement:
+		return isRest(n) && (n.Init() != nil || slices.Index(n.Parent.List(n.Role), n) < len(n.Parent.List(n.Role))-1)
+	case syntax.Getter:
+		return len(paramsOf(n)) != 0
+	case syntax.Setter:
+		return len(paramsOf(n)) != 1
+	case syntax.ExportSpecifier:
+		return n.Value().Is(syntax.Identifier) && n.Value().Binding == nil
+	default:
+		return v.malformedExpression(n)
 	}
-	return ""
+}
+
+func (v *version) malformedExpression(n *node) bool {
+	switch n.Kind {
+	case syntax.Logical: // a || b ?? c
+		return n.Parent.Kind == syntax.Logical && !n.Parenthesized() && (n.Text == "??") != (n.Parent.Text == "??")
+	case syntax.Unary:
+		return n.Text == "delete" && (n.Value().Is(syntax.Identifier) || n.Value().Is(syntax.Member) && strings.HasPrefix(n.Value().Key().Text, "#"))
+	case syntax.Arrow:
+		return strings.Contains(v.gapBeforeArrow(n), "\n")
+	case syntax.Regex: // any that is new, unless it is plainly right
+		pattern, flags := splitRegex(n)
+		return !surelyValid(pattern) || strings.Trim(flags, "dgimsuy") != "" || len(slices.Compact([]byte(flags))) < len(flags)
+	default:
+		return false
+	}
 }
 
 // surelyValid reports whether a pattern is valid with or without the u flag.

@@ -40,11 +40,18 @@ func parts(n *node) []*node {
 	if _, fixed := keyOf(n); fixed {
 		return nil
 	}
-	gone := func(child *node) bool { return erased(child) || child.Role == syntax.AsClosing }
+	gone := func(child *node) bool {
+		return erased(child) || child.Role == syntax.AsClosing || isDefaultConstructor(child)
+	}
 	if !slices.ContainsFunc(n.Children, gone) {
 		return n.Children
 	}
 	return slices.DeleteFunc(slices.Clone(n.Children), gone)
+}
+
+// class A { constructor() {} }  →  class A {}    wrong in a derived class, and where a decorator is told the parameters
+func isDefaultConstructor(n *node) bool {
+	return n.Kind == syntax.Constructor && len(n.Params()) == 0 && len(n.Body().Items()) == 0 && n.Parent.Extends() == nil && !decorated(n.Parent)
 }
 
 func paramsOf(fn *node) []*node {
@@ -161,8 +168,7 @@ func returned(statement *node) (value *node, returns bool) {
 
 // holdsStatements reports whether n stands where a block may.
 func holdsStatements(n *node) bool {
-	return n.IsStatement() && n.Role != syntax.AsItem && n.Kind != syntax.VarDecl && n.Kind != syntax.Namespace ||
-		n.Role == syntax.AsBody && n.Kind != syntax.Namespace || n.Parent.Is(syntax.If) && n.Role != syntax.AsTest
+	return n.Role == syntax.AsBody && n.Kind != syntax.Namespace || n.Role == syntax.AsFinally || n.Parent.Is(syntax.If) && n.Role != syntax.AsTest
 }
 
 // nameOf returns the name property of a function or a class. One that has none takes it from where it is put.

@@ -32,6 +32,7 @@ type fragment struct {
 	// throws says that each event is also tried as one that throws. It is only needed once a try is met.
 	throws     bool
 	invariants map[[2]*node][][2]*variable // for a pair of loops, the variables that are taken to be equal
+	places     map[*node]*node             // see matchPlaces
 	closures   [][2]*node                  // the functions that are taken to be the same
 }
 
@@ -154,7 +155,8 @@ func (p *prover) prove(old, new piece) ([]Difference, string) {
 
 // explore runs every path, depth first.
 func (f *fragment) explore(limit int) ([]Difference, *failure) {
-	f.throws, f.invariants, f.closures = false, nil, nil
+	f.throws, f.closures = false, nil
+	f.invariants, f.places = map[[2]*node][][2]*variable{}, map[*node]*node{}
 	var answers []bool
 	for count := 0; ; count++ {
 		if count == limit {
@@ -184,93 +186,4 @@ func (f *fragment) explore(limit int) ([]Difference, *failure) {
 		inner = append(inner, f.function(pair[0], pair[1])...)
 	}
 	return inner, nil
-}
-
-// path is one run of both sides.
-type path struct {
-	*fragment
-	answers []bool
-	asked   int
-	terms   map[form]*term
-	events  []*event // of the old side
-}
-
-func (p *path) choose() bool {
-	if p.asked == len(p.answers) {
-		p.answers = append(p.answers, false)
-	}
-	p.asked++
-	return p.answers[p.asked-1]
-}
-
-func (p *path) check() (failed *failure) {
-	defer func() {
-		switch problem := recover().(type) {
-		case nil:
-		case failure:
-			failed = &problem
-		default:
-			panic(problem)
-		}
-	}()
-	old, new := newMachine(p, oldSide), newMachine(p, newSide)
-	oldEnd, newEnd := old.finish(), new.finish()
-	if new.count < len(p.events) {
-		new.part("the new code leaves out " + p.events[new.count].describe(p.old))
-	}
-	if oldEnd.kind != newEnd.kind || oldEnd.label != newEnd.label || oldEnd.loop != newEnd.loop {
-		new.part("the new code does not always go on where the old did")
-	}
-	if (oldEnd.value == nil) != (newEnd.value == nil) || oldEnd.value != nil && !new.equal(oldEnd.value, newEnd.value) {
-		new.part("the result may not be the same")
-	}
-	switch oldEnd.kind {
-	case repeats:
-		new.checkInvariant(old, oldEnd.loop)
-	case normal, breaks, continues:
-		new.checkVariables(old)
-	case returns, throws:
-	}
-	if len(old.elements) != len(new.elements) || slices.ContainsFunc(old.elements, func(t *term) bool { return !slices.Contains(new.elements, t) }) {
-		new.unsupported("the two versions do not make the same JSX elements")
-	}
-	new.checkClosures(old)
-	return nil
-}
-
-// checkVariables requires the paired variables that are read later to be equal again.
-func (m *machine) checkVariables(old *machine) {
-	for _, v := range slices.Concat(old.written, m.written) {
-		if v.paired() && !v.shared && (m.pieces[oldSide].readLater(v.old) || m.pieces[newSide].readLater(v.new)) && !m.equal(old.current(v), m.current(v)) {
-			m.part(v.new.binding.Name + " may be left with another value")
-		}
-	}
-}
-
-func (p piece) readLater(u *usage) bool {
-	scope := u.binding.Scope.Node
-	if within(p.place, scope) && p.place != scope && outermostLoop(p.place.Parent, scope) != nil && len(u.reads) > 0 {
-		return true
-	}
-	return slices.ContainsFunc(u.reads, func(read *node) bool {
-		return read.Start >= p.span.End || !p.ordered && read.Start < p.span.Start
-	})
-}
-
-// checkClosures pairs the functions that the two sides made, in order. What they keep of the variables must be equal.
-func (m *machine) checkClosures(old *machine) {
-	if len(old.made) != len(m.made) {
-		m.unsupported("the two versions do not make the same functions")
-	}
-	for i, a := range old.made {
-		b := m.made[i]
-		for _, kept := range a.kept {
-			if at := slices.IndexFunc(b.kept, func(other held) bool { return other.variable == kept.variable }); at >= 0 && !m.equal(kept.value, b.kept[at].value) {
-				m.unsupported("a function may see another value of " + kept.variable.new.binding.Name)
-			}
-		}
-		if pair := [2]*node{a.function, b.function}; !slices.Contains(m.closures, pair) {
-			m.closures = append(m.closures, pair)
-		}
-	}
 }

@@ -184,7 +184,12 @@ func (v *version) neverConstructed(fn *node) bool {
 		uses.newTarget || uses.setsThis || uses.this && !member {
 		return false
 	}
-	return !slices.ContainsFunc(holders(fn), func(b *syntax.Binding) bool { return slices.ContainsFunc(v.usage(b).reads, usedAsClass) })
+	// Under another name in this file it could be constructed unseen.
+	suspect := func(read *node) bool {
+		n := wrapped(read)
+		return usedAsClass(read) || n.Role == syntax.AsInit || n.Parent.Kind == syntax.Assign && !n.Parent.Left().Is(syntax.Member)
+	}
+	return !slices.ContainsFunc(holders(fn), func(b *syntax.Binding) bool { return slices.ContainsFunc(v.usage(b).reads, suspect) })
 }
 
 func usedAsClass(n *node) bool {

@@ -166,7 +166,6 @@ func (m *machine) invariant(e *event, loop *node, carried []held) [][2]*variable
 	if guessed {
 		return pairs
 	}
-	taken := map[[2]any]bool{}
 	for _, alike := range []func(old, new *variable) bool{
 		func(old, new *variable) bool { return old == new },
 		func(old, new *variable) bool { return old.old.binding.Name == new.new.binding.Name },
@@ -174,16 +173,12 @@ func (m *machine) invariant(e *event, loop *node, carried []held) [][2]*variable
 	} {
 		for _, old := range e.loop.carried {
 			for _, new := range carried {
-				oldKey, newKey := [2]any{oldSide, old.variable}, [2]any{newSide, new.variable}
-				if !taken[oldKey] && !taken[newKey] && old.value == new.value && alike(old.variable, new.variable) {
-					taken[oldKey], taken[newKey] = true, true
+				taken := slices.ContainsFunc(pairs, func(pair [2]*variable) bool { return pair[0] == old.variable || pair[1] == new.variable })
+				if !taken && old.value == new.value && alike(old.variable, new.variable) {
 					pairs = append(pairs, [2]*variable{old.variable, new.variable})
 				}
 			}
 		}
-	}
-	if m.invariants == nil {
-		m.invariants = map[[2]*node][][2]*variable{}
 	}
 	m.invariants[key] = pairs
 	return pairs

@@ -269,13 +269,3 @@ func (v *version) linksOnly(n *node) bool {
 	}
 	return n.Start < v.firstCode || !v.loadsModule(n, dropsImport)
 }
-
-// findFirstCode returns where the first top-level statement that may act starts.
-func (v *version) findFirstCode() int {
-	for _, n := range statementsOf(v.Root) {
-		if !n.Is(syntax.Import, syntax.Export, syntax.ExportAll) && !inertDeclaration(n) {
-			return n.Start
-		}
-	}
-	return len(v.Text)
-}

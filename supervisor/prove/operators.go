@@ -2,6 +2,7 @@ package prove
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"lintburn/supervisor/syntax"
 )
@@ -258,6 +259,7 @@ func (m *machine) concat(a, b *term) *term {
 		return a
 	case b.op == "concat":
 		return m.concat(m.concat(a, b.left), b.right)
+	case b.op == "literal" && !utf8.ValidString(b.text): // two halves of a character would have to become one
 	case b.op == "literal" && a.op == "literal":
 		return m.text(a.text + b.text)
 	case b.op == "literal" && a.op == "concat" && a.right.op == "literal":

@@ -17,8 +17,8 @@ type variable struct {
 	floats bool
 	// shared says that any event may change it, so that it is read anew each time and a write is an event.
 	shared bool
-	// announced says that a write is an event, because code that the fragment does not show may read it.
-	announced bool
+	// lasting says that its last value counts however a fragment ends: it is exported, or a floating function reads it.
+	lasting bool
 	// checked says that a use may come before its declaration and throw, so that the first use is an event.
 	checked bool
 
@@ -38,7 +38,7 @@ func newVariable(old, new *usage) *variable {
 		v.floats = v.floats && u.mayFloat() && (v.paired() || u.onlyCalled() || u.frame.Kind == syntax.Program)
 		v.shared = v.shared || u.changesUnderClosure
 		v.checked = v.checked || u.early && !u.hoisted()
-		v.announced = v.announced || u.seenByFloating || u.exported || u.exposed
+		v.lasting = v.lasting || u.seenByFloating || u.exported || u.exposed
 	}
 	return v
 }
@@ -180,7 +180,7 @@ func (p *prover) mayPair(a, b *usage) bool {
 		return false
 	}
 	// for (var i …) → for (let i …) is wrong if a closure keeps i.
-	return !(v.shared || v.floats || v.announced || v.checked) || lifetime(a) == lifetime(b)
+	return !(v.shared || v.floats || v.lasting || v.checked) || lifetime(a) == lifetime(b)
 }
 
 func sameDeclarations(a, b *usage) bool {

@@ -20,6 +20,8 @@ type shape struct {
 	numbers map[*syntax.Binding]int
 	// waits says that it has a yield, at which the generator can be told to return.
 	waits bool
+	// placeBound says that it has a #name or a tagged template, whose meaning depends on where it is written.
+	placeBound bool
 }
 
 func (p *prover) shapeOf(in *version, root *node) *shape {
@@ -43,6 +45,7 @@ func (p *prover) shapeOf(in *version, root *node) *shape {
 		}
 		text.WriteString("(" + strconv.Itoa(int(role)) + " " + strconv.Itoa(int(l.kind)) + " " + strconv.Itoa(int(l.flags)) + " ")
 		word(l.text)
+		s.placeBound = s.placeBound || n.Kind == syntax.TaggedTemplate || n.Kind == syntax.Word && strings.HasPrefix(n.Text, "#")
 		switch {
 		case n.Kind == syntax.Identifier:
 			word(s.name(n, root))
@@ -176,8 +179,8 @@ func (p *prover) selfContained(in *version, code *node) bool {
 // inputs returns what a shape's code depends on: the value of each variable that it uses, or the variable itself if
 // that may change or be seen meanwhile.
 func (m *machine) inputs(s *shape) []*term {
-	if len(m.inlined) > 0 && strings.Contains(s.text, ":#") {
-		m.unsupported("a private name is used in a function that only one version has")
+	if len(m.inlined) > 0 && s.placeBound {
+		m.unsupported("a private name or a tagged template stands in a function that only one version has")
 	}
 	var inputs []*term
 	for _, name := range s.free {
@@ -203,6 +206,9 @@ func (m *machine) opaque(n *node, s *shape) *event {
 		m.cannotRun(n)
 	}
 	e := m.record(n, s.text, anything, m.inputs(s)...)
+	if s.placeBound && m.side == newSide {
+		m.matchPlaces(e.at, n)
+	}
 	m.disturb()
 	for i, name := range s.free {
 		if v := m.variable(m.in, name); s.writes[name.Binding] && !v.shared && !v.imported {
@@ -214,6 +220,16 @@ func (m *machine) opaque(n *node, s *shape) *event {
 	}
 	m.mayThrow(e)
 	return e
+}
+
+// matchPlaces requires two places to go with each other alone. A tag gets the same array each time from one place.
+func (m *machine) matchPlaces(old, new *node) {
+	if m.places[old] == nil && m.places[new] == nil {
+		m.places[old], m.places[new] = new, old
+	}
+	if m.places[old] != new {
+		m.unsupported("a tagged template was copied or merged")
+	}
 }
 
 func (m *machine) opaqueStatement(n *node, s *shape) completion {

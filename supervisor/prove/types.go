@@ -227,7 +227,9 @@ func (v *version) declaredValue(n *node, assumed typing, depth int) declared {
 }
 
 func (v *version) declaredThis(n *node) declared {
-	if owner := ownerOfThis(n); v.typed() && owner.Parent.Is(syntax.Class, syntax.ClassDecl) && !owner.Has(syntax.Static) && owner.Kind != syntax.StaticBlock {
+	owner := ownerOfThis(n)
+	instance := owner.Parent.Is(syntax.Class, syntax.ClassDecl) && !owner.Has(syntax.Static) && owner.Kind != syntax.StaticBlock
+	if v.typed() && instance && len(paramsOf(owner)) == len(owner.Params()) {
 		return declared{kinds: anything, members: owner.Parent}
 	}
 	return undeclared

@@ -22,6 +22,7 @@ type version struct {
 	patched map[string]bool
 	// constructed has the property names that the file uses as classes, as in new a.b().
 	constructed map[string]bool
+	actingEnds  []int    // where each top-level statement ends that is not an inert declaration
 	firstCode   int      // the offset of the first top-level statement that may act
 	jsxNames    []string // what its JSX may compile to uses of
 
@@ -46,7 +47,16 @@ func newVersion(file *syntax.File, facts Facts) *version {
 		unchecked:        slices.ContainsFunc(file.Comments, func(c syntax.Comment) bool { return strings.Contains(c.Text, "@ts-nocheck") }),
 	}
 	v.survey(file.Root, file.Root)
-	v.firstCode = v.findFirstCode()
+	v.firstCode = len(file.Text)
+	for _, n := range statementsOf(file.Root) {
+		if inertDeclaration(n) {
+			continue
+		}
+		v.actingEnds = append(v.actingEnds, n.End)
+		if !n.Is(syntax.Import, syntax.Export, syntax.ExportAll) {
+			v.firstCode = min(v.firstCode, n.Start)
+		}
+	}
 	return v
 }
 
@@ -56,6 +66,9 @@ func (v *version) survey(n, owner *node) {
 		return
 	case n.Kind == syntax.Identifier && n.Has(syntax.Declares):
 		v.own(n, owner)
+		v.looseScopes = v.looseScopes || n.Text == "arguments" || risesThroughCatch(n)
+	case n.Kind == syntax.PatternElement && n.Key() != nil && n.Name().Binding != nil && slices.ContainsFunc(n.Name().Binding.Refs, usedAsClass):
+		v.constructed[n.Key().Text] = true
 	case n.Has(syntax.Writes):
 		if root := rootOf(n); root.Is(syntax.Identifier) && root.Binding == nil {
 			v.patched[root.Text] = true
@@ -92,6 +105,11 @@ func (v *version) own(name, owner *node) {
 	if decls := valueDecls(name.Binding); len(decls) > 0 && decls[0] == name && name.Parent.Kind != syntax.ImportSpecifier {
 		v.owned[owner] = append(v.owned[owner], name.Binding)
 	}
+}
+
+// risesThroughCatch finds the e of catch (e) { var e = 1 }, which declares one variable and assigns to another.
+func risesThroughCatch(name *node) bool {
+	return name.Binding.Keyword == "var" && name.Scope().Lookup(name.Text, syntax.MeansValue) != name.Binding
 }
 
 // leaksFromBlock reports whether fn is declared in a block of sloppy code, where it also becomes a var of the function

@@ -1,0 +1,63 @@
+package prove
+
+import (
+	"slices"
+
+	"lintburn/supervisor/syntax"
+)
+
+// inertDeclaration reports whether n gives one name a value, and does and reads nothing else.
+func inertDeclaration(n *node) bool {
+	if !n.Name().Is(syntax.Identifier) {
+		return false
+	}
+	if n.Kind == syntax.Declarator {
+		return !disposes(n.Parent) && n.Parent.Role == syntax.AsItem && inert(n.Init())
+	}
+	return n.Kind == syntax.FunctionDecl || n.Kind == syntax.ClassDecl && inert(n)
+}
+
+// inert reports whether evaluating n has no effect, cannot throw, and gives the same whenever it is done.
+func inert(n *node) bool {
+	n = n.Unwrap()
+	if n == nil {
+		return false
+	}
+	switch n.Kind {
+	case syntax.Function, syntax.Arrow, syntax.Regex, syntax.Hole:
+		return true
+	case syntax.Array, syntax.Object:
+		return !slices.ContainsFunc(n.Children, func(each *node) bool { return !inert(each) })
+	case syntax.Class, syntax.ClassDecl:
+		base := n.Extends().Unwrap()
+		return len(n.Decorators()) == 0 && (base == nil || base.IsGlobal("Error")) &&
+			!slices.ContainsFunc(n.Items(), func(member *node) bool { return !erased(member) && !inert(member) })
+	case syntax.Property:
+		return !n.Key().Is(syntax.Computed) && inert(n.Value())
+	case syntax.Field, syntax.Method, syntax.Getter, syntax.Setter, syntax.Constructor:
+		return !n.Key().Is(syntax.Computed) && !decorated(n) && (!n.Has(syntax.Static) || n.Init() == nil || inert(n.Init()))
+	case syntax.New:
+		return len(n.Args()) == 0 && slices.ContainsFunc([]string{"Map", "Set", "WeakMap", "WeakSet"}, n.Callee().IsGlobal)
+	default:
+		return isConstant(n)
+	}
+}
+
+func decorated(member *node) bool {
+	return len(member.Decorators()) > 0 || slices.ContainsFunc(member.Params(), decorated)
+}
+
+// isConstant reports whether n is a primitive that is written out, as -1 or 60 * 1000.
+func isConstant(n *node) bool {
+	n = n.Unwrap()
+	plain := func(operand *node) bool { return isConstant(operand) && !operand.Unwrap().Is(syntax.BigInt) }
+	switch {
+	case n.Is(syntax.Unary):
+		return n.Text != "delete" && plain(n.Value())
+	case n.Is(syntax.Binary):
+		return n.Text != "in" && n.Text != "instanceof" && plain(n.Left()) && plain(n.Right())
+	case n.Is(syntax.Template):
+		return len(n.Children) == 1
+	}
+	return n.Is(syntax.String, syntax.Number, syntax.BigInt, syntax.Boolean, syntax.Null) || n.IsGlobal("undefined")
+}

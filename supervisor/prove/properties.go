@@ -1,0 +1,154 @@
+package prove
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"lintburn/supervisor/syntax"
+)
+
+// key evaluates the key of a member in an object or a pattern.
+func (m *machine) key(n *node) *term {
+	if key, fixed := keyOf(n); fixed {
+		return m.text(key)
+	}
+	if n.Kind != syntax.Computed {
+		m.cannotRun(n)
+	}
+	key := m.eval(n.Value())
+	if m.kindsOf(key).only(isPlain | isSymbol) {
+		return m.propertyKey(key)
+	}
+	return m.effect(n, "to key", isString|isSymbol, key)
+}
+
+// propertyKey makes xs[0] and xs["0"] the same.
+func (m *machine) propertyKey(key *term) *term {
+	if key.op == "literal" {
+		return m.text(key.text)
+	}
+	return key
+}
+
+func (m *machine) index(i int) *term { return m.text(strconv.Itoa(i)) }
+
+// get reads a property. Each read is an event, since any property may be a getter.
+//
+//	o.a && o.a.b  →  o.a?.b    not proved: the first reads o.a twice
+func (m *machine) get(at *node, object, key *term) *term {
+	if member := m.builtinMember(object, key); member != nil {
+		return member
+	}
+	value := m.quietGet(at, object, key)
+	if value == nil {
+		value = m.effect(at, "get", anything, object, key)
+	}
+	if m.side == oldSide {
+		value.declared = m.old.declaredMember(object.declared, m.kindsOf(object), key)
+	}
+	return value
+}
+
+var standardMethods = strings.Fields(`at charAt concat endsWith every filter find findIndex flatMap forEach includes indexOf join
+	lastIndexOf map padEnd padStart pop push reduce replace replaceAll shift slice some sort splice split startsWith substring
+	toLowerCase toUpperCase trim unshift`)
+
+// quietGet returns a property whose reading runs no code and cannot throw, or nil.
+//
+//	xs.push(f())  →  const x = f(); xs.push(x)    proved only if xs is known to be an array
+func (m *machine) quietGet(at *node, object, key *term) *term {
+	standard := object.known[m.side].only(isArray|isString) ||
+		object.declared.present && object.declared.kinds.only(isArray|isString|isUndefined)
+	switch {
+	case key.op != "literal":
+	case object.op == "namespace" && isCallee(at), standard && slices.Contains(standardMethods, key.text):
+		return m.term(form{op: "method", left: object, right: key}, anything)
+	case object.op == "namespace", standard && key.text == "length":
+		return m.term(form{op: "property", number: m.world, left: object, right: key}, anything)
+	}
+	return nil
+}
+
+// reference is the value of a link in a chain such as a?.b.c().
+type reference struct {
+	value   *term
+	this    *term // what a call of it gets
+	skipped bool  // a ?. has met a nullish value
+}
+
+func (m *machine) link(n *node) reference {
+	n = n.Unwrap()
+	if !n.Is(syntax.Member, syntax.Index, syntax.Call) {
+		return reference{value: m.eval(n), this: m.undefined()}
+	}
+	m.step()
+	first := n.Children[0]
+	if first.Kind == syntax.Super {
+		return m.superLink(n)
+	}
+	if helper := m.helper(n); helper != nil {
+		return reference{value: m.inline(n, helper), this: m.undefined()}
+	}
+	base := m.link(first)
+	if base.skipped && n.Has(syntax.Chained) || n.Has(syntax.Optional) && m.is(base.value, isNullish) {
+		return reference{value: m.undefined(), this: m.undefined(), skipped: true}
+	}
+	if n.Kind == syntax.Call {
+		return reference{value: m.call(n, base, m.arguments(n.Args())), this: m.undefined()}
+	}
+	if inlinedSetting(n) {
+		return reference{value: m.effect(n, "get setting", anything, base.value, m.accessKey(n)), this: base.value}
+	}
+	return reference{value: m.get(n, base.value, m.accessKey(n)), this: base.value}
+}
+
+func (m *machine) superLink(n *node) reference {
+	if n.Kind == syntax.Call {
+		return reference{value: m.effect(n, "super", anything, m.arguments(n.Args())...), this: m.undefined()}
+	}
+	this := m.this(n)
+	return reference{value: m.effect(n, "get super", anything, m.accessKey(n)), this: this}
+}
+
+// accessKey evaluates the b of a.b or a[b].
+func (m *machine) accessKey(access *node) *term {
+	key := access.Key()
+	switch {
+	case access.Kind == syntax.Index:
+		return m.propertyKey(m.eval(key))
+	case strings.HasPrefix(key.Text, "#"):
+		return m.privateName(key)
+	}
+	return m.text(key.Text)
+}
+
+// privateName stands for a #name. A function that is run in place might lie in another class, and mean another.
+func (m *machine) privateName(name *node) *term {
+	if len(m.inlined) > 0 {
+		m.cannotRun(name.Parent)
+	}
+	return m.term(form{op: "private", text: name.Text}, isSymbol)
+}
+
+// place is something that can be assigned to, with its object and key evaluated.
+type place struct {
+	get func() *term
+	set func(*term)
+}
+
+func (m *machine) target(n *node) place {
+	n = n.Unwrap()
+	if !n.Is(syntax.Member, syntax.Index) {
+		return place{func() *term { return m.read(n) }, func(value *term) { m.bind(n, value) }}
+	}
+	op := "set"
+	if root := rootOf(n); m.in.Page && root.Binding != nil && root.Binding.Scope.Node.Kind == syntax.Program {
+		op += " through " + root.Text // Svelte updates the page for a.b = 1, and not for const c = a; c.b = 1
+	}
+	object, key := m.eval(n.Object()), m.accessKey(n)
+	return place{
+		get: func() *term { return m.get(n, object, key) },
+		set: func(value *term) { m.effect(n.Parent, op, anything, object, key, value) },
+	}
+}
