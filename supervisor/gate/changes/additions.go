@@ -143,19 +143,23 @@ func isStandardGlobal(name string) bool {
 	return slices.Contains(standardGlobals(), name) || globalFamilies.MatchString(name)
 }
 
-func (a *agentEdit) unknownName(now excerpt) string {
-	// Where a framework or other scripts provide names, only an invented logger can be told from one of theirs.
-	isProvided := slices.ContainsFunc(slices.Collect(maps.Keys(a.before.Globals)), func(name string) bool {
+// isProvidedNames reports whether a framework or other scripts give the file names that it does not import.
+// Then only an invented logger can be told from one of theirs.
+func (a *agentEdit) isProvidedNames() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(a.before.Globals)), func(name string) bool {
 		return !isStandardGlobal(name) && !a.before.Globals[name][0].Has(syntax.InType) && !slices.ContainsFunc(a.Findings, func(f findings.Finding) bool {
 			return rules.Of(f).Is("no-undef") && wordAt(a.edit.Before, f) == name
 		})
 	})
+}
+
+func (a *agentEdit) unknownName(now excerpt) string {
 	for n := range now.nodes() {
 		if module := moduleOf(n); module != "" && !a.resolves(module) {
 			return fmt.Sprintf("it imports %q, and there is no such module: use what the project has", module)
 		}
 		isFree := n.Is(syntax.Identifier) && n.Binding == nil && n.Has(syntax.Reads|syntax.Writes) && !n.Has(syntax.InType)
-		if isFree && a.before.Globals[n.Text] == nil && !isStandardGlobal(n.Text) && (!isProvided || refute.IsLogger(n.Text)) && !(now.Page && n.Text[0] == '$') {
+		if isFree && a.before.Globals[n.Text] == nil && !isStandardGlobal(n.Text) && (refute.IsLogger(n.Text) || !a.isProvidedNames()) && !(now.Page && n.Text[0] == '$') {
 			return fmt.Sprintf("it uses `%s` on line %d, which nothing declares or imports", n.Text, now.Line(n.Start))
 		}
 	}

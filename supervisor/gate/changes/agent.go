@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
+	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/prove/loads"
 	"lintburn/supervisor/prove/python"
@@ -44,7 +46,10 @@ type agentEdit struct {
 	groups  [][]int  // the changes of one function, which are judged together
 	dropped []string // by change: why
 
-	statements [2][]statement // of a Python or Go file, before and after
+	lines         diff.LineMap
+	layoutChanges func() []int
+	newHeads      func() map[head]bool
+	statements    [2][]statement // of a Python or Go file, before and after
 }
 
 func newAgentEdit(c Candidate) *agentEdit {
@@ -54,7 +59,10 @@ func newAgentEdit(c Candidate) *agentEdit {
 	}
 	n := len(t.edit.Changes)
 	t.causes = make([][]findings.Finding, n)
-	return &agentEdit{toolEdit: t, direct: make([]bool, n), dropped: make([]string, n)}
+	a := &agentEdit{toolEdit: t, direct: make([]bool, n), dropped: make([]string, n), lines: diff.MapLines(c.Before, c.After)}
+	a.layoutChanges = sync.OnceValue(func() []int { return a.where(a.keepsWords) })
+	a.newHeads = sync.OnceValue(func() map[head]bool { return headsOf(a.edit.New) })
+	return a
 }
 
 func (a *agentEdit) drop(changes []int, reason string) {
@@ -86,9 +94,16 @@ func (a *agentEdit) unproved(group []int) []int {
 // judge drops what is not proved of each group that a test has a reason against.
 func (a *agentEdit) judge(test func(group []int) string) {
 	for _, group := range a.undecided() {
-		if reason := test(group); reason != "" {
-			a.drop(a.unproved(group), reason)
+		reason := test(group)
+		if reason == "" {
+			continue
 		}
+		// If the fault lies with changes that no finding points at, the others need not go with them.
+		direct := slices.DeleteFunc(slices.Clone(group), func(i int) bool { return !a.direct[i] })
+		if needed := a.edit.With(direct...); len(direct) > 0 && len(direct) < len(group) && test(direct) == "" {
+			group = slices.DeleteFunc(group, func(i int) bool { return needed[i] })
+		}
+		a.drop(a.unproved(group), reason)
 	}
 }
 
@@ -97,6 +112,26 @@ func (a *agentEdit) causesOf(group []int) (all []findings.Finding) {
 		all = union(all, a.causes[i])
 	}
 	return all
+}
+
+// licensing returns the causes that give a group its licence. A finding that is fixed where it stands,
+// and stands as it was, has been left alone.
+func (a *agentEdit) licensing(group []int) []findings.Finding {
+	const fixedElsewhere = rules.Correct | rules.AddAwait | rules.DropAwait | rules.DropUnused | rules.DropDead | rules.DropEmpty | rules.DropResult |
+		rules.Assertions | rules.Reword | rules.Signature | rules.Narrow
+	all := a.causesOf(group)
+	isTouched := func(f findings.Finding) bool {
+		for line := f.Line; line <= max(f.Line, f.EndLine); line++ {
+			if !a.lines.Keeps(line) {
+				return true
+			}
+		}
+		return f.Line == 0
+	}
+	if !slices.ContainsFunc(all, isTouched) {
+		return all
+	}
+	return findings.Filter(all, func(f findings.Finding) bool { return isTouched(f) || rules.Of(f).Licence.Has(fixedElsewhere) })
 }
 
 func (a *agentEdit) prove() {
@@ -112,8 +147,12 @@ func (a *agentEdit) prove() {
 	a.admit(a.open(), a.barred(), record.Proved, test)
 }
 
-// maxSearches bounds the time that one candidate takes, at some 20 seconds.
-const maxSearches = 100
+// The searches of one candidate share maxRuns, so that it takes a few seconds at most. Each gets minRuns at least.
+const (
+	maxRuns     = 3000
+	minRuns     = 30
+	maxSearches = 150
+)
 
 // refute drops the groups for which an input shows a difference. A group may be half of an edit that
 // spans functions, so the difference has to show with all the other changes made too.
@@ -127,9 +166,10 @@ func (a *agentEdit) refute() {
 	}
 	var suspects []suspect
 	groups := a.undecided()
+	runs := min(max(maxRuns/max(len(groups), 1), minRuns), refute.MaxRuns)
 	for _, group := range groups[:min(len(groups), maxSearches)] {
 		if after, _ := a.parse(a.edit.Apply(a.edit.With(group...))); after != nil {
-			if found := refute.Search(a.before, after, refute.Options{Findings: a.causesOf(group)}); found != nil {
+			if found := refute.Search(a.before, after, refute.Options{Findings: a.licensing(group), Runs: runs}); found != nil {
 				suspects = append(suspects, suspect{group, found})
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/prove/refute"
+	"lintburn/supervisor/prove/sametree"
 	"lintburn/supervisor/rules"
 	"lintburn/supervisor/syntax"
 )
@@ -86,7 +87,7 @@ func (a *agentEdit) calledBy(f findings.Finding) []int {
 	changes := slices.Concat(a.onLines(f.Line, f.Line), a.onLines(f.OtherLine, f.OtherLine))
 	switch {
 	case rule.Shape == rules.Layout && !rule.Licence.Has(rules.Reorder): // a formatter may report only its first difference
-		changes = append(changes, a.where(a.keepsWords)...)
+		changes = append(changes, a.layoutChanges()...)
 	case a.edit.Old != nil && rule.Shape != rules.Layout:
 		changes = append(changes, a.calledInTree(f, rule, len(changes) == 0)...)
 	case len(changes) == 0 || rule.Licence.Has(rules.Reorder):
@@ -285,10 +286,10 @@ func (a *agentEdit) onlyChangesLiterals(i int) bool {
 	return literal.ReplaceAllString(old, "0") == literal.ReplaceAllString(now, "0")
 }
 
+// keepsWords reports whether a change keeps its names and numbers, in their order.
 func (a *agentEdit) keepsWords(i int) bool {
 	old, now := a.texts(i)
-	return slices.Equal(identifier.FindAllString(old, -1), identifier.FindAllString(now, -1)) && !a.onlyChangesLiterals(i) || old == now ||
-		strings.Join(strings.Fields(strings.ReplaceAll(old, "'", `"`)), "") == strings.Join(strings.Fields(strings.ReplaceAll(now, "'", `"`)), "")
+	return slices.Equal(sametree.Words(old), sametree.Words(now))
 }
 
 var suppression = regexp.MustCompile(`(?://|#|/\*|<!--)\s*(?:(?:es|ox|ts|style)lint[-:](?:dis|en)able|biome-ignore|@ts-(?:ignore|expect-error|nocheck)|noqa|nolint|type: ignore|pylint:|lint:ignore)(?:.*?\*/|.*)`)

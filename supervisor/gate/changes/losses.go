@@ -44,7 +44,7 @@ func (a *agentEdit) lost(group []int) string {
 	if !ok {
 		return ""
 	}
-	may := licenceOf(a.causesOf(group))
+	may := licenceOf(a.licensing(group))
 	return cmp.Or(lostCall(old, now, may), lostArgument(old, now, may), lostWait(old, now, may), lostThrow(old, now, may),
 		lostMark(old, now), lostComment(old, now))
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/rules"
@@ -22,7 +23,8 @@ type licence struct {
 // open are the licences under which any result may be right.
 const open = rules.Correct | rules.Replace | rules.DropStatement | rules.Assertions | rules.Handle
 
-func licenceOf(file *syntax.File, list []findings.Finding) licence {
+func licenceOf(e edit, list []findings.Finding) licence {
+	file, narrows := e.before, sync.OnceValue(e.addsATest)
 	l := licence{probes: map[*syntax.Node]uint32{}}
 	for _, f := range list {
 		rule, n := rules.Of(f), Reported(file, f)
@@ -34,6 +36,7 @@ func licenceOf(file *syntax.File, list []findings.Finding) licence {
 		case rule.Licence.Has(rules.DropLogging) && place != nil:
 			l.probes[place] |= uint32(rules.DropLogging)
 		case rule.Is("no-non-null-assertion"): // a run that breaks the assertion stops there
+		case rule.Licence == rules.Narrow && !narrows():
 		case rule.Is("no-unnecessary-condition", "no-gratuitous-expressions"): // the linter knows the types that are guessed here
 			l.always |= rules.Narrow
 		case rule.Is("no-useless-return", "no-useless-continue", "no-useless-constructor", "no-debugger"): // they do nothing

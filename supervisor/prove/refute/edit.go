@@ -1,6 +1,7 @@
 package refute
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -61,6 +62,25 @@ func (e edit) addProbes(probes map[*syntax.Node]uint32) (always bool) {
 		})
 	}
 	return always
+}
+
+// addsATest reports whether the new version has more of anything by which code narrows a value.
+func (e edit) addsATest() bool {
+	count := map[string]int{}
+	tally := func(file *syntax.File, spans []syntax.Span, step int) {
+		file.Root.Walk(func(n *syntax.Node) bool {
+			if !touches(spans, n) {
+				return false
+			}
+			if n.Is(syntax.If, syntax.Conditional, syntax.Logical, syntax.Case, syntax.Throw, syntax.Call, syntax.Binary, syntax.Unary, syntax.Template) || n.Has(syntax.Optional) && !n.Has(syntax.InType) {
+				count[n.Kind.String()+n.Text+globalName(n.Callee())] += step
+			}
+			return true
+		})
+	}
+	tally(e.before, e.old, -1)
+	tally(e.after, e.new, 1)
+	return slices.Max(append(slices.Collect(maps.Values(count)), 0)) > 0
 }
 
 // affected returns the code whose behaviour the edit may change: the old version's changed functions,

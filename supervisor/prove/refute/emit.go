@@ -19,6 +19,7 @@ type emitter struct {
 	// runtime finds it through toString.
 	functions []*syntax.Node
 	probes    map[*syntax.Node]uint32 // the licence that a run gains by reaching a statement or a function
+	before    string                  // the old version, if this is the new one
 	watched   func(*syntax.Node) bool // comparisons that may know more about a value than the old code showed
 }
 

@@ -100,6 +100,10 @@ func (e *emitter) access(n *syntax.Node) {
 	if head == nil {
 		head = n.Callee()
 	}
+	if n.Is(syntax.Member) && head.Is(syntax.Super) && e.before != "" && !strings.Contains(e.before, "super."+n.Key().Text) {
+		e.put("__r.stop().inherited") // what a base class has is known only from the old version's use of it
+		return
+	}
 	measured := n.Is(syntax.Call, syntax.New) && !n.Has(syntax.Chained)
 	e.put(when(measured, "__r.small("), when(n.Is(syntax.New), "new "))
 	if n.Is(syntax.New) || head.Is(syntax.Number) || head.Unwrap().Has(syntax.Chained) && !n.Has(syntax.Chained) {

@@ -104,6 +104,15 @@ type trace struct {
 	tooSlow bool
 }
 
+// summary tells apart the runs that gave the code something else to work on.
+func (t trace) summary() string {
+	var text strings.Builder
+	for _, s := range t.steps {
+		text.WriteString(s.Move.Key + s.Input + s.Value + strings.Join(s.Given, ""))
+	}
+	return text.String()
+}
+
 var (
 	errStopped = errors.New("the run can show nothing more")
 	errEndless = errors.New("the run does not end")
@@ -114,6 +123,7 @@ var (
 type host struct {
 	*search
 	vm    *goja.Runtime
+	api   *goja.Object
 	trace trace
 }
 
@@ -134,7 +144,7 @@ func (h *host) exports() map[string]any {
 			}
 			h.trace.steps = append(h.trace.steps, s)
 		},
-		"hash":     hash,
+		"hash":     func(call goja.FunctionCall) goja.Value { return h.vm.ToValue(hash(call.Argument(0).String())) },
 		"knows":    func(word string) bool { return strings.Contains(h.before.Text, word) },
 		"isQuery":  IsQuery,
 		"isAction": IsAction,
@@ -194,14 +204,29 @@ func hash(text string) uint32 {
 	return (h ^ h>>13) >> 1
 }
 
-// run loads a version in a fresh interpreter, and follows the plan.
-func (s *search) run(version *goja.Program, p plan) trace {
-	s.runs++
+// newHost starts an interpreter.
+func newHost(s *search) *host {
 	h := &host{search: s, vm: goja.New()}
 	h.vm.SetMaxCallStackSize(maxDepth)
 	h.vm.SetParserOptions(parser.WithDisableSourceMaps)
-	h.vm.SetRandSource(rand.New(rand.NewPCG(1, uint64(p.Seed))).Float64)
 	h.vm.SetTimeSource(func() time.Time { return time.Date(2024, 3, 9, 12, 30, 15, 0, time.UTC) })
+	h.api = h.vm.NewObject()
+	for name, function := range h.exports() {
+		_ = h.api.Set(name, function) // a new object takes any property
+	}
+	return h
+}
+
+// run loads a version and follows the plan. Runs share an interpreter, since starting one costs more than
+// most runs do, so one may see what another has done to the built-ins. A difference is therefore
+// confirmed by runs that are isolated.
+func (s *search) run(version *goja.Program, p plan) trace {
+	h := s.shared
+	if h == nil || s.isolated {
+		h = newHost(s)
+	}
+	s.runs, s.shared, h.trace = s.runs+1, nil, trace{}
+	h.vm.SetRandSource(rand.New(rand.NewPCG(1, uint64(p.Seed))).Float64)
 	done := make(chan error, 1)
 	go func() {
 		defer func() {
@@ -215,7 +240,9 @@ func (s *search) run(version *goja.Program, p plan) trace {
 	case err := <-done:
 		var overflow *goja.StackOverflowError
 		h.trace.endless = errors.Is(err, errEndless) || errors.As(err, &overflow)
-		s.ticks += h.trace.ticks
+		if s.ticks += h.trace.ticks; err == nil {
+			s.shared = h
+		}
 		return h.trace
 	case <-time.After(maxRunTime - maxRunTime/10):
 		h.vm.Interrupt(errTooSlow)
@@ -231,7 +258,7 @@ func (h *host) drive(version *goja.Program, p plan) error {
 		return err
 	}
 	value, err := h.vm.RunProgram(harness())
-	for _, args := range [][]goja.Value{{h.vm.ToValue(h.exports()), h.vm.ToValue(asJSON(p))}, {module}} {
+	for _, args := range [][]goja.Value{{h.api, h.vm.ToValue(asJSON(p))}, {module}} {
 		if err != nil {
 			return err
 		}

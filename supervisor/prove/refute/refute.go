@@ -12,6 +12,7 @@
 package refute
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ import (
 type Options struct {
 	// Findings are those of the old version that call for the change. Their rules give the licence.
 	Findings []findings.Finding
+	// Runs is how often the versions may be run, at up to a millisecond each. 0 means MaxRuns.
+	Runs int
 }
 
 // Counterexample is an input on which two versions differ.
@@ -42,6 +45,7 @@ type Counterexample struct {
 // HoldsFor reports whether the same input also tells the old version from another new one.
 func (c *Counterexample) HoldsFor(after *syntax.File) bool {
 	other := *c.search
+	other.isolated = true
 	other.after, other.new = after, editOf(other.before, after).new
 	if other.abandoned || other.compileNew() != nil {
 		return true
@@ -64,8 +68,10 @@ func (c *Counterexample) String() string {
 // The bounds of a search.
 const (
 	maxSize     = 1 << 20 // bytes of a version
-	maxRuns     = 240     // of both versions together
-	maxAllTicks = 400_000
+	MaxRuns     = 240     // of both versions together
+	openRuns    = 12      // under a licence that allows any result, only a name that is gone can show
+	maxIdle     = 24      // runs of a target in a row that show nothing new
+	ticksPerRun = 250     // on average
 	maxLoaded   = 8 << 20 // bytes of module that all runs load between them
 	maxTargets  = 8
 	surveys     = 3
@@ -88,6 +94,8 @@ type search struct {
 
 	alwaysRepeat bool // whether or not the old version reaches the edit
 
+	shared      *host
+	isolated    bool
 	runs, ticks int
 	abandoned   bool // a run is still going, so nothing of the search may be touched
 }
@@ -98,21 +106,43 @@ func Search(before, after *syntax.File, options Options) *Counterexample {
 	if before.Text == after.Text || max(len(before.Text), len(after.Text)) > maxSize || strings.Contains(before.Text+after.Text, "__r") && usesOurNames(before, after) {
 		return nil
 	}
-	s := &search{edit: editOf(before, after), licence: licenceOf(before, options.Findings), descriptions: map[int]string{}, usability: map[int]bool{}}
-	if !s.prepare() {
+	s := &search{edit: editOf(before, after), descriptions: map[int]string{}, usability: map[int]bool{}}
+	if s.licence = licenceOf(s.edit, options.Findings); !s.prepare() {
 		return nil
+	}
+	limit := min(cmp.Or(options.Runs, MaxRuns), maxLoaded/len(before.Text+" "))
+	if s.licence.always.Has(open) {
+		limit = min(limit, openRuns)
 	}
 	var targets []target
 	for seed := range surveys {
-		found, seen := s.try(plan{Seed: seed, Survey: true})
+		found, seen := s.confirmed(plan{Seed: seed, Survey: true})
 		if found != nil || s.abandoned {
 			return found
 		}
 		if len(seen.steps) > 0 && len(seen.steps[0].Targets) > len(targets) {
 			targets = seen.steps[0].Targets
 		}
+		if len(targets) > 0 && !slices.ContainsFunc(s.old, func(span syntax.Span) bool { return !isInFunction(before, span) }) {
+			break
+		}
 	}
-	return s.tryTargets(targets)
+	return s.tryTargets(targets, limit)
+}
+
+func isInFunction(file *syntax.File, span syntax.Span) bool {
+	return file.NodeAt(span).Enclosing((*syntax.Node).IsFunction) != nil
+}
+
+// confirmed tries a plan, and again in isolation if it shows a difference.
+func (s *search) confirmed(p plan) (*Counterexample, trace) {
+	found, old := s.try(p)
+	if found != nil {
+		s.isolated = true
+		found, old = s.try(p)
+		s.isolated = false
+	}
+	return found, old
 }
 
 func usesOurNames(files ...*syntax.File) bool {
@@ -171,7 +201,7 @@ func (s *search) compileNew() (err error) {
 			declared[n.Text] = true
 		}
 	}
-	fresh := &emitter{file: s.after, watched: func(n *syntax.Node) bool { return touches(s.new, n) }}
+	fresh := &emitter{file: s.after, before: s.before.Text, watched: func(n *syntax.Node) bool { return touches(s.new, n) }}
 	s.newProgram, err = compile(fresh.emitFile(func(name string) bool { return !declared[name] || mayBeGlobal(name) }))
 	return err
 }
@@ -203,7 +233,7 @@ func (s *search) usable(id int) bool {
 }
 
 // tryTargets shares the runs among the targets. Those that the edit touches come first, and get most.
-func (s *search) tryTargets(targets []target) (best *Counterexample) {
+func (s *search) tryTargets(targets []target, limit int) (best *Counterexample) {
 	var turns []target
 	for _, isDirect := range []bool{true, true, true, false} {
 		for _, t := range targets {
@@ -212,12 +242,16 @@ func (s *search) tryTargets(targets []target) (best *Counterexample) {
 			}
 		}
 	}
-	limit := min(maxRuns, maxLoaded/len(s.before.Text+" "))
-	seeds := map[target]int{}
-	for turn := 0; s.runs < limit && len(turns) > 0 && !s.abandoned && s.ticks < maxAllTicks; turn++ {
+	seeds, idle, tried := map[target]int{}, map[target]int{}, map[string]bool{}
+	for turn := 0; s.runs < limit && len(turns) > 0 && !s.abandoned && s.ticks < limit*ticksPerRun; turn++ {
 		t := turns[turn%len(turns)]
-		found, _ := s.try(plan{Seed: seeds[t], Target: &t})
+		found, old := s.confirmed(plan{Seed: seeds[t], Target: &t})
 		seeds[t]++
+		if idle[t]++; len(old.steps) > 1 && !old.steps[1].Fault && !tried[old.summary()] {
+			idle[t], tried[old.summary()] = 0, true
+		} else if idle[t] == maxIdle {
+			turns = slices.DeleteFunc(turns, func(other target) bool { return other == t })
+		}
 		if found != nil && best == nil {
 			limit, turns = min(limit, s.runs+shrinkRuns), []target{t}
 		}

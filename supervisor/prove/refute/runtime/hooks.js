@@ -6,7 +6,8 @@ const MAX_BIGINT = 1n << 4096n;
 /** @template T @param {T} value @returns {T} */
 const count = (value) => ((typeof value === "number" || typeof value === "bigint") && value > MAX_LENGTH && stop(), value);
 
-for (const name of ["repeat", "padStart", "padEnd"]) {
+for (const name of host.isBounded ? [] : ["repeat", "padStart", "padEnd"]) {
+  host.isBounded = true;
   const grow = String.prototype[name];
   String.prototype[name] = function (size, ...rest) {
     return Number(size) > MAX_LENGTH ? stop() : grow.call(this, size, ...rest);

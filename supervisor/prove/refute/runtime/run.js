@@ -94,7 +94,7 @@ let moves = 0;
 function* play(move) {
   const entry = entries.get(move.key);
   if (!entry) return stop();
-  const signature = move.id < 0 ? { params: [], names: [] } : parse(host.signature(move.id));
+  const signature = move.id < 0 ? { params: [], names: [] } : ((host.signatures ??= [])[move.id] ??= parse(host.signature(move.id)));
   const place = (name) => ({ name, salt: move.salt, depth: 0, open: false });
   const args = signature.params.map((shape, i) => make(shape, place(signature.names[i])));
   const rest = signature.rest ? args.pop() : [];

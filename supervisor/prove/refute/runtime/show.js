@@ -7,7 +7,7 @@ const { getOwnPropertyDescriptor, getOwnPropertyNames, getPrototypeOf, keys } = 
 const sourceOf = Function.prototype.call.bind(Function.prototype.toString);
 
 plan = parse(plan);
-const facts = parse(host.facts());
+const facts = (host.parsedFacts ??= parse(host.facts()));
 const stop = host.stop;
 
 /** @type {WeakMap<object, {name: string, isToken: boolean}>} */

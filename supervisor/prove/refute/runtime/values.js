@@ -24,7 +24,7 @@
  */
 
 /** @type {Alternative[][]} */
-const shapes = [];
+const shapes = (host.shapes ??= []);
 /** @param {number} id @returns {Alternative[]} */
 const shapeOf = (id) => (shapes[id] ??= parse(host.shape(id)));
 
