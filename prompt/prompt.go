@@ -56,24 +56,33 @@ type Task struct {
 	Diagnostics     []Diagnostic
 	DiagnosticsPath string
 	Guidance        map[string]string // the user's own, by rule
+	Suggestions     []Suggestion
 
 	Attempt, Attempts int
 	Last              *Setback
 }
 
+// Suggestion is a fix of the linter's that was held, since it is not proved.
+type Suggestion struct {
+	Line int // of its finding
+	Text string
+}
+
 // Setback is what went wrong in the attempt before.
 type Setback struct {
-	Reason string // a sentence
-	Output string // of the check that failed
-	Diff   string // the edit, if it was thrown away
-	Kept   bool   // the file holds that attempt's edit
+	Reason  string   // a sentence
+	Output  string   // of the check that failed
+	Diff    string   // the edit, if it was thrown away
+	Dropped []string // why each of some changes was taken out of it
+	Kept    bool     // the file holds that attempt's edit
 }
 
 // Limits on what is quoted, in bytes.
 const (
-	messageLimit = 400
-	outputLimit  = 3000
-	diffLimit    = 3000
+	messageLimit    = 400
+	outputLimit     = 3000
+	diffLimit       = 3000
+	suggestionLimit = 300 // a longer one costs more than it helps
 )
 
 // String returns the prompt.
@@ -93,6 +102,7 @@ func (t Task) String() string {
 	}
 	fmt.Fprintf(&b, "\nFindings, at line:column (in full in %s):\n", name(t.DiagnosticsPath))
 	writeFindings(&b, t.Diagnostics, t.Guidance)
+	writeSuggestions(&b, t.Suggestions)
 	b.WriteString("\n")
 	if t.Mask != "" {
 		fmt.Fprintf(&b, "Below, %s hides a value. The file has the value itself: leave it as it is.\n", t.Mask)
@@ -108,6 +118,7 @@ func (s *Setback) write(b *strings.Builder) {
 	} else {
 		b.WriteString(" The file is as it was before that attempt.\n")
 	}
+	quote(b, "Of that edit:", strings.Join(s.Dropped, "\n"), outputLimit)
 	quote(b, "The check printed:", s.Output, outputLimit)
 	quote(b, "The edit was:", s.Diff, diffLimit)
 }
@@ -132,6 +143,17 @@ func writeFindings(b *strings.Builder, diagnostics []Diagnostic, guidance map[st
 			fmt.Fprintf(b, " %s\n", oneLine(same[0].Message, messageLimit))
 		}
 	}
+}
+
+func writeSuggestions(b *strings.Builder, suggestions []Suggestion) {
+	var lines []string
+	for i, s := range suggestions {
+		text := strings.Join(strings.Fields(s.Text), " ")
+		if len(text) <= suggestionLimit && (i == 0 || suggestions[i-1].Text != s.Text) {
+			lines = append(lines, fmt.Sprintf("%d: %s", s.Line, text))
+		}
+	}
+	quote(b, "The linter suggests, by line (take one only if it keeps the behaviour):", strings.Join(lines, "\n"), diffLimit)
 }
 
 // grouped keeps the order in which keys first appear.

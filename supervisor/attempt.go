@@ -118,6 +118,9 @@ func (j *job) task(file string, b brief) prompt.Task {
 	for _, x := range b.todo {
 		task.Diagnostics = append(task.Diagnostics, prompt.Diagnostic{File: x.File, Line: x.Line, Column: x.Column, Rule: x.Rule,
 			Message: x.Message, Severity: string(x.Severity), Help: x.Help, URL: x.URL, Raw: x.Raw})
+		if x.IsHeld() && x.Hold.Suggestion != "" {
+			task.Suggestions = append(task.Suggestions, prompt.Suggestion{Line: x.Line, Text: string(source.Plain([]byte(x.Hold.Suggestion)))})
+		}
 	}
 	return task
 }

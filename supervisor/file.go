@@ -33,6 +33,8 @@ type file struct {
 	slices           slicing
 
 	autofixed, fixed    int
+	evidence            record.Evidence // the weakest of all that has landed
+	cleared             record.Cleared
 	autofixes, attempts []record.Attempt
 }
 
@@ -82,11 +84,18 @@ func (f *file) candidate(selection findings.Selection, repairs bool) gate.Candid
 	return c
 }
 
+// land takes in a verdict that has landed. The caller holds the lock.
+func (f *file) land(v gate.Verdict) {
+	f.landed, f.evidence = v.Version, record.Weakest(f.evidence, v.Evidence)
+	f.cleared.Add(v.Cleared)
+}
+
 // addAttempt takes in an agent's attempt, which has cleared gain findings if it has landed.
 func (f *file) addAttempt(entry record.Attempt, v gate.Verdict, gain int) {
 	f.update(func() {
 		if v.Outcome == record.Landed {
-			f.landed, f.slices = v.Version, f.slices.follow(v.Comparison, noSlice)
+			f.land(v)
+			f.slices = f.slices.follow(v.Comparison, noSlice)
 		}
 		f.fixed, f.attempts = f.fixed+gain, append(f.attempts, entry)
 	})

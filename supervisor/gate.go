@@ -6,11 +6,13 @@ import (
 	"errors"
 	"sync"
 
+	"lintburn/supervisor/facts"
 	"lintburn/supervisor/gate"
 	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/journal"
 	"lintburn/supervisor/mirror"
 	"lintburn/supervisor/output"
+	"lintburn/supervisor/record"
 	"lintburn/supervisor/source"
 	"lintburn/supervisor/typecheck"
 )
@@ -57,7 +59,9 @@ func openGate(ctx context.Context, j *job, work *worklist, hasBaseline bool) (*r
 		return m.Close()
 	}
 	// Findings from before and after a change of the lint configuration could not be compared.
-	g.Gate = &gate.Gate{Policy: gate.Policy{Policy: work.policy, GuardsOff: o.NoGuards, NoTrades: hasBaseline}, Mirror: m, Checks: suite,
+	g.Gate = &gate.Gate{Policy: gate.Policy{Policy: work.policy, GuardsOff: o.NoGuards, NoTrades: hasBaseline,
+		Require: record.Evidence(o.Require), Declared: o.DeclaredNames()},
+		Mirror: m, Checks: suite, Facts: facts.New(j.Project.Root, work.survey.All, facts.Options{Compiles: suite.Compiles}),
 		Ready: func(files []string) error {
 			j.view.Doing("running the checks on the code as it is")
 			return cmp.Or(measured(), work.configs.Verify(files))

@@ -3,6 +3,7 @@ package supervisor
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
@@ -41,9 +42,7 @@ func (j *job) nextSteps(run *record.Run) []record.Step {
 	case open > 0:
 		add(j.command(), "try again, perhaps with a stronger --model")
 	}
-	if risky > 0 {
-		add(j.command("--check", "npm test"), fmt.Sprintf("also fix %s of risky rules, checked by your tests; or --unsafe", output.Count(risky, "finding")))
-	}
+	steps = append(steps, j.withTests(run.Summary.Held, risky)...)
 	state := []string{record.Short(j.id)}
 	if j.Options.StateDir != "" {
 		state = append(state, "--state-dir", j.Options.StateDir)
@@ -55,6 +54,29 @@ func (j *job) nextSteps(run *record.Run) []record.Step {
 		add("lintburn undo "+output.Command(state...), "take the run back")
 	}
 	return steps
+}
+
+// withTests says how to go on with the fixes that only the project's tests can vouch for.
+func (j *job) withTests(held, risky int) []record.Step {
+	var what []string
+	if held > 0 && j.Options.Require == "" && len(j.Options.Checks) == 0 {
+		what = append(what, "apply "+output.Count(held, "held autofix"))
+	}
+	if risky > 0 {
+		what = append(what, "fix "+output.Count(risky, "finding")+" of risky rules")
+	}
+	if what == nil {
+		return nil
+	}
+	unchecked := "--require review"
+	if risky > 0 {
+		unchecked = "--unsafe"
+	}
+	why := strings.Join(what, " and ")
+	if tests := j.Project.TestCommand(); tests != "" {
+		return []record.Step{{Command: j.command("--check", tests), Why: why + ", checked by your tests; or " + unchecked}}
+	}
+	return []record.Step{{Command: j.command(strings.Fields(unchecked)...), Why: why + ", for you to review; or --check with your tests"}}
 }
 
 // command returns the user's command line, with more flags before any "--".

@@ -78,12 +78,13 @@ func (r *recorder) snapshot() *record.Run {
 		byRule[name] = record.Rule{Rule: name, Found: byRule[name].Found + found, Remaining: byRule[name].Remaining + remaining}
 	}
 	for _, f := range r.work.files {
-		entry := f.entry(r.work.policy)
+		entry, cleared := f.entry(r.work.policy)
 		if entry.Found == 0 && len(entry.Remaining) == 0 && entry.Diff == "" && entry.Autofix == nil {
 			continue
 		}
 		run.Files = append(run.Files, entry)
 		run.Summary.Add(summarize(entry))
+		run.Summary.Evidence.Add(cleared)
 		for _, x := range f.found {
 			count(x.Rule, 1, 0)
 		}
@@ -100,7 +101,7 @@ func summarize(entry record.File) record.Summary {
 	s := record.Summary{Found: entry.Found, Autofixed: entry.Autofixed, Fixed: entry.Fixed, Remaining: len(entry.Remaining),
 		Attempts: len(entry.Attempts), FilesChanged: min(len(entry.Diff), 1)}
 	for _, left := range entry.Remaining {
-		s.Skipped += min(len(left.Skipped), 1)
+		s.Skipped, s.Held = s.Skipped+min(len(left.Skipped), 1), s.Held+min(len(left.Held), 1)
 	}
 	for _, attempt := range entry.Attempts {
 		s.Introduced += len(attempt.Introduced)
@@ -109,15 +110,17 @@ func summarize(entry record.File) record.Summary {
 }
 
 // entry is the file's part of the record.
-func (f *file) entry(policy rules.Policy) record.File {
+func (f *file) entry(policy rules.Policy) (record.File, record.Cleared) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	entry := record.File{Path: f.path, Found: len(f.found), Autofixed: f.autofixed, Fixed: f.fixed, Diff: f.diff(),
+	entry := record.File{Path: f.path, Found: len(f.found), Autofixed: f.autofixed, Fixed: f.fixed, Diff: f.diff(), Evidence: f.evidence,
 		Remaining: []record.Left{}, Autofix: listed(f.autofixes), Attempts: append([]record.Attempt{}, listed(f.attempts)...)}
-	for _, x := range f.landed.Findings {
-		if policy.Selection.Has(x) {
-			entry.Remaining = append(entry.Remaining, record.Left{Finding: x, Skipped: cmp.Or(f.skipped, policy.WhySkipped(x))})
+	for _, x := range policy.Selection.Of(f.landed.Findings) {
+		left := record.Left{Finding: x, Skipped: cmp.Or(f.skipped, policy.WhySkipped(x))}
+		if x.IsHeld() {
+			left.Held = x.Hold.Reason
 		}
+		entry.Remaining = append(entry.Remaining, left)
 	}
 	switch {
 	case len(entry.Remaining) == 0 && entry.Found == 0:
@@ -133,7 +136,7 @@ func (f *file) entry(policy rules.Policy) record.File {
 	default:
 		entry.Status = record.Unfixed
 	}
-	return entry
+	return entry, f.cleared
 }
 
 // listed copies attempts so that "introduced" is a list in JSON, and never null.

@@ -49,6 +49,12 @@ func (r *recorder) committed(commit string) {
 // autofixed takes in the verdict on a round of autofix.
 func (r *recorder) autofixed(f *file, round int, v gate.Verdict) error {
 	landed := v.Outcome == record.Landed
+	if v.HeldLayout != "" && v.Outcome != record.Refused {
+		r.note("%s is not fully formatted: %s; --require review formats it all the same", f.path, v.HeldLayout)
+	}
+	if v.Outcome == record.Unchanged { // its findings may now be held
+		f.update(func() { f.landed = v.Version })
+	}
 	if !landed && (bytes.Equal(v.Text, f.landed.Text) || v.Outcome == record.Abandoned) {
 		return nil
 	}
@@ -60,7 +66,7 @@ func (r *recorder) autofixed(f *file, round int, v gate.Verdict) error {
 	err := r.attach(f, &entry, "")
 	f.update(func() {
 		if landed {
-			f.landed = v.Version
+			f.land(v)
 		}
 		f.autofixed, f.autofixes = f.autofixed+gain, append(f.autofixes, entry)
 	})
@@ -82,7 +88,10 @@ func (r *recorder) attempted(f *file, a attempt) error {
 		if left := len(r.work.policy.Selection.Of(v.Findings)); left > 0 {
 			text += ", " + output.Number(left) + " left"
 		}
-		view.Say(view.Colors.Green("fixed"), text)
+		if len(v.Dropped) > 0 {
+			text += "; dropped " + output.Count(len(v.Dropped), "change")
+		}
+		view.Say(view.Colors.Green("fixed"), text+" ("+string(v.Evidence)+")")
 	default:
 		reason, _, _ := strings.Cut(v.Reason, "\n")
 		view.Say(view.Colors.Yellow(string(v.Outcome)), fmt.Sprintf("%s, attempt %d: %s", f.path, a.Number, reason))
@@ -100,11 +109,12 @@ func (r *recorder) ended(a attempt, rateLimited bool) {
 
 // entry adds a verdict to an attempt's record, and returns how many selected findings it has cleared.
 func (r *recorder) entry(f *file, a record.Attempt, v gate.Verdict) (_ record.Attempt, gain int) {
-	a.Outcome, a.Reason, a.Guard, a.Introduced = v.Outcome, v.Reason, v.Guard, v.Introduced
+	a.Outcome, a.Reason, a.Guard, a.Introduced, a.Dropped = v.Outcome, v.Reason, v.Guard, v.Introduced, v.Dropped
 	if v.Failure != nil {
 		a.Output = v.Failure.Output
 	}
 	if v.Outcome == record.Landed {
+		a.Unproved = v.Unproved
 		selection := r.work.policy.Selection
 		a.Fixed, gain = selection.Of(v.Comparison.Fixed), len(selection.Of(f.landed.Findings))-len(selection.Of(v.Findings))
 		r.job.view.Update(func(s *progress.State) { s.Left -= gain })

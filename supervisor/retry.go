@@ -140,6 +140,14 @@ func (f *file) briefAfter(a attempt, last brief, slice int) brief {
 	case v.Outcome == record.NoProgress:
 		next.last.Diff = diff.Unified(f.path, f.landed.Text, v.Text)
 	}
+	if v.Undone != "" && v.Undone != v.Reason {
+		next.last.Reason += " " + v.Undone
+	}
+	for _, change := range v.Dropped {
+		if why := change.WhyDropped(); why != v.Reason {
+			next.last.Dropped = append(next.last.Dropped, why)
+		}
+	}
 	if errors.Is(a.agentErr, agents.ErrTimeout) && v.Outcome != record.TimedOut {
 		next.last.Reason = timeoutReason + " " + next.last.Reason
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 	"time"
 
@@ -108,7 +109,9 @@ func (w *worklist) lintWhatIsLeft(ctx context.Context) error {
 		return err
 	}
 	for _, f := range stale {
-		f.update(func() { f.landed.Findings = result[f.path] })
+		text, _ := os.ReadFile(w.job.Project.Abs(f.path)) // one that is gone has no findings either
+		list := findings.KeepHolds(f.landed, findings.Version{Text: text, Findings: result[f.path]})
+		f.update(func() { f.landed.Findings = list })
 	}
 	return nil
 }

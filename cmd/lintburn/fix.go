@@ -61,7 +61,9 @@ Exit 0: no finding remains. 1: findings remain. 2: lintburn could not do the job
 	f.BoolVar(&o.NoTypecheck, "no-typecheck", o.NoTypecheck, "do not run the project's TypeScript compiler")
 	f.StringSliceVar((*[]string)(&o.NoGuards), "no-guard", o.NoGuards, "turn off the guard of this `name`: "+strings.Join(guards.Names(), ", "))
 	complete(c, "no-guard", guards.Names()...)
-	f.BoolVar(&o.Unsafe, "unsafe", o.Unsafe, "also apply the linter's unsafe fixes, and fix risky rules")
+	f.StringVar(&o.Require, "require", o.Require, "land nothing with weaker `evidence` than proved, tested or review; review releases held autofixes")
+	complete(c, "require", "proved", "tested", "review")
+	f.BoolVar(&o.Unsafe, "unsafe", o.Unsafe, "also apply held autofixes and the linter's unsafe ones, and fix risky rules")
 	a.lintFlags(c)
 
 	f.BoolVar(&o.Commit, "commit", o.Commit, "commit what lands, autofix apart from the agent's edits")

@@ -57,6 +57,7 @@ type Options struct {
 	Checks       List     `toml:"check"`
 	CheckTimeout Duration `toml:"check-timeout"` // 0: the same as Timeout
 	NoTypecheck  bool     `toml:"no-typecheck"`
+	Require      string   `toml:"require"` // a level of evidence
 	NoGuards     List     `toml:"no-guard"`
 
 	Commit   bool   `toml:"commit"`
@@ -146,6 +147,7 @@ func (o Options) Validate() error {
 		{o.Agent != "" && o.Agent != "claude" && o.Agent != "codex", `agent must be "claude" or "codex"; use agent-cmd for any other`},
 		{o.Agent != "" && o.AgentCmd != "", "name one agent: agent or agent-cmd"},
 		{o.Severity != "" && !slices.Contains(findings.Severities, o.Severity), "severity must be error, warning or info"},
+		{!slices.Contains([]string{"", "proved", "tested", "review"}, o.Require), "require must be proved, tested or review"},
 		{o.Timeout.Duration <= 0, "timeout must be more than 0"},
 		{o.Attempts < 1, "attempts must be at least 1"},
 		{o.Jobs < 1, "jobs must be at least 1"},
@@ -169,6 +171,15 @@ func (o Options) Selection() findings.Selection {
 // Policy is what the options allow to be fixed.
 func (o Options) Policy() rules.Policy {
 	return rules.Policy{Selection: o.Selection(), Unsafe: o.Unsafe, Checked: len(o.Checks) > 0}
+}
+
+// DeclaredNames lists the linters of lintburn.toml.
+func (o Options) DeclaredNames() []string {
+	var names []string
+	for _, l := range o.Linters {
+		names = append(names, l.Name)
+	}
+	return names
 }
 
 // GuidanceFor returns the user's advice on the rules of these findings, by rule. Of two keys that

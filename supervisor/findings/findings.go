@@ -23,6 +23,7 @@ type Finding struct {
 	URL       string   `json:"-"`
 	Fix       Fix      `json:"-"`
 	Linter    string   `json:"-"`
+	Hold      *Hold    `json:"-"` // set once its autofix has been tried, and is held
 	// Raw is the linter's own record.
 	Raw json.RawMessage `json:"-"`
 }

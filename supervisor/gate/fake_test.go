@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"lintburn/supervisor/facts"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/linters"
@@ -30,7 +31,8 @@ type world struct {
 
 func newWorld(t *testing.T, files map[string]string) (*world, *Gate) {
 	w := &world{t: t, user: files, check: func(map[string]string) *checks.Failure { return nil }}
-	return w, &Gate{Mirror: w, Checks: w, Publish: w.publish, Policy: Policy{GuardsOff: []string{"gutting", "reformat"}}}
+	return w, &Gate{Mirror: w, Checks: w, Publish: w.publish, Facts: facts.New(t.TempDir(), nil, facts.Options{}),
+		Policy: Policy{GuardsOff: []string{"gutting", "reformat"}, Require: record.Review}}
 }
 
 func lint(path, text string) (list []findings.Finding) {
@@ -78,7 +80,7 @@ func (w *world) judge(g *Gate, candidates ...Candidate) []record.Outcome {
 func (w *world) Sync(ctx context.Context) error        { return ctx.Err() }
 func (w *world) UserHas(file string, text []byte) bool { return w.user[file] == string(text) }
 func (w *world) Read(file string) ([]byte, error)      { return []byte(w.mirror[file]), nil }
-func (w *world) HasFormatter(string) bool              { return false }
+func (w *world) Formatter(string) string               { return "" }
 
 func (w *world) Stage(_ context.Context, texts map[string][]byte) error {
 	w.mirror = maps.Clone(w.user)

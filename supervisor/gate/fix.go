@@ -3,7 +3,6 @@ package gate
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"slices"
@@ -17,11 +16,15 @@ import (
 
 // fixAndLint applies the linter's own fixes until nothing moves, formats, and lints.
 func (g *Gate) fixAndLint(ctx context.Context, group []*trial) error {
+	before := make([]trial, len(group))
+	for i, t := range group {
+		before[i] = t.clone()
+	}
 	if err := g.stage(ctx, group); err != nil {
 		return err
 	}
 	for moving := group; len(moving) > 0; moving = filter(moving, g.fixable) {
-		if _, err := g.rewrite(ctx, group, filter(moving, g.fixable), g.fix); err != nil {
+		if err := g.fix(ctx, group, filter(moving, g.fixable)); err != nil {
 			return err
 		}
 		if err := g.formatAndLint(ctx, group, moving); err != nil {
@@ -30,13 +33,13 @@ func (g *Gate) fixAndLint(ctx context.Context, group []*trial) error {
 	}
 	// In Go, one edit that does not compile keeps the linter from its neighbours too.
 	passedOver := func(t *trial) bool { return findings.ByRule(t.Findings)[findings.NotLinted] > 0 }
-	if len(group) == 1 || !slices.ContainsFunc(group, passedOver) {
+	if len(group) <= 1 || !slices.ContainsFunc(group, passedOver) {
 		return nil
 	}
+	for i, t := range group {
+		*t = before[i]
+	}
 	for half := range slices.Chunk(group, (len(group)+1)/2) {
-		for _, t := range half {
-			*t = *newTrial(t.candidate)
-		}
 		if err := g.fixAndLint(ctx, half); err != nil {
 			return err
 		}
@@ -44,14 +47,29 @@ func (g *Gate) fixAndLint(ctx context.Context, group []*trial) error {
 	return nil
 }
 
-// Autofixes reports whether the linter's own fix of a finding is to be applied to a candidate.
-func (p Policy) Autofixes(c Candidate, f findings.Finding) bool {
-	return c.Wants != nil && p.MayAutofix(f) && !c.Bans.Has(f.Rule) && c.Wants(f)
+// autofixes reports whether the linter's own fix of a finding is to be tried on a candidate.
+func (p Policy) autofixes(c Candidate, f findings.Finding) bool {
+	return c.Wants != nil && p.MayAutofix(f) && !f.IsHeld() && !c.Bans.Has(f.Rule) && c.Wants(f)
 }
 
 // HasWork reports whether autofix or the formatter could change a candidate's base.
 func (p Policy) HasWork(c Candidate) bool {
-	return c.Layout == Reformat || slices.ContainsFunc(c.Base.Findings, func(f findings.Finding) bool { return p.Autofixes(c, f) })
+	return c.Layout == Reformat || slices.ContainsFunc(c.Base.Findings, func(f findings.Finding) bool { return p.autofixes(c, f) })
+}
+
+// nextFixes returns the findings for the next pass. They are one linter's, since the policy differs
+// between linters. A rule whose fix has been held sits out, or that fix could stand in another's way again.
+func (p Policy) nextFixes(t *trial) []findings.Finding {
+	wanted := findings.Filter(t.Findings, func(f findings.Finding) bool { return p.autofixes(t.candidate, f) && !t.held[f.Rule] })
+	for len(wanted) > 0 {
+		linter := wanted[0].Linter
+		own := findings.Filter(wanted, func(f findings.Finding) bool { return f.Linter == linter })
+		if !t.passes[t.pass(linter)] {
+			return own
+		}
+		wanted = findings.Filter(wanted, func(f findings.Finding) bool { return f.Linter != linter })
+	}
+	return nil
 }
 
 // maxPasses ends a file whose fixes keep making work for each other. Oxlint needs up to five.
@@ -59,36 +77,48 @@ const maxPasses = 10
 
 // fixable reports whether a pass of the linter's fixes could change the text.
 func (g *Gate) fixable(t *trial) bool {
-	wanted := func(f findings.Finding) bool { return g.Autofixes(t.candidate, f) }
-	return t.linted && len(t.fixed) < maxPasses && slices.ContainsFunc(t.Findings, wanted) && !t.fixed[sha256.Sum256(t.Text)]
+	return t.linted && len(t.passes) < maxPasses && len(g.nextFixes(t)) > 0
 }
 
-func (g *Gate) fix(ctx context.Context, group []*trial) error {
-	files := make([]linters.File, len(group))
-	for i, t := range group {
-		t.fixed[sha256.Sum256(t.Text)] = true
-		files[i] = linters.File{Path: t.path, Text: t.Text}
-		for _, f := range t.Findings {
-			if g.Autofixes(t.candidate, f) {
-				files[i].Wanted = append(files[i].Wanted, f)
-			} else {
-				files[i].Others = append(files[i].Others, f)
-			}
-		}
-	}
-	return g.Mirror.Fix(ctx, files)
-}
-
-func (g *Gate) format(ctx context.Context, group []*trial) error {
-	err := g.Mirror.Format(ctx, paths(group))
-	failed, onlySome := errors.AsType[linters.Unformattable](err)
-	for _, t := range group {
-		t.unformattable = slices.Contains(failed, t.path)
-	}
-	if onlySome {
+// fix makes one pass of the linter's fixes.
+func (g *Gate) fix(ctx context.Context, staged, group []*trial) error {
+	if len(group) == 0 {
 		return nil
 	}
+	files := make([]linters.File, len(group))
+	for i, t := range group {
+		wanted := g.nextFixes(t)
+		t.tried, t.linter = map[string]bool{}, wanted[0].Linter
+		for _, f := range wanted {
+			t.tried[f.Rule] = true
+		}
+		t.passes[t.pass(t.linter)] = true
+		files[i] = linters.File{Path: t.path, Text: t.Text, Wanted: wanted,
+			Others: findings.Filter(t.Findings, func(f findings.Finding) bool { return !t.tried[f.Rule] || !g.autofixes(t.candidate, f) })}
+	}
+	if err := g.Mirror.Fix(ctx, files); err != nil {
+		return err
+	}
+	_, err := g.takeIn(ctx, staged, group, g.filterFixes)
 	return err
+}
+
+// format reports whether the formatter wrote anything.
+func (g *Gate) format(ctx context.Context, staged, group []*trial) (wrote bool, err error) {
+	if len(group) == 0 {
+		return false, nil
+	}
+	err = g.Mirror.Format(ctx, paths(group))
+	failed, onlySome := errors.AsType[linters.Unformattable](err)
+	if err != nil && !onlySome {
+		return false, err
+	}
+	wrote, err = g.takeIn(ctx, staged, group, g.filterLayout)
+	for _, t := range group {
+		t.unformattable = slices.Contains(failed, t.path)
+		t.Formatted = t.HeldLayout == ""
+	}
+	return wrote, err
 }
 
 // fewFiles is the batch size up to which a tool's start-up outweighs its work.
@@ -99,7 +129,7 @@ const fewFiles = 16
 func (g *Gate) formatAndLint(ctx context.Context, staged, group []*trial) error {
 	unlinted := func(t *trial) bool { return !t.linted }
 	unformatted := filter(group, func(t *trial) bool {
-		return t.candidate.Layout != LeaveLayout && !t.Formatted && g.Mirror.HasFormatter(t.path)
+		return t.candidate.Layout != LeaveLayout && !t.Formatted && t.HeldLayout == "" && g.Mirror.Formatter(t.path) != ""
 	})
 	var result linters.Result
 	var early errgroup.Group
@@ -111,7 +141,7 @@ func (g *Gate) formatAndLint(ctx context.Context, staged, group []*trial) error 
 			return err
 		})
 	}
-	wrote, err := g.rewrite(ctx, staged, unformatted, g.format)
+	wrote, err := g.format(ctx, staged, unformatted)
 	if wrote || err != nil {
 		discard()
 	}
@@ -121,9 +151,6 @@ func (g *Gate) formatAndLint(ctx context.Context, staged, group []*trial) error 
 	if err != nil {
 		return err
 	}
-	for _, t := range unformatted {
-		t.Formatted = true
-	}
 
 	group = filter(group, unlinted)
 	if result == nil {
@@ -131,34 +158,33 @@ func (g *Gate) formatAndLint(ctx context.Context, staged, group []*trial) error 
 			return err
 		}
 	}
-	for _, t := range group {
+	eachAtOnce(group, func(t *trial) {
 		list, looked := result[t.path]
-		t.Findings, t.linted, t.ignored = list, true, !looked
-	}
+		t.setFindings(list)
+		t.ignored = !looked
+	})
 	return nil
 }
 
-// rewrite runs a tool on some of the staged files, and takes in what it wrote with each file's BOM
-// and line ends restored. It reports whether the tool wrote anything.
-func (g *Gate) rewrite(ctx context.Context, staged, group []*trial, tool func(context.Context, []*trial) error) (wrote bool, err error) {
-	if len(group) == 0 {
-		return false, nil
-	}
-	if err := tool(ctx, group); err != nil {
-		return false, err
-	}
+// takeIn reads what a tool has written to some of the staged files, and stages the part that keep
+// returns. Each file keeps its BOM and line ends. It reports whether the tool wrote anything.
+func (g *Gate) takeIn(ctx context.Context, staged, group []*trial, keep func(*trial, []byte) []byte) (wrote bool, err error) {
+	written := map[*trial][]byte{}
 	for _, t := range group {
 		text, err := g.Mirror.Read(t.path)
 		if err != nil {
 			return false, fmt.Errorf("take back %s from the linter or formatter: %w", t.path, err)
 		}
-		if bytes.Equal(text, t.Text) {
-			continue
-		}
-		wrote, text = true, source.MatchLineEndings(text, t.Text)
-		if !bytes.Equal(text, t.Text) {
-			t.Text, t.linted, t.Formatted = append([]byte{}, text...), false, false
-		}
+		wrote = wrote || !bytes.Equal(text, t.Text)
+		written[t] = text
 	}
+	eachAtOnce(group, func(t *trial) {
+		if bytes.Equal(written[t], t.Text) {
+			return
+		}
+		if text := source.MatchLineEndings(written[t], t.Text); !bytes.Equal(text, t.Text) {
+			t.setText(keep(t, text))
+		}
+	})
 	return wrote, g.stage(ctx, staged)
 }

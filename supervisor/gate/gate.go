@@ -29,7 +29,8 @@ type Mirror interface {
 	Lint(ctx context.Context, files []string) (linters.Result, error)
 	Fix(ctx context.Context, files []linters.File) error
 	Format(ctx context.Context, files []string) error
-	HasFormatter(file string) bool
+	// Formatter names the file's formatter, or is "" if the project has chosen none.
+	Formatter(file string) string
 }
 
 // Checks look at the mirror as a whole.
@@ -46,6 +47,7 @@ type Gate struct {
 	Policy
 	Mirror Mirror
 	Checks Checks
+	Facts  Facts
 	// Publish makes the edits whose files still hold the old bytes, and returns those files.
 	Publish func([]source.Edit) (published map[string]bool, err error)
 	// Ready, if set, is called before the mirror is used for these files. It may wait.
@@ -58,6 +60,9 @@ type Gate struct {
 type Policy struct {
 	rules.Policy
 	GuardsOff []string
+	// Require is the weakest evidence that lands. If it is empty, that depends on who proposes the change.
+	Require  record.Evidence
+	Declared []string // the linters of lintburn.toml
 	// NoTrades keeps autofix from fixing some findings at the price of others, which a baseline would fail on.
 	NoTrades bool
 }
@@ -82,9 +87,7 @@ func (g *Gate) Judge(ctx context.Context, candidates []Candidate) ([]Verdict, er
 }
 
 func (g *Gate) judge(ctx context.Context, batch []*trial) error {
-	for _, t := range batch {
-		g.runGuards(t)
-	}
+	eachAtOnce(batch, g.runGuards)
 	if batch = g.pending(batch); len(batch) == 0 {
 		return nil
 	}
@@ -96,13 +99,12 @@ func (g *Gate) judge(ctx context.Context, batch []*trial) error {
 	if err := g.Mirror.Sync(ctx); err != nil {
 		return err
 	}
+	eachAtOnce(batch, g.filterEdit)
 	g.status("linting", len(batch))
-	if err := g.fixAndLint(ctx, batch); err != nil {
+	if err := g.fixAndLint(ctx, g.pending(batch)); err != nil {
 		return err
 	}
-	for _, t := range g.pending(batch) {
-		g.compareFindings(t)
-	}
+	eachAtOnce(g.pending(batch), g.compareFindings)
 	return (&bisection{Gate: g}).land(ctx, batch, nil)
 }
 
@@ -135,6 +137,7 @@ func (g *Gate) publish(group []*trial) error {
 		switch {
 		case published[t.path]:
 			t.decide(record.Landed, "")
+			g.Facts.Changed(t.path)
 		case err == nil:
 			t.supersede()
 		}

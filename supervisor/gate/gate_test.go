@@ -225,3 +225,22 @@ func TestAQueueAnswersEveryCandidate(t *testing.T) {
 		stop(nil)
 	}
 }
+
+func TestTheRetryIsToldWhichAutofixUndidItsEdit(t *testing.T) {
+	w, g := newWorld(t, map[string]string{"f": "bad a"})
+	verdicts, err := g.Judge(t.Context(), []Candidate{w.edit("f", "auto c bad a")})
+	if want := "own fix of c undid the edit for a"; err != nil || !strings.Contains(verdicts[0].Reason, want) {
+		t.Errorf("got %q, %v", verdicts[0].Reason, err)
+	}
+}
+
+func TestAHeldAutofixIsNotTriedAgain(t *testing.T) {
+	w, g := newWorld(t, map[string]string{"f": "auto a good"})
+	g.Require = ""
+	results, err := g.Autofix(t.Context(), []Candidate{w.autofix("f")})
+	again := w.autofix("f")
+	again.Base = results[0].Rounds[0].Version
+	if err != nil || w.user["f"] != "auto a good" || !again.Base.Findings[0].IsHeld() || g.HasWork(again) {
+		t.Errorf("got %q, %v, %v", w.user["f"], again.Base.Findings, err)
+	}
+}

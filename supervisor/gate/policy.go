@@ -54,11 +54,16 @@ func (p Policy) compareFindings(t *trial) {
 		return f.Severity.AtLeast(findings.Warning) || p.Selection.Has(f)
 	})
 	gain, byAgent := len(p.Selection.Of(t.base.Findings))-len(p.Selection.Of(t.Findings)), t.candidate.ByAgent
+	t.Cleared, t.Undone = t.cleared(p.Selection.Of(t.Comparison.Fixed), gain), t.undoneByAutofix()
 	switch {
 	case t.ignored:
 		t.refuse(syntaxGuard, "The linter no longer looks at the edited file.")
 	case t.unformattable && t.candidate.Layout == KeepFormatted:
 		t.refuse(syntaxGuard, "The formatter crashes on the edited file; write the fix another way.")
+	case t.HeldLayout != "" && t.candidate.Layout == KeepFormatted:
+		t.decide(record.Refused, "Formatting the edited file could change what it does ("+t.HeldLayout+"); write it as the formatter would.")
+	case t.unchanged() && t.Undone != "":
+		t.decide(record.Unchanged, t.Undone)
 	case t.unchanged():
 		t.decide(record.Unchanged, "The edit changed nothing but the layout.")
 	case len(t.Introduced) > 0 && (byAgent || p.NoTrades || gain < 0):

@@ -54,8 +54,13 @@ func (m *Mirrored) Format(ctx context.Context, files []string) error {
 	return m.Explain(m.Set.Format(ctx, files))
 }
 
-// HasFormatter reports whether the project has chosen a formatter for a file.
-func (s *Set) HasFormatter(file string) bool { return len(s.FormattersOf(file)) > 0 }
+// Formatter names a file's formatter, or is "" if the project has chosen none.
+func (s *Set) Formatter(file string) string {
+	for _, w := range s.FormattersOf(file) {
+		return w.Name
+	}
+	return ""
+}
 
 // CrossFile returns the linters of these files in which an edit of one file can change the findings of another.
 func (s *Set) CrossFile(ctx context.Context, files []string) []Batch {

@@ -63,7 +63,11 @@ func Number[N int | int64](n N) string {
 
 // Count is a number with its noun: "1 file", "2 files".
 func Count[N int | int64](n N, noun string) string {
-	if n != 1 {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "x"):
+		noun += "es"
+	default:
 		noun += "s"
 	}
 	return Number(n) + " " + noun

@@ -1,6 +1,9 @@
 package record
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // Evidence says what speaks for a change. It is empty where nothing changed.
 type Evidence string
@@ -28,4 +31,28 @@ func Weakest(levels ...Evidence) (weakest Evidence) {
 		}
 	}
 	return weakest
+}
+
+// Cleared counts findings by the evidence of the changes that cleared them.
+type Cleared struct {
+	Proved int `json:"proved"`
+	Tested int `json:"tested"`
+	Review int `json:"review"`
+}
+
+// Add adds more.
+func (c *Cleared) Add(more Cleared) {
+	*c = Cleared{c.Proved + more.Proved, c.Tested + more.Tested, c.Review + more.Review}
+}
+
+// Change is a part of an edit that stands alone.
+type Change struct {
+	Line   int      `json:"line"`            // where it starts, in the text that it was made from
+	Rules  []string `json:"rules,omitempty"` // of the findings that call for it
+	Reason string   `json:"reason"`          // why it is not proved, or was dropped
+}
+
+// WhyDropped is the reason as a sentence.
+func (c Change) WhyDropped() string {
+	return fmt.Sprintf("The change at line %d was dropped, as %s.", c.Line, c.Reason)
 }

@@ -86,6 +86,8 @@ func (s *Summary) Add(more Summary) {
 	s.Fixed += more.Fixed
 	s.Remaining += more.Remaining
 	s.Skipped += more.Skipped
+	s.Held += more.Held
+	s.Evidence.Add(more.Evidence)
 	s.Introduced += more.Introduced
 	s.FilesLinted += more.FilesLinted
 	s.FilesChanged += more.FilesChanged

@@ -56,6 +56,9 @@ type Summary struct {
 	Fixed     int `json:"fixed"` // by the agent
 	Remaining int `json:"remaining"`
 	Skipped   int `json:"skipped"` // among the remaining
+	Held      int `json:"held"`    // likewise: the linter has a fix, and that is not proved
+	// Evidence shares out Autofixed + Fixed.
+	Evidence Cleared `json:"evidence"`
 	// Introduced counts what attempts brought in. None of it landed.
 	Introduced   int   `json:"introduced"`
 	FilesLinted  int   `json:"files_linted"`
@@ -103,6 +106,7 @@ type File struct {
 	Found     int       `json:"found"`
 	Autofixed int       `json:"autofixed"`
 	Fixed     int       `json:"fixed"`
+	Evidence  Evidence  `json:"evidence,omitempty"` // the weakest of the changes that landed
 	Remaining []Left    `json:"remaining"`
 	Diff      string    `json:"diff,omitempty"`    // all that landed, as a unified patch
 	Autofix   []Attempt `json:"autofix,omitempty"` // the linter's and the formatter's edits
@@ -126,6 +130,7 @@ const (
 type Left struct {
 	findings.Finding
 	Skipped string `json:"skipped,omitempty"` // why nothing was tried
+	Held    string `json:"held,omitempty"`    // why the linter's own fix was not applied
 }
 
 // Attempt is one proposed edit, and the gate's verdict on it.
@@ -137,6 +142,9 @@ type Attempt struct {
 	Guard   string  `json:"guard,omitempty"`  // the one that refused it
 	Reason  string  `json:"reason,omitempty"` // why it did not land, in a sentence
 	Output  string  `json:"output,omitempty"` // of the check that failed
+
+	Unproved []Change `json:"unproved,omitempty"` // those of its changes that landed and are not proved
+	Dropped  []Change `json:"dropped,omitempty"`  // those that were taken out of it
 
 	Fixed      []findings.Finding `json:"fixed,omitempty"` // only if it landed; at their old positions
 	Introduced []findings.Finding `json:"introduced"`

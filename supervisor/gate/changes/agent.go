@@ -34,6 +34,11 @@ func FromAgent(c Candidate) Result {
 		a.judge(a.lost)
 	}
 	a.refute()
+	if c.Unproved == Hold {
+		for _, i := range a.open() {
+			a.drop([]int{i}, "only what is proved may land, and it is not ("+a.reasons[i]+")")
+		}
+	}
 	a.admitRest()
 	return a.result()
 }

@@ -17,7 +17,7 @@ type Candidate struct {
 	Resolves func(specifier string) bool
 	Facts    prove.Facts // of a JavaScript or TypeScript file
 	Python   PythonFacts // nil claims nothing
-	Unproved Unproved    // for an autofix and the formatter
+	Unproved Unproved    // for an agent, only Hold makes a difference
 	// These let an agent lay code out anew with no finding's call, and lose calls, arguments and comments.
 	MayReformat, MayLose bool
 }

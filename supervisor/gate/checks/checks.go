@@ -59,6 +59,11 @@ func New(ctx context.Context, scope Scope) *Suite {
 // Close ends the compiler.
 func (s *Suite) Close() { s.compiler.Close() }
 
+// Compiles reports whether the compiler runs, and has found no error in a file.
+func (s *Suite) Compiles(file string) bool {
+	return s.compiler != nil && len(s.compared[0].before[file].Findings) == 0
+}
+
 // Names says what the checks are, for the user.
 func (s *Suite) Names() []string {
 	var names []string

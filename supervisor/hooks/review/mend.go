@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"lintburn/supervisor/facts"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate"
 	"lintburn/supervisor/gate/checks"
@@ -31,7 +32,7 @@ func (r *review) mend(ctx context.Context, files []*file) error {
 	if err := r.rate(ctx, files); err != nil {
 		return err
 	}
-	g := &gate.Gate{Checks: &checks.Suite{}, Publish: r.publish}
+	g := &gate.Gate{Policy: gate.Policy{Declared: r.options.DeclaredNames()}, Checks: &checks.Suite{}, Publish: r.publish}
 	if files = where(files, func(f *file) bool { return g.HasWork(r.candidate(f)) }); len(files) == 0 {
 		return nil
 	}
@@ -39,11 +40,15 @@ func (r *review) mend(ctx context.Context, files []*file) error {
 	for i, f := range files {
 		candidates[i] = r.candidate(f)
 	}
+	all, err := r.project.Files(ctx)
+	if err != nil {
+		return err
+	}
 	m, err := r.openMirror(ctx, paths(files))
 	if err != nil {
 		return err
 	}
-	g.Mirror = m
+	g.Mirror, g.Facts = m, facts.New(r.project.Root, all, facts.Options{Hook: true})
 	results, err := g.Autofix(ctx, candidates)
 	_ = m.Close() // the next hook clears it
 

@@ -40,6 +40,12 @@ func writeMarkdown(w io.Writer, page Page) error {
 	fmt.Fprintf(m, "| Found | Autofixed | Fixed by an agent | Remaining |\n|--:|--:|--:|--:|\n| %s | %s | %s | **%s** |\n\n",
 		output.Number(s.Found), output.Number(s.Autofixed), output.Number(s.Fixed), output.Number(s.Remaining))
 	fmt.Fprintf(m, "%s.\n", effort(run))
+	if evidence := evidence(s); evidence != "" {
+		fmt.Fprintf(m, "%s.\n", evidence)
+	}
+	if s.Held > 0 {
+		fmt.Fprintf(m, "Held, since not proved: %s.\n", output.Count(s.Held, "autofix"))
+	}
 	if s.FilesChanged > 0 {
 		checks := ""
 		if len(run.Checks) > 0 {

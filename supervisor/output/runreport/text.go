@@ -33,6 +33,7 @@ type text struct {
 func writeText(w io.Writer, page Page) error {
 	t := text{bufio.NewWriter(w), output.ColorsFor(w), page.Run}
 	t.fixed()
+	t.section("To review", unprovedChanges(page.Run, output.Line), listedFiles)
 	t.setbacks()
 	t.remaining()
 	t.skipped()
@@ -73,7 +74,11 @@ func (t text) fixed() {
 		if f.Fixed > 0 {
 			parts = append(parts, output.Number(f.Fixed)+" by the agent")
 		}
-		entries = append(entries, output.Line(f.Path)+"  "+t.Green(cmp.Or(strings.Join(parts, ", "), "tidied")))
+		entry := output.Line(f.Path) + "  " + t.Green(cmp.Or(strings.Join(parts, ", "), "tidied"))
+		if f.Evidence != "" {
+			entry += "  " + t.Dim(string(f.Evidence))
+		}
+		entries = append(entries, entry)
 	}
 	t.section("Fixed", entries, listedFiles)
 }
@@ -86,7 +91,7 @@ func (t text) setbacks() {
 		for i, a := range slices.Concat(f.Autofix, f.Attempts) {
 			// Of the attempts that made no edit, a file's last says why it was left.
 			idle := a.Outcome == record.Unchanged && i < len(f.Autofix)+len(f.Attempts)-1 || a.Outcome == record.Abandoned && a.Patch == ""
-			if (a.Outcome == record.Landed || idle) && len(a.Discarded) == 0 {
+			if (a.Outcome == record.Landed || idle) && len(a.Discarded)+len(a.Dropped) == 0 {
 				continue
 			}
 			which := fmt.Sprintf("attempt %d", a.Number)
@@ -124,6 +129,11 @@ func (t text) setback(a record.Attempt) string {
 		}
 		for _, f := range a.Introduced[:min(len(a.Introduced), listedSkips)] {
 			lines = append(lines, "introduced "+t.finding(f))
+		}
+	}
+	for _, change := range a.Dropped[:min(len(a.Dropped), listedSkips)] {
+		if why := change.WhyDropped(); why != a.Reason {
+			lines = append(lines, t.Yellow(output.Line(why)))
 		}
 	}
 	if len(a.Discarded) > 0 {
@@ -197,11 +207,14 @@ func (t text) summary() {
 	}
 	fmt.Fprintf(t, "\n%s: %s autofixed, %s fixed by an agent, %s", t.Bold(output.Count(s.Found, "finding")),
 		output.Number(s.Autofixed), output.Number(s.Fixed), remaining)
-	if s.Skipped > 0 {
-		fmt.Fprintf(t, " (%s skipped)", output.Number(s.Skipped))
+	if among := joined(counted(s.Held, "held"), counted(s.Skipped, "skipped")); among != "" {
+		fmt.Fprintf(t, " (%s)", among)
 	}
 	if s.Introduced > 0 {
 		fmt.Fprintf(t, "; %s introduced and kept out", output.Number(s.Introduced))
+	}
+	if evidence := evidence(s); evidence != "" {
+		fmt.Fprintf(t, "\n%s", evidence)
 	}
 	facts := []string{fmt.Sprintf("%s of %s changed", output.Number(s.FilesChanged), output.Count(s.FilesLinted, "file"))}
 	if s.Attempts > 0 {

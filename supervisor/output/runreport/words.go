@@ -66,6 +66,35 @@ func headline(s record.Summary) string {
 	return fmt.Sprintf("%s of %s fixed", output.Number(s.Autofixed+s.Fixed), output.Count(s.Found, "finding"))
 }
 
+// counted is a number with a word, or "" for none.
+func counted(n int, word string) string {
+	if n == 0 {
+		return ""
+	}
+	return output.Number(n) + " " + word
+}
+
+// evidence says what speaks for the fixes, or is "" if there are none.
+func evidence(s record.Summary) string {
+	e := s.Evidence
+	if levels := joined(counted(e.Proved, "proved to keep behaviour"), counted(e.Tested, "run by the checks"), counted(e.Review, "to review")); levels != "" {
+		return "Of the fixes: " + levels
+	}
+	return ""
+}
+
+// unprovedChanges lists the changes that have landed and that a person should read, each made safe by quote.
+func unprovedChanges(run *record.Run, quote func(string) string) (lines []string) {
+	for _, f := range byInterest(run.Files) {
+		for _, e := range editsOf(f) {
+			for _, change := range e.Unproved {
+				lines = append(lines, quote(fmt.Sprintf("%s:%d  %s  %s", f.Path, change.Line, cmp.Or(strings.Join(change.Rules, ", "), e.Name), change.Reason)))
+			}
+		}
+	}
+	return lines
+}
+
 // effort says how much a run did, and what that took.
 func effort(run *record.Run) string {
 	s, attempts, parts := run.Summary, "", ""

@@ -1,0 +1,187 @@
+package gate
+
+import (
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/gate/changes"
+	"lintburn/supervisor/prove"
+	"lintburn/supervisor/record"
+	"lintburn/supervisor/syntax"
+)
+
+// Facts is what a proof may know about the project. It is used from many goroutines.
+type Facts interface {
+	changes.PythonFacts
+	// Of returns what holds for each of some versions of a script.
+	Of(file string, versions ...[]byte) prove.Facts
+	Exists(file, specifier string) bool
+	// Changed says that files have new bytes.
+	Changed(files ...string)
+}
+
+// eachAtOnce works on trials side by side. Splitting and proving take no other resource than a core.
+func eachAtOnce(group []*trial, work func(*trial)) {
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for _, t := range group {
+		workers.Go(func() error {
+			work(t)
+			return nil
+		})
+	}
+	_ = workers.Wait() // none fails
+}
+
+// step describes one step of a trial, from one text to the next. A tool that the user has declared was asked for.
+func (g *Gate) step(t *trial, before findings.Version, after []byte, tool string) changes.Candidate {
+	c := changes.Candidate{Path: t.path, Before: before.Text, After: after, Findings: before.Findings, Python: g.Facts,
+		Resolves: func(specifier string) bool { return g.Facts.Exists(t.path, specifier) }}
+	if syntax.Supports(t.path) {
+		c.Facts = g.Facts.Of(t.path, before.Text, after)
+	}
+	switch {
+	case g.Require == record.Proved, g.Require == record.Tested:
+		c.Unproved = changes.Hold
+	case g.Require == record.Review, g.Unsafe, g.Checked, slices.Contains(g.Declared, tool):
+		c.Unproved = changes.Release
+	}
+	return c
+}
+
+// filterEdit drops those of an agent's changes that something speaks against. If it drops all, the trial is refused.
+func (g *Gate) filterEdit(t *trial) {
+	if !t.candidate.ByAgent || t.Outcome != record.Undecided {
+		return
+	}
+	result := changes.FromAgent(g.step(t, t.base, t.Text, ""))
+	for _, change := range result.Dropped {
+		t.Dropped = append(t.Dropped, describe(change))
+	}
+	if len(result.Kept) == 0 && len(result.Dropped) > 0 {
+		t.decide(record.Refused, t.Dropped[0].WhyDropped())
+		return
+	}
+	t.Text = append([]byte{}, result.Text...)
+	t.keep(result.Kept)
+}
+
+// filterFixes takes in what the linter's fixes have made of a file, without those that are held.
+func (g *Gate) filterFixes(t *trial, fixed []byte) []byte {
+	result := changes.FromAutofix(g.step(t, t.Version, fixed, t.linter))
+	t.keep(result.Kept)
+	for _, change := range result.Kept {
+		for _, f := range change.Findings {
+			t.autofixed[f.Rule] = true
+		}
+	}
+	t.hold(result.Dropped)
+	return result.Text
+}
+
+// hold marks the findings whose fixes were dropped. Where one change has the fixes of several rules, it
+// blames those that are least likely to be sound, and the others get the next pass to themselves.
+func (t *trial) hold(dropped []changes.Change) {
+	type place struct {
+		rule         string
+		line, column int
+	}
+	causes := make([][]findings.Finding, len(dropped))
+	heldAlone := map[string]bool{}
+	for i, change := range dropped {
+		causes[i] = findings.Filter(change.Findings, func(f findings.Finding) bool { return t.tried[f.Rule] })
+		if len(findings.ByRule(causes[i])) == 1 {
+			heldAlone[causes[i][0].Rule] = true
+		}
+	}
+	doubt := func(f findings.Finding) int {
+		return slices.Index([]bool{t.autofixed[f.Rule] && !heldAlone[f.Rule], !heldAlone[f.Rule] && f.Fix == findings.SafeFix, !heldAlone[f.Rule], true}, true)
+	}
+	holds := map[place]*findings.Hold{}
+	for i, change := range dropped {
+		if len(causes[i]) == 0 {
+			continue
+		}
+		hold := &findings.Hold{Reason: change.Reason, Suggestion: strings.Join(change.Suggestion, "\n…\n")}
+		rule := slices.MaxFunc(causes[i], func(a, b findings.Finding) int { return doubt(a) - doubt(b) }).Rule
+		for _, f := range causes[i] {
+			if f.Rule == rule || heldAlone[f.Rule] {
+				holds[place{f.Rule, f.Line, f.Column}], t.held[f.Rule] = hold, true
+			}
+		}
+	}
+	if len(holds) == 0 {
+		return
+	}
+	t.Findings = slices.Clone(t.Findings) // they may be the base's
+	for i, f := range t.Findings {
+		if hold := holds[place{f.Rule, f.Line, f.Column}]; hold != nil {
+			t.Findings[i].Hold = hold
+		}
+	}
+}
+
+// filterLayout takes in what the formatter has made of a file, without a reordering that can matter.
+func (g *Gate) filterLayout(t *trial, formatted []byte) []byte {
+	result := changes.FromFormatter(g.step(t, findings.Version{Text: t.Text}, formatted, g.Mirror.Formatter(t.path)))
+	t.keep(result.Kept)
+	if len(result.Dropped) > 0 {
+		t.HeldLayout = result.Dropped[0].Reason
+	}
+	return result.Text
+}
+
+// keep adds the evidence of changes that stay.
+func (t *trial) keep(kept []changes.Change) {
+	for _, change := range kept {
+		t.Evidence = record.Weakest(t.Evidence, change.Evidence)
+		if change.Evidence != record.Proved {
+			t.Unproved = append(t.Unproved, describe(change))
+			continue
+		}
+		for _, f := range change.Findings {
+			t.provedFixes[f.Rule]++
+		}
+	}
+}
+
+// cleared shares out the findings that a trial has cleared by their evidence. One counts as proved
+// only if a proved change answers it, or all changes are proved.
+func (t *trial) cleared(fixed []findings.Finding, gain int) record.Cleared {
+	if len(t.Unproved) == 0 {
+		return record.Cleared{Proved: gain}
+	}
+	proved := 0
+	for rule, count := range findings.ByRule(fixed) {
+		proved += min(count, t.provedFixes[rule])
+	}
+	proved = min(proved, gain)
+	return record.Cleared{Proved: proved, Review: gain - proved}
+}
+
+func describe(change changes.Change) record.Change {
+	return record.Change{Line: max(change.Old[0].First, 1), Rules: slices.Sorted(maps.Keys(findings.ByRule(change.Findings))), Reason: change.Reason}
+}
+
+// undoneByAutofix says which of the linter's own fixes have brought back findings that an agent had cleared, or "".
+func (t *trial) undoneByAutofix() string {
+	var back []string
+	base := findings.ByRule(t.base.Findings)
+	for rule, count := range findings.ByRule(t.Findings) {
+		if t.asEdited != nil && t.asEdited[rule] < min(count, base[rule]) {
+			back = append(back, rule)
+		}
+	}
+	if len(back) == 0 || len(t.autofixed) == 0 {
+		return ""
+	}
+	slices.Sort(back)
+	fixers := strings.Join(slices.Sorted(maps.Keys(t.autofixed)), ", ")
+	return fmt.Sprintf("The linter's own fix of %s undid the edit for %s; write it in a way that both rules accept.", fixers, strings.Join(back, ", "))
+}

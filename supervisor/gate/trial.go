@@ -1,0 +1,125 @@
+package gate
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"maps"
+	"slices"
+
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/gate/checks"
+	"lintburn/supervisor/record"
+)
+
+// trial is a candidate on its way through the gate.
+type trial struct {
+	Verdict
+	path      string
+	base      findings.Version
+	candidate Candidate
+
+	linted        bool             // Findings are those of Text
+	lastLinted    findings.Version // if they are not
+	ignored       bool             // the linter does not look at the file
+	unformattable bool             // the formatter crashes on Text
+
+	asEdited    map[string]int // by rule: the findings of an agent's edit, before autofix
+	provedFixes map[string]int // by rule: the findings that proved changes answer
+	fixing
+}
+
+// fixing is how far the linter's own fixes have got.
+type fixing struct {
+	passes map[pass]bool
+	linter string          // of the last pass
+	tried  map[string]bool // the rules of the last pass
+	// The rules of which a fix has been applied, and of which one has been held.
+	autofixed, held map[string]bool
+}
+
+// pass is all on which the result of a pass depends.
+type pass struct {
+	text      [sha256.Size]byte
+	linter    string
+	heldRules int
+}
+
+func (t *trial) pass(linter string) pass { return pass{sha256.Sum256(t.Text), linter, len(t.held)} }
+
+func newTrial(c Candidate) *trial {
+	t := &trial{path: c.Path, base: c.Base, candidate: c, lastLinted: c.Base, provedFixes: map[string]int{},
+		fixing: fixing{passes: map[pass]bool{}, autofixed: map[string]bool{}, held: map[string]bool{}}}
+	if c.ByAgent {
+		t.Text = append([]byte{}, c.Edited...) // never nil, which would stage no file
+	} else {
+		t.Version, t.linted, t.Formatted = c.Base, true, c.Layout == KeepFormatted
+	}
+	return t
+}
+
+func (t *trial) clone() trial {
+	c := *t
+	c.provedFixes, c.passes, c.autofixed, c.held = maps.Clone(t.provedFixes), maps.Clone(t.passes), maps.Clone(t.autofixed), maps.Clone(t.held)
+	return c
+}
+
+func (t *trial) setText(text []byte) {
+	if bytes.Equal(text, t.Text) {
+		return
+	}
+	if t.linted {
+		t.lastLinted = t.Version
+	}
+	t.Text, t.linted, t.Formatted = append([]byte{}, text...), false, false
+}
+
+func (t *trial) setFindings(list []findings.Finding) {
+	t.Findings, t.linted = findings.KeepHolds(t.lastLinted, findings.Version{Text: t.Text, Findings: list}), true
+	if t.candidate.ByAgent && t.asEdited == nil {
+		t.asEdited = findings.ByRule(list)
+	}
+}
+
+func (t *trial) decide(outcome record.Outcome, reason string) { t.Outcome, t.Reason = outcome, reason }
+
+func (t *trial) abandon() { t.decide(record.Abandoned, Abandoned(nil).Reason) }
+
+func (t *trial) supersede() {
+	t.decide(record.Superseded, "The file was changed by someone else meanwhile.")
+}
+
+func (t *trial) refuse(guard, reason string) {
+	t.decide(record.Refused, reason)
+	t.Guard = guard
+}
+
+func (t *trial) reject(failure *checks.Failure) {
+	t.decide(record.CheckFailed, "The edit broke "+failure.Check+".")
+	t.Failure = failure
+}
+
+func (t *trial) unchanged() bool { return bytes.Equal(t.Text, t.base.Text) }
+
+// partition splits a group by a test.
+func partition(group []*trial, test func(*trial) bool) (yes, no []*trial) {
+	for _, t := range group {
+		if test(t) {
+			yes = append(yes, t)
+		} else {
+			no = append(no, t)
+		}
+	}
+	return yes, no
+}
+
+func filter(group []*trial, keep func(*trial) bool) []*trial {
+	return slices.DeleteFunc(slices.Clone(group), func(t *trial) bool { return !keep(t) })
+}
+
+func paths(group []*trial) []string {
+	names := make([]string, len(group))
+	for i, t := range group {
+		names[i] = t.path
+	}
+	return names
+}
