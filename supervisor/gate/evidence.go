@@ -111,8 +111,13 @@ func (t *trial) hold(dropped []changes.Change) {
 		hold := &findings.Hold{Reason: change.Reason, Suggestion: strings.Join(change.Suggestion, "\n…\n")}
 		rule := slices.MaxFunc(causes[i], func(a, b findings.Finding) int { return doubt(a) - doubt(b) }).Rule
 		for _, f := range causes[i] {
-			if f.Rule == rule || heldAlone[f.Rule] {
-				holds[place{f.Rule, f.Line, f.Column}], t.held[f.Rule] = hold, true
+			if f.Rule != rule && !heldAlone[f.Rule] {
+				continue
+			}
+			t.held[f.Rule] = true
+			// A rule that fixes only some of its findings may just have one on the same line.
+			if heldAlone[f.Rule] || f.Fix == findings.SafeFix || t.autofixed[f.Rule] {
+				holds[place{f.Rule, f.Line, f.Column}] = hold
 			}
 		}
 	}
