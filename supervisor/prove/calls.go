@@ -32,7 +32,7 @@ func (m *machine) argumentsSeen(callee *term, args []*term) []*term {
 	seen := 0
 	for _, u := range v.usages() {
 		fn := u.function()
-		if fn == nil || u.early || usesOwn(fn).arguments || slices.ContainsFunc(fn.Params(), isRest) {
+		if fn == nil || u.early || m.versionOf(u).usesOwn(fn).arguments || slices.ContainsFunc(fn.Params(), isRest) {
 			return args
 		}
 		seen = max(seen, len(m.versionOf(u).usedParams(fn)))
@@ -54,30 +54,39 @@ func (p *prover) versionOf(u *usage) *version {
 func isSpread(t *term) bool { return t.op == "spread" }
 func isRest(n *node) bool   { return n.Has(syntax.Rest) }
 
-// helper returns the function that n calls, if only this side has it.
+// helper returns the function that n calls, if it is to be run in place.
 func (m *machine) helper(n *node) *node {
 	if n.Kind != syntax.Call {
 		return nil
 	}
-	return m.helperNamed(m.in, n.Callee().Unwrap())
+	return m.helperFor(m.in, n.Callee().Unwrap())
 }
 
-func (p *prover) helperNamed(in *version, name *node) *node {
-	if !name.Is(syntax.Identifier) {
+// helperFor returns the function that a callee stands for, if only this side has it or it is written on the spot.
+func (p *prover) helperFor(in *version, callee *node) *node {
+	if callee.Is(syntax.Function, syntax.Arrow) && isCallee(callee) && in.inlinable(callee) &&
+		!slices.ContainsFunc(in.usagesIn(callee), func(u *usage) bool { return u.changesUnderClosure || u.early }) {
+		return callee
+	}
+	if !callee.Is(syntax.Identifier) {
 		return nil
 	}
-	if v := p.variable(in, name); v != nil && v.floats && !v.paired() {
+	if v := p.variable(in, callee); v != nil && v.floats && !v.paired() {
 		return v.usages()[0].function()
 	}
 	return nil
 }
 
-// inline runs a helper in place. An async one would take more turns than the code that it was made from.
+// inlinable reports whether a call of fn does just what its body would in its place. An async one takes more turns.
+func (v *version) inlinable(fn *node) bool {
+	namesItself := fn.Kind == syntax.Function && fn.Name() != nil && len(fn.Name().Binding.Refs) > 0
+	return !namesItself && !fn.Has(syntax.Async|syntax.Generator) && v.usesOwn(fn) == implicit{} && directivesOf(fn) == nil
+}
+
 func (m *machine) inline(call, fn *node) *term {
 	args := m.arguments(call.Args())
-	recursive := slices.Contains(m.inlined, fn) || within(m.place, fn) || fn.Kind == syntax.Function && fn.Name() != nil && len(fn.Name().Binding.Refs) > 0
-	if recursive || fn.Has(syntax.Async|syntax.Generator) || usesOwn(fn) != (implicit{}) || directivesOf(fn) != nil ||
-		m.in.strict(fn) != m.in.strict(m.place) || slices.ContainsFunc(args, isSpread) {
+	recursive := slices.Contains(m.inlined, fn) || within(m.place, fn)
+	if recursive || !m.in.inlinable(fn) || m.in.strict(fn) != m.in.strict(m.place) || slices.ContainsFunc(args, isSpread) {
 		m.unsupported("only one version has " + quote(m.in, call.Callee()) + ", and it cannot be run in place")
 	}
 	m.inlined = append(m.inlined, fn)

@@ -2,6 +2,7 @@ package prove
 
 import (
 	"math/big"
+	"slices"
 	"strings"
 
 	"lintburn/supervisor/syntax"
@@ -25,7 +26,7 @@ func (m *machine) eval(n *node) *term {
 	case syntax.Function, syntax.Arrow:
 		return m.closure(n)
 	case syntax.Array:
-		return m.allocate(isArray, m.tuple("array", m.arguments(n.Children)...))
+		return m.array(n)
 	case syntax.Object:
 		return m.object(n)
 	case syntax.Template:
@@ -84,7 +85,7 @@ func (m *machine) bigInt(digits string, at *node) *term {
 func (m *machine) this(n *node) *term {
 	owner := ownerOfThis(n)
 	t := m.term(form{op: "this"}, anything)
-	if owner.Kind == syntax.Constructor && owner.Parent.Extends() != nil && !afterSuper(n, owner) {
+	if owner.Kind == syntax.Constructor && owner.Parent.Extends() != nil && !m.in.afterSuper(n, owner) {
 		m.mayThrow(m.record(n, "check this", anything))
 	}
 	if m.side == oldSide {
@@ -93,14 +94,11 @@ func (m *machine) this(n *node) *term {
 	return t
 }
 
-func afterSuper(n, constructor *node) bool {
-	for _, statement := range constructor.Body().Items() {
-		if statement.Kind == syntax.ExprStmt && statement.Value().Callee().Is(syntax.Super) {
-			return statement.End <= n.Start && n.Enclosing(func(outer *node) bool { return outer.Kind == syntax.FunctionDecl || outer == constructor }) == constructor &&
-				holderOf(n, constructor) == nil
-		}
-	}
-	return false
+// afterSuper reports whether n stands below a super() that the constructor always calls, and not in a function that floats.
+func (v *version) afterSuper(n, constructor *node) bool {
+	return v.holderOf(n, constructor) == nil && slices.ContainsFunc(constructor.Body().Items(), func(statement *node) bool {
+		return statement.Kind == syntax.ExprStmt && statement.Value().Callee().Is(syntax.Super) && statement.End <= n.Start
+	})
 }
 
 func (m *machine) yield(n *node) *term {
@@ -135,8 +133,21 @@ func (m *machine) spread(at *node, list *term) *term {
 	return m.term(form{op: "spread", left: m.effect(at, "spread", anything, list)}, anything)
 }
 
+func (m *machine) array(n *node) *term {
+	elements := m.arguments(n.Children)
+	array := m.allocate(isArray, m.tuple("array", elements...))
+	for i, element := range n.Children {
+		if element.Is(syntax.Spread, syntax.Hole) {
+			break
+		}
+		m.fresh[[2]*term{array, m.index(i)}] = elements[i]
+	}
+	return array
+}
+
 func (m *machine) object(n *node) *term {
 	var members []*term
+	known := map[*term]*term{} // the properties that no later member can have replaced
 	for _, member := range n.Children {
 		switch {
 		case member.Kind == syntax.Spread:
@@ -144,10 +155,20 @@ func (m *machine) object(n *node) *term {
 		case setsPrototype(member):
 			members = append(members, m.tuple("prototype", m.eval(member.Value())))
 		case member.Kind == syntax.Property:
-			members = append(members, m.tuple("Method", m.key(member.Key()), m.eval(member.Value())))
+			key, value := m.key(member.Key()), m.eval(member.Value())
+			members = append(members, m.tuple(syntax.Method.String(), key, value))
+			if key.op == "literal" {
+				known[key] = value
+				continue
+			}
 		default:
 			members = append(members, m.tuple(member.Kind.String(), m.key(member.Key()), m.closure(member)))
 		}
+		clear(known)
 	}
-	return m.allocate(isOtherObject, m.tuple("object", members...))
+	object := m.allocate(isOtherObject, m.tuple("object", members...))
+	for key, value := range known {
+		m.fresh[[2]*term{object, key}] = value
+	}
+	return object
 }

@@ -106,9 +106,9 @@ func (p *prover) statements(a, b run) ([]Difference, string) {
 
 // calls is as expressions, for two whole functions with their parameters.
 func (p *prover) calls(a, b *node) ([]Difference, string) {
-	for _, fn := range []*node{a, b} {
+	for in, fn := range map[*version]*node{p.old: a, p.new: b} {
 		// A generator binds its parameters when it is called, and runs its body later.
-		if fn.Has(syntax.Generator) || usesOwn(fn).arguments || decorated(fn) ||
+		if fn.Has(syntax.Generator) || in.usesOwn(fn).arguments || decorated(fn) ||
 			slices.ContainsFunc(fn.Params(), func(param *node) bool { return param.Has(propertyModifiers | syntax.Rest) }) {
 			return nil, notTheSame
 		}

@@ -94,7 +94,7 @@ func (p *prover) outside(a, b *node) string {
 		return "the function became, or is no longer, async or a generator"
 	}
 	if a.Kind != b.Kind {
-		old, new := usesOwn(a), usesOwn(b)
+		old, new := p.old.usesOwn(a), p.new.usesOwn(b)
 		if (a.Kind == syntax.Arrow || b.Kind == syntax.Arrow) && (old != implicit{} || new != implicit{}) || old.super || new.super {
 			return "this, arguments or super means something else in the new kind of function"
 		}
@@ -128,7 +128,11 @@ func constructible(fn *node) bool {
 type implicit struct{ this, arguments, super, newTarget, setsThis bool }
 
 // usesOwn looks through the parameters and the body of fn, and the arrows in them.
-func usesOwn(fn *node) (uses implicit) {
+func (v *version) usesOwn(fn *node) implicit {
+	uses, done := v.implicits[fn]
+	if done {
+		return uses
+	}
 	var visit func(n *node) bool
 	visit = func(n *node) bool {
 		switch {
@@ -156,6 +160,7 @@ func usesOwn(fn *node) (uses implicit) {
 		param.Walk(visit)
 	}
 	fn.Body().Walk(visit)
+	v.implicits[fn] = uses
 	return uses
 }
 
@@ -177,7 +182,7 @@ func holders(fn *node) []*syntax.Binding {
 func (v *version) neverConstructed(fn *node) bool {
 	name := nameOf(fn)
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(name, "_$"))
-	uses := usesOwn(fn)
+	uses := v.usesOwn(fn)
 	member := fn.Kind == syntax.Method || wrapped(fn).Parent.Kind == syntax.Property
 	placed := member || fn.Kind == syntax.FunctionDecl || wrapped(fn).Parent.Kind == syntax.Declarator
 	if !placed || !unicode.IsLower(first) || name == "constructor" || name == "default" || v.constructed[name] ||
@@ -202,7 +207,7 @@ func usedAsClass(n *node) bool {
 
 // unobserved reports whether fn is only ever called, so that its name, its length and its kind cannot be seen.
 func (v *version) unobserved(fn *node) bool {
-	if !isFunctionValue(fn) || fn.Has(syntax.Exported) || usesOwn(fn).arguments {
+	if !isFunctionValue(fn) || fn.Has(syntax.Exported) || v.usesOwn(fn).arguments {
 		return false
 	}
 	holder := wrapped(fn).Parent

@@ -36,10 +36,29 @@ func inert(n *node) bool {
 		return !n.Key().Is(syntax.Computed) && inert(n.Value())
 	case syntax.Field, syntax.Method, syntax.Getter, syntax.Setter, syntax.Constructor:
 		return !n.Key().Is(syntax.Computed) && !decorated(n) && (!n.Has(syntax.Static) || n.Init() == nil || inert(n.Init()))
-	case syntax.New:
-		return len(n.Args()) == 0 && slices.ContainsFunc([]string{"Map", "Set", "WeakMap", "WeakSet"}, n.Callee().IsGlobal)
+	case syntax.New, syntax.Call:
+		return inertCall(n)
 	default:
 		return isConstant(n)
+	}
+}
+
+// inertCall knows new Map(), new Set([…]), Symbol("a") and Object.freeze({…}).
+func inertCall(n *node) bool {
+	callee, args := n.Callee(), n.Args()
+	if len(args) == 0 {
+		return n.Kind == syntax.New && slices.ContainsFunc([]string{"Map", "Set", "WeakMap", "WeakSet"}, callee.IsGlobal) ||
+			n.Kind == syntax.Call && callee.IsGlobal("Symbol")
+	}
+	switch first := args[0].Unwrap(); {
+	case len(args) > 1:
+		return false
+	case n.Kind == syntax.New:
+		return callee.IsGlobal("Set") && first.Kind == syntax.Array && inert(first)
+	case callee.IsGlobal("Symbol"):
+		return isConstant(first)
+	default:
+		return callee.Is(syntax.Member) && callee.Object().IsGlobal("Object") && callee.Key().Text == "freeze" && inert(first)
 	}
 }
 

@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"hash/fnv"
 	"slices"
 
 	"lintburn/supervisor/syntax"
@@ -158,84 +157,4 @@ func (p *prover) widen(segments []segment) []segment {
 		join(0, len(segments)-1)
 	}
 	return segments
-}
-
-// maxTable bounds the table of align, in cells.
-const maxTable = 4 << 20
-
-// align returns the pairs of indexes of a longest common subsequence. In very long lists it only matches the two ends.
-func align[T comparable](a, b []T) [][2]int {
-	pairs := make([][2]int, 0, min(len(a), len(b))+1)
-	start, tail := 0, 0
-	for ; start < min(len(a), len(b)) && a[start] == b[start]; start++ {
-		pairs = append(pairs, [2]int{start, start})
-	}
-	for start+tail < min(len(a), len(b)) && a[len(a)-1-tail] == b[len(b)-1-tail] {
-		tail++
-	}
-	x, y := a[start:len(a)-tail], b[start:len(b)-tail]
-	if cells := len(x) * len(y); cells > 0 && cells <= maxTable {
-		width := len(y) + 1
-		longest := make([]uint16, (len(x)+1)*width)
-		for i := len(x) - 1; i >= 0; i-- {
-			for j := len(y) - 1; j >= 0; j-- {
-				longest[i*width+j] = max(longest[(i+1)*width+j], longest[i*width+j+1])
-				if x[i] == y[j] {
-					longest[i*width+j] = longest[(i+1)*width+j+1] + 1
-				}
-			}
-		}
-		for i, j := 0, 0; i < len(x) && j < len(y); {
-			switch {
-			case x[i] == y[j]:
-				pairs = append(pairs, [2]int{start + i, start + j})
-				i, j = i+1, j+1
-			case longest[(i+1)*width+j] >= longest[i*width+j+1]:
-				i++
-			default:
-				j++
-			}
-		}
-	}
-	for ; tail > 0; tail-- {
-		pairs = append(pairs, [2]int{len(a) - tail, len(b) - tail})
-	}
-	return pairs
-}
-
-// sketch hashes a statement without its inner statements, functions and variables' names. It only guides guesses.
-func sketch(n *node) uint64 {
-	n = n.Unwrap()
-	if n.IsFunction() {
-		return 1
-	}
-	sum := uint64(n.Kind)
-	if n.Kind != syntax.VarDecl && (n.Kind != syntax.Identifier || n.Binding == nil) && n.Kind != syntax.JSXText {
-		text := fnv.New64a()
-		text.Write([]byte(n.Text))
-		sum += text.Sum64()
-	}
-	for _, child := range n.Children {
-		if !erased(child) && !holdsStatements(child) && !child.Is(syntax.Case, syntax.Catch) {
-			sum = sum*31 + sketch(child)
-		}
-	}
-	return sum
-}
-
-func sketches(statements []*node) []uint64 {
-	all := make([]uint64, len(statements))
-	for i, n := range statements {
-		if _, returns := returned(n); !returns {
-			all[i] = sketch(n)
-		}
-	}
-	return all
-}
-
-func sketchAll(statements []*node) (sum uint64) {
-	for _, n := range statements {
-		sum = sum*31 + sketch(n)
-	}
-	return sum
 }

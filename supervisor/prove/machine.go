@@ -22,10 +22,12 @@ type machine struct {
 	memory  map[*variable]*term // what was stored in shared variables since other code last ran
 	ready   map[*variable]bool  // the checked variables that are known to be past their declaration
 
-	count    int // of events
-	world    int // of the events that may have run other code
-	loops    int // entered so far
-	objects  map[*term]int
+	count   int // of events
+	world   int // of the events that may have run other code
+	loops   int // entered so far
+	objects map[*term]int
+	// fresh has the properties of the objects that were made since other code last ran, by object and key.
+	fresh    map[[2]*term]*term
 	made     []closure
 	elements []*term // of JSX
 	inlined  []*node // the functions that are being run in place
@@ -33,7 +35,7 @@ type machine struct {
 
 func newMachine(p *path, side int) *machine {
 	return &machine{path: p, piece: p.pieces[side], side: side, values: map[*variable]*term{}, memory: map[*variable]*term{},
-		ready: map[*variable]bool{}, objects: map[*term]int{}}
+		ready: map[*variable]bool{}, objects: map[*term]int{}, fresh: map[[2]*term]*term{}}
 }
 
 // part gives up because the two sides were seen to do different things.
@@ -104,6 +106,7 @@ func (m *machine) effect(at *node, op string, result kinds, operands ...*term) *
 func (m *machine) disturb() {
 	m.world++
 	clear(m.memory)
+	clear(m.fresh)
 }
 
 func (m *machine) mayThrow(e *event) {

@@ -210,21 +210,6 @@ func (p *prover) exportedImports() (names []string) {
 	return names
 }
 
-// unmatched returns the indexes in each list that are not in a longest common subsequence.
-func unmatched[T comparable](a, b []T) (onlyA, onlyB []int) {
-	i, j := 0, 0
-	for _, pair := range append(align(a, b), [2]int{len(a), len(b)}) {
-		for ; i < pair[0]; i++ {
-			onlyA = append(onlyA, i)
-		}
-		for ; j < pair[1]; j++ {
-			onlyB = append(onlyB, j)
-		}
-		i, j = i+1, j+1
-	}
-	return onlyA, onlyB
-}
-
 // unseenUses requires each import that markup, JSX or a decorator's metadata may use to mean the same.
 func (p *prover) unseenUses() []Difference {
 	var differences []Difference

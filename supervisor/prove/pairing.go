@@ -15,6 +15,8 @@ type variable struct {
 
 	// floats says that its declaration is left out of the statements, and compared by itself.
 	floats bool
+	// startsAnywhere says the same of a shared variable at the top level, which is given a constant before any use.
+	startsAnywhere bool
 	// shared says that any event may change it, so that it is read anew each time and a write is an event.
 	shared bool
 	// lasting says that its last value counts however a fragment ends: it is exported, or a floating function reads it.
@@ -40,6 +42,7 @@ func newVariable(old, new *usage) *variable {
 		v.checked = v.checked || u.early && !u.hoisted()
 		v.lasting = v.lasting || u.seenByFloating || u.exported || u.exposed
 	}
+	v.startsAnywhere = v.paired() && v.shared && old.startsAnywhere() && new.startsAnywhere()
 	return v
 }
 
@@ -135,7 +138,8 @@ func parameterPlace(u *usage) string {
 	if u.decl.Kind != syntax.Param || !u.decl.Name().Is(syntax.Identifier) {
 		return ""
 	}
-	return strconv.Itoa(slices.Index(paramsOf(u.decl.Parent), u.decl))
+	// One that a closure changes may have been copied to a variable, with which it is then better paired.
+	return strconv.Itoa(slices.Index(paramsOf(u.decl.Parent), u.decl)) + strconv.FormatBool(u.changesUnderClosure)
 }
 
 // declarationSketch is alike for declarations that differ only in their names.
@@ -222,7 +226,7 @@ func lifetime(u *usage) int {
 func (p *prover) floatingValues(owner *node) []Difference {
 	var differences []Difference
 	for _, b := range p.old.owned[owner] {
-		if v := p.variables[b]; v != nil && v.floats && v.paired() {
+		if v := p.variables[b]; v != nil && (v.floats || v.startsAnywhere) && v.paired() {
 			differences = append(differences, p.compare(v.old.value(), v.new.value())...)
 		}
 	}
@@ -235,5 +239,5 @@ func (p *prover) floating(in *version, statement *node) bool {
 		return false
 	}
 	v := p.variable(in, statement.Name())
-	return v != nil && v.floats
+	return v != nil && (v.floats || v.startsAnywhere)
 }

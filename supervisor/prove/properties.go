@@ -40,6 +40,9 @@ func (m *machine) get(at *node, object, key *term) *term {
 	if member := m.builtinMember(object, key); member != nil {
 		return member
 	}
+	if value := m.fresh[[2]*term{object, key}]; value != nil {
+		return value
+	}
 	value := m.quietGet(at, object, key)
 	if value == nil {
 		value = m.effect(at, "get", anything, object, key)

@@ -22,7 +22,7 @@
 // they do not, a wider fragment is tried, up to the whole function.
 //
 //   - A path is a list of answers to questions such as "is this term nullish?". Each path is run from the start, the
-//     old side first, so the interpreter (statements.go, expressions.go, operators.go, calls.go) copies no state.
+//     old side first, so the interpreter (machine.go, statements.go, expressions.go and their kin) copies no state.
 //   - A loop is run for one arbitrary round, with its variables matched by induction (loops.go).
 //   - A function that only one side has is run in place where it is called (calls.go).
 //   - Code that both sides share is one uninterpreted event, which keeps the paths few (twins.go).
@@ -75,10 +75,16 @@ func Compare(before, after *syntax.File, facts Facts) Result {
 }
 
 // Each returns the places that are not proved, in the order of the new text. If there are none, the file is proved.
-func Each(before, after *syntax.File, facts Facts) []Difference {
+func Each(before, after *syntax.File, facts Facts) (differences []Difference) {
 	if before.Text == after.Text {
 		return nil
 	}
+	// The parser accepts trees that are no program. One that trips the proof must not end a run over other files.
+	defer func() {
+		if problem := recover(); problem != nil {
+			differences = differ(before.Root, after.Root, fmt.Sprintf("line 1: the proof failed (%v)", problem))
+		}
+	}()
 	p := &prover{
 		facts:     facts,
 		old:       newVersion(before, facts),
@@ -86,7 +92,7 @@ func Each(before, after *syntax.File, facts Facts) []Difference {
 		variables: map[*syntax.Binding]*variable{},
 		steps:     baseSteps + stepsPerByte*len(after.Text),
 	}
-	differences := slices.Concat(p.behaviour(), p.earlyErrors(), p.markup(), p.comments(), p.surface(), p.uncompiled())
+	differences = slices.Concat(p.behaviour(), p.earlyErrors(), p.markup(), p.comments(), p.surface(), p.uncompiled())
 	slices.SortStableFunc(differences, func(a, b Difference) int { return cmp.Compare(a.After.Start, b.After.Start) })
 	for i := range differences {
 		differences[i].Reason = fmt.Sprintf("line %d: %s", after.Line(differences[i].After.Start), differences[i].Reason)

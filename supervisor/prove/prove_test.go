@@ -2,6 +2,7 @@ package prove
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -76,7 +77,7 @@ func TestPairs(t *testing.T) {
 					heading, text, _ := strings.Cut(text, "\n")
 					want, oneWay := strings.CutSuffix(heading, " one way")
 					before, after := parse(t, path, texts[0]), parse(t, path, text)
-					if got := Compare(before, after, facts); string(got.Verdict) != want {
+					if got := Compare(before, after, facts); string(got.Verdict) != want || strings.Contains(got.Reason, "the proof failed") {
 						t.Errorf("got %v for\n%s", got, text)
 					}
 					if got := Compare(after, before, facts); !oneWay && string(got.Verdict) != want {
@@ -114,5 +115,18 @@ func TestTooManyPathsAreUnknown(t *testing.T) {
 	after := parse(t, "a.ts", "function g(a) {"+strings.Repeat("if (a.b) { y(); } else { x(); }\n", 60)+"}\nexport function f(a) { g(a); }")
 	if got := Compare(before, after, Facts{}); got.Verdict != Unknown {
 		t.Error(got)
+	}
+}
+
+func TestDifferencesStayApartInALongList(t *testing.T) {
+	var before, after strings.Builder
+	after.WriteString("first();\n")
+	for i := range 3000 {
+		fmt.Fprintf(&before, "if (!a%d) x(); else y();\nsee(%d);\n", i, i)
+		fmt.Fprintf(&after, "if (a%d) y(); else x();\nsee(%d);\n", i, i)
+	}
+	after.WriteString("last();\n")
+	if got := Each(parse(t, "a.mjs", before.String()), parse(t, "a.mjs", after.String()), Facts{}); len(got) != 2 {
+		t.Errorf("got %d differences, want the first and the last line", len(got))
 	}
 }

@@ -129,10 +129,19 @@ func (m *machine) returnStatement(n, value *node) completion {
 		return completion{kind: returns, value: m.undefined()}
 	}
 	result := m.eval(value)
-	if fn := frameOf(n); fn.Has(syntax.Async) && fn.Has(syntax.Generator) {
+	switch fn := frameOf(n); {
+	case fn.Has(syntax.Async) && fn.Has(syntax.Generator):
 		result = m.effect(n, "await", anything, result)
+	case isExecutor(fn):
+		result = m.undefined()
 	}
 	return completion{kind: returns, value: result}
+}
+
+// isExecutor reports whether fn is the function of new Promise(fn), whose result nothing gets.
+func isExecutor(fn *node) bool {
+	return fn.Role == syntax.AsArg && fn.Parent.Kind == syntax.New && fn.Parent.Callee().IsGlobal("Promise") && fn.Name() == nil &&
+		!fn.Has(syntax.Async|syntax.Generator)
 }
 
 func (m *machine) declaration(n *node) {

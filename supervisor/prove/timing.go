@@ -20,6 +20,11 @@ func (u *usage) mayFloat() bool {
 	return u.function() != nil || u.binding.Scope.Node.Kind == syntax.Program
 }
 
+func (u *usage) startsAnywhere() bool {
+	return u.binding.Keyword == "let" && u.binding.Scope.Node.Kind == syntax.Program && !u.early && !u.unusual() &&
+		inertDeclaration(u.decl) && isConstant(u.value())
+}
+
 // usedEarly looks for a way to reach a use of the binding before its declaration has run.
 //
 //	function f() {}  →  const f = () => {}    wrong after `[1].map(() => f())`, or if a module on a cycle calls f
@@ -41,7 +46,7 @@ func (v *version) usedEarly(u *usage) bool {
 			if !isRuntimeUse(ref) {
 				return false
 			}
-			holder := holderOf(ref, b.Scope.Node)
+			holder := v.holderOf(ref, b.Scope.Node)
 			switch {
 			case holder == nil:
 				return v.onCycle && ref.Enclosing(isDefaultFunction) != nil || ref.Start < ready || !region.Contains(ref.Span)
@@ -51,7 +56,8 @@ func (v *version) usedEarly(u *usage) bool {
 				return true
 			}
 			visited[holder.Name().Binding] = true
-			return v.reachedFromOutside(holder.Name().Binding) || reached(holder.Name().Binding)
+			v.steps -= 1 + len(holder.Name().Binding.Refs)
+			return v.steps < 0 || v.reachedFromOutside(holder.Name().Binding) || reached(holder.Name().Binding)
 		})
 	}
 	return reached(b)
@@ -98,10 +104,16 @@ func (v *version) reachedFromOutside(b *syntax.Binding) bool {
 
 // holderOf returns the outermost inert declaration below scope in which ref lies. Such a use cannot run until the name
 // of that declaration is used.
-func holderOf(ref, scope *node) *node {
+func (v *version) holderOf(ref, scope *node) *node {
 	var holder *node
 	for n := ref.Parent; n != scope && n != nil; n = n.Parent {
-		if n.Is(syntax.FunctionDecl, syntax.ClassDecl, syntax.Declarator) && inertDeclaration(n) {
+		if !n.Is(syntax.FunctionDecl, syntax.ClassDecl, syntax.Declarator) {
+			continue
+		}
+		if _, done := v.inerts[n]; !done {
+			v.inerts[n] = inertDeclaration(n)
+		}
+		if v.inerts[n] {
 			holder = n
 		}
 	}

@@ -36,6 +36,10 @@ func (p *prover) shapeOf(in *version, root *node) *shape {
 		p.steps--
 		role := n.Role
 		n = n.Unwrap()
+		for n != root && n.Kind == syntax.Block && (n.Parent.IsLoop() || n.Parent.Kind == syntax.If) && len(n.Children) == 1 &&
+			!n.Children[0].Is(syntax.VarDecl, syntax.FunctionDecl, syntax.ClassDecl) && !erased(n.Children[0]) {
+			n = n.Children[0] // braces are only spelling
+		}
 		l, children := in.label(n), parts(n)
 		if n == root {
 			role = syntax.NoRole
@@ -130,7 +134,7 @@ func (f *fragment) findTwins() map[*node]*shape {
 			if erased(n) || f.steps < 0 || f.floating(piece.in, n) {
 				return false
 			}
-			if helper := f.helperNamed(piece.in, n); helper != nil && !slices.Contains(helpers, helper) {
+			if helper := f.helperFor(piece.in, n); helper != nil && !slices.Contains(helpers, helper) {
 				helpers = append(helpers, helper)
 				helper.Body().Walk(visit)
 			}

@@ -123,7 +123,7 @@ func (v *version) followClosures(u *usage) {
 		if frameOf(read) == u.frame {
 			continue
 		}
-		holder := holderOf(read, b.Scope.Node)
+		holder := v.holderOf(read, b.Scope.Node)
 		hoisted := holder.Is(syntax.FunctionDecl) || read.Enclosing(isDefaultFunction) != nil
 		u.seenByFloating = u.seenByFloating || hoisted || holder != nil
 		if changes && (hoisted || read.Start < lastWrite || u.writtenInLoopWith(read)) {
@@ -131,7 +131,7 @@ func (v *version) followClosures(u *usage) {
 		}
 	}
 	// In sloppy code, arguments[0] is another name for the first parameter.
-	aliased := b.Keyword == "param" && !v.strict(u.frame) && usesOwn(u.frame).arguments
+	aliased := b.Keyword == "param" && !v.strict(u.frame) && v.usesOwn(u.frame).arguments
 	if aliased || u.exported && changes || u.exposed && b.Keyword != "const" {
 		u.changesUnderClosure = true
 	}

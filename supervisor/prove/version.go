@@ -14,10 +14,13 @@ type version struct {
 	facts Facts
 
 	// owned lists the run-time bindings of each function and of the Program, without imports.
-	owned  map[*node][]*syntax.Binding
-	usages map[*syntax.Binding]*usage
-	free   map[*node][]*syntax.Binding
-	shapes map[*node]*shape
+	owned map[*node][]*syntax.Binding
+	// What has been worked out so far.
+	usages    map[*syntax.Binding]*usage
+	free      map[*node][]*syntax.Binding
+	shapes    map[*node]*shape
+	implicits map[*node]implicit
+	inerts    map[*node]bool
 	// patched has the globals that the file assigns to or into, as Math in Math.random = f.
 	patched map[string]bool
 	// constructed has the property names that the file uses as classes, as in new a.b().
@@ -32,17 +35,26 @@ type version struct {
 	unchecked        bool // a comment turns the compiler's checks off
 	lazyJSX          bool // its compiler evaluates what stands in JSX later, or again, as Solid's does
 	looseScopes      bool // a name may mean something other than its Binding
+	steps            int  // left for usedEarly, past which it answers yes
 	onCycle          bool // another module may run while this one is loading, and use its exports
 }
 
 func newVersion(file *syntax.File, facts Facts) *version {
 	name := filepath.Base(file.Path)
 	v := &version{
-		File: file, facts: facts,
-		owned: map[*node][]*syntax.Binding{}, usages: map[*syntax.Binding]*usage{}, free: map[*node][]*syntax.Binding{}, shapes: map[*node]*shape{},
-		patched: map[string]bool{}, constructed: map[string]bool{},
+		File:             file,
+		facts:            facts,
+		owned:            map[*node][]*syntax.Binding{},
+		usages:           map[*syntax.Binding]*usage{},
+		free:             map[*node][]*syntax.Binding{},
+		shapes:           map[*node]*shape{},
+		implicits:        map[*node]implicit{},
+		inerts:           map[*node]bool{},
+		patched:          map[string]bool{},
+		constructed:      map[string]bool{},
 		script:           !file.Module && facts.Format == UnknownFormat && !strings.HasSuffix(name, ".cjs") && !strings.HasSuffix(name, ".cts"),
 		declarationsOnly: strings.HasSuffix(name, ".d.ts") || strings.HasSuffix(name, ".d.mts") || strings.HasSuffix(name, ".d.cts"),
+		steps:            baseSteps + stepsPerByte*len(file.Text)/10,
 		looseScopes:      file.Dynamic,
 		unchecked:        slices.ContainsFunc(file.Comments, func(c syntax.Comment) bool { return strings.Contains(c.Text, "@ts-nocheck") }),
 	}
