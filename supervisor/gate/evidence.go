@@ -11,6 +11,7 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/changes"
+	"lintburn/supervisor/gate/guards"
 	"lintburn/supervisor/prove"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/syntax"
@@ -60,7 +61,9 @@ func (g *Gate) filterEdit(t *trial) {
 	if !t.candidate.ByAgent || t.Outcome != record.Undecided {
 		return
 	}
-	result := changes.FromAgent(g.step(t, t.base, t.Text, ""))
+	c := g.step(t, t.base, t.Text, "")
+	c.MayReformat, c.MayLose = slices.Contains(g.GuardsOff, guards.Reformat), slices.Contains(g.GuardsOff, guards.Gutting)
+	result := changes.FromAgent(c)
 	for _, change := range result.Dropped {
 		t.Dropped = append(t.Dropped, describe(change))
 	}

@@ -153,7 +153,7 @@ func shapeOf(b *Binding) string {
 		for _, param := range n.Params() {
 			params = append(params, param.Name().Kind)
 		}
-		return fmt.Sprint(n.Flags&(Async|Generator), params)
+		return fmt.Sprintf("%d %d", n.Flags&(Async|Generator), params)
 	case n.Is(Call, New):
 		return n.Kind.String() + cmp.Or(n.Callee().Key(), n.Callee()).Text
 	case n.Is(ImportSpecifier):
