@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 
@@ -14,7 +13,6 @@ import (
 	"lintburn/supervisor/facts"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/prove"
-	"lintburn/supervisor/prove/refute"
 	"lintburn/supervisor/prove/sametree"
 	"lintburn/supervisor/syntax"
 	"lintburn/supervisor/typecheck"
@@ -67,8 +65,8 @@ type Options struct {
 	Typecheck bool     // the compiler may be run, so that declared types can be believed
 }
 
-// Prove gives each changed file its verdict. It writes nothing, and runs none of the project's code outside an interpreter
-// that has no files and no network.
+// Prove gives each changed file its verdict. It writes nothing, and runs the changed code only in an interpreter that has
+// no files and no network.
 func Prove(ctx context.Context, p *project.Project, options Options) (Report, error) {
 	base, err := p.Base(ctx, options.Since)
 	if err != nil {
@@ -94,20 +92,29 @@ func Prove(ctx context.Context, p *project.Project, options Options) (Report, er
 		report.Notes = append(report.Notes, all[i].path+" has changed too, so no proof relies on the project's configuration")
 	}
 	needsTypes := make([]bool, len(chosen))
+	err = forEach(ctx, len(chosen), func(i int) { report.Files[i], needsTypes[i] = c.compare(chosen[i]) })
+	if err == nil {
+		err = confirmTypes(ctx, p.Root, files, report.Files, needsTypes)
+	}
+	if err == nil {
+		err = report.refute(ctx, chosen)
+	}
+	return report, err
+}
+
+// forEach does some work for each index below n, on all cores.
+func forEach(ctx context.Context, n int, work func(i int)) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, each := range chosen {
+	for i := range n {
 		group.Go(func() error {
 			if ctx.Err() == nil {
-				report.Files[i], needsTypes[i] = c.compare(each)
+				work(i)
 			}
 			return ctx.Err()
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return Report{}, err
-	}
-	return report, confirmTypes(ctx, p.Root, files, report.Files, needsTypes)
+	return group.Wait()
 }
 
 // confirmTypes takes back each proof that believed the types of a file in which the compiler finds an error.
@@ -194,13 +201,5 @@ func (c comparer) compareScripts(each change) (_ File, needsTypes bool) {
 	if result.Verdict == prove.Proved {
 		return File{Path: each.path, Verdict: Proved}, needsTypes
 	}
-	found := refute.Search(before, after, refute.Options{})
-	if found == nil {
-		return unknown(each.path, result.Reason), false
-	}
-	reason := found.String()
-	if found.Function != "" {
-		reason = fmt.Sprintf("%s, line %d: %s", found.Function, found.Line, reason)
-	}
-	return File{Path: each.path, Verdict: Differs, Reason: reason, Function: found.Function, Input: &found.Input, Context: found.Context}, false
+	return unknown(each.path, result.Reason), false
 }
