@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"lintburn/supervisor/project"
+	"lintburn/supervisor/script"
 	"lintburn/supervisor/source"
 )
 
@@ -20,6 +21,9 @@ type Workspace struct {
 	*Tool
 	Dir    string // relative to the project root
 	Config string // the file that configures the tool, relative to the project root
+	// Invocation is how the project's own scripts start the tool. It is set before the tool's linter
+	// and formatter are made. LintersOf and FormattersOf apply its paths.
+	Invocation script.Invocation
 
 	set        *Set
 	program    func() ([]string, error)
