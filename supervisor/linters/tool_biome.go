@@ -64,7 +64,7 @@ var biomeArgs = []string{"--colors=off", "--max-diagnostics=none", "--no-errors-
 func (b *biome) lint(ctx context.Context, files []string) (Result, error) {
 	var report struct{ Diagnostics []json.RawMessage }
 	// Only the verbose summary says which files were looked at.
-	args := slices.Concat([]string{"lint"}, biomeArgs, b.set.options.LinterArgs, []string{"--verbose", "--reporter=summary", "--reporter=rdjson"})
+	args := slices.Concat([]string{"lint"}, biomeArgs, b.arguments(), []string{"--verbose", "--reporter=summary", "--reporter=rdjson"})
 	out, err := b.report(ctx, &report, args, "--reporter-file", files)
 	if err != nil {
 		return nil, err
@@ -122,7 +122,7 @@ type biomeReport struct {
 // reporter gives no path for that.
 func (b *biome) addWholeFile(ctx context.Context, result Result, files []string, given map[string]bool) error {
 	var report biomeReport
-	args := slices.Concat([]string{"lint"}, biomeArgs, b.set.options.LinterArgs, []string{"--reporter=json"})
+	args := slices.Concat([]string{"lint"}, biomeArgs, b.arguments(), []string{"--reporter=json"})
 	out, err := b.report(ctx, &report, args, "--reporter-file", files)
 	if err != nil {
 		return err
@@ -208,7 +208,7 @@ func (b *biome) fix(ctx context.Context, files []File) error {
 		if b.set.options.Unsafe {
 			args = append(args, "--unsafe")
 		}
-		for _, arg := range b.set.options.LinterArgs {
+		for _, arg := range b.arguments() {
 			if !strings.HasPrefix(arg, "--only=") {
 				args = append(args, arg)
 			}
@@ -252,12 +252,12 @@ var (
 func (b *biome) crossFile(context.Context) bool { return biomeCrossFile.Match(b.configText()) }
 
 func (b *biome) format(ctx context.Context, files []string) error {
-	return b.change(ctx, append([]string{"format", "--write"}, biomeArgs...), files)
+	return b.change(ctx, slices.Concat([]string{"format", "--write"}, biomeArgs, b.Invocation.Arguments()), files)
 }
 
 func (b *biome) unformatted(ctx context.Context, files []string) ([]string, error) {
 	var report biomeReport
-	if _, err := b.report(ctx, &report, slices.Concat([]string{"format"}, biomeArgs, []string{"--reporter=json"}), "--reporter-file", files); err != nil {
+	if _, err := b.report(ctx, &report, slices.Concat([]string{"format"}, biomeArgs, b.Invocation.Arguments(), []string{"--reporter=json"}), "--reporter-file", files); err != nil {
 		return nil, err
 	}
 	var differ []string

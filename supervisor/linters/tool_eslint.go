@@ -49,7 +49,7 @@ func (e eslint) lint(ctx context.Context, files []string) (Result, error) {
 	if _, err := os.Stat(e.abs("eslint-suppressions.json")); err == nil {
 		args = append(args, "--pass-on-unpruned-suppressions") // or our own fixes would fail the next run
 	}
-	out, err := e.report(ctx, &report, append(args, e.set.options.LinterArgs...), "--output-file", files)
+	out, err := e.report(ctx, &report, append(args, e.arguments()...), "--output-file", files)
 	if err != nil {
 		return nil, err
 	} else if out.Code > 1 {
@@ -133,7 +133,7 @@ func (e eslint) knows(ctx context.Context, name string, files []string) (bool, [
 // configuredRules returns the rules that --print-config shows for a file, as ESLint and Stylelint print it.
 func (w *Workspace) configuredRules(ctx context.Context, file string) ([]string, error) {
 	var printed struct{ Rules map[string]json.RawMessage }
-	err := w.printed(ctx, &printed, "{\n", "--print-config", "./"+file)
+	err := w.printed(ctx, &printed, "{\n", append(w.Invocation.Arguments(), "--print-config", "./"+file)...)
 	return slices.Collect(maps.Keys(printed.Rules)), err
 }
 

@@ -34,13 +34,13 @@ type oxlint struct {
 
 func (o *oxlint) args(own ...string) []string {
 	options := o.set.options
-	if options.TypeAware || options.TypeCheck {
+	if (options.TypeAware || options.TypeCheck) && !slices.Contains(o.Invocation.Flags, "--type-aware") {
 		own = append(own, "--type-aware")
 	}
-	if options.TypeCheck {
+	if options.TypeCheck && !slices.Contains(o.Invocation.Flags, "--type-check") {
 		own = append(own, "--type-check")
 	}
-	return append(append(own, "--no-error-on-unmatched-pattern"), options.LinterArgs...)
+	return append(append(own, "--no-error-on-unmatched-pattern"), o.arguments()...)
 }
 
 // manyFiles is from how many on some are likely to be ignored. The list of the others is then asked
@@ -151,7 +151,6 @@ func oxlintPortable(w *Workspace) bool {
 // file's path there. That is this one, unless it is a pool.
 func (o *oxlint) owner(file string) (*oxlint, string) {
 	file = path.Join(o.Dir, file)
-	linters := o.set.LintersOf(file)
-	w := linters[slices.IndexFunc(linters, func(w *Workspace) bool { return w.Tool == o.Tool })]
+	w := o.set.configuring(file, o.Tool)
 	return w.linter.(*oxlint), w.local(file)
 }

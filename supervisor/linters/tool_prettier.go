@@ -52,9 +52,9 @@ var prettierCrash = regexp.MustCompile(`(?m)^\[error\] (.+?): ((?:Range|Type|Ref
 
 // run returns the files that the formatter listed.
 func (p prettier) run(ctx context.Context, mode string, files []string) ([]string, error) {
-	args := append([]string{mode, "--no-error-on-unmatched-pattern"}, p.extra...)
+	args := slices.Concat([]string{mode, "--no-error-on-unmatched-pattern"}, p.extra, p.Invocation.Arguments())
 	// A workspace with a configuration of its own is still subject to the project's ignore file.
-	if ignore := p.Above(".prettierignore"); ignore != p.abs(".prettierignore") && strings.HasPrefix(ignore, p.set.root+"/") {
+	if ignore := p.Above(".prettierignore"); ignore != p.abs(".prettierignore") && strings.HasPrefix(ignore, p.set.root+"/") && !hasFlag(args, "--ignore-path") {
 		args = append(args, "--ignore-path="+ignore)
 	}
 	out, err := p.wrote(p.capture(ctx, args, files))

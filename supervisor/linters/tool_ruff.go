@@ -53,7 +53,7 @@ type ruffMessage struct {
 
 // check runs "ruff check". Without --force-exclude, ruff lints an excluded file that is named.
 func (r ruff) check(ctx context.Context, files []string, args ...string) (sandbox.Output, error) {
-	args = slices.Concat([]string{"check", "--no-cache", "--force-exclude", "--exit-zero"}, r.set.options.LinterArgs, args)
+	args = slices.Concat([]string{"check", "--no-cache", "--force-exclude", "--exit-zero"}, r.arguments(), args)
 	out, err := r.capture(ctx, args, files)
 	if err == nil && out.Code != 0 {
 		err = r.failure(out)
@@ -164,7 +164,7 @@ func (r ruff) unformatted(ctx context.Context, files []string) ([]string, error)
 }
 
 func (r ruff) runFormatter(ctx context.Context, files []string, args ...string) (sandbox.Output, error) {
-	out, err := r.wrote(r.capture(ctx, append([]string{"format", "--no-cache", "--force-exclude"}, args...), files))
+	out, err := r.wrote(r.capture(ctx, slices.Concat([]string{"format", "--no-cache", "--force-exclude"}, r.Invocation.Arguments(), args), files))
 	// Exit code 2 is also for a file that does not parse. Only a failure of the whole run says so.
 	if err == nil && (out.Code > 2 || bytes.Contains(out.Stderr, []byte("ruff failed"))) {
 		err = r.failure(out)

@@ -40,7 +40,7 @@ func (s stylelint) lint(ctx context.Context, files []string) (Result, error) {
 		Warnings              []json.RawMessage
 		InvalidOptionWarnings []struct{ Text string }
 	}
-	out, err := s.report(ctx, &report, []string{"--formatter=json", "--allow-empty-input", "--compute-edit-info"}, "--output-file", files)
+	out, err := s.report(ctx, &report, append(s.Invocation.Arguments(), "--formatter=json", "--allow-empty-input", "--compute-edit-info"), "--output-file", files)
 	if err != nil {
 		return nil, err
 	} else if out.Code != 0 && out.Code != stylelintFindings {
@@ -95,7 +95,7 @@ func (s stylelint) fix(ctx context.Context, files []File) error {
 	if len(whole) == 0 {
 		return nil
 	}
-	out, err := s.capture(ctx, []string{"--fix", "--allow-empty-input"}, whole)
+	out, err := s.capture(ctx, append(s.Invocation.Arguments(), "--fix", "--allow-empty-input"), whole)
 	if err == nil && out.Code != 0 && out.Code != stylelintFindings {
 		return s.failure(out)
 	}

@@ -43,7 +43,7 @@ func (i Invocation) Covers(file string) bool {
 // Arguments returns the flags that make the tool behave as in the script, when it starts in Dir.
 func (i Invocation) Arguments() []string {
 	if i.Config == "" {
-		return i.Flags
+		return slices.Clone(i.Flags)
 	}
 	return append([]string{tools[i.Tool].config[0] + "=" + relative(i.Dir, i.Config)}, i.Flags...)
 }

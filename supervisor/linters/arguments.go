@@ -1,0 +1,26 @@
+package linters
+
+import (
+	"slices"
+	"strings"
+)
+
+// arguments are those of the project's own script, and then the user's. A configuration that the
+// user names replaces the script's, and no flag is given twice, which some tools refuse.
+func (w *Workspace) arguments() []string {
+	own, given := w.Invocation, w.set.options.LinterArgs
+	if hasFlag(given, "-c") || hasFlag(given, "--config") || hasFlag(given, "--config-path") {
+		own.Config = ""
+	}
+	return append(slices.DeleteFunc(own.Arguments(), func(flag string) bool { return slices.Contains(given, flag) }), given...)
+}
+
+func hasFlag(args []string, name string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return arg == name || strings.HasPrefix(arg, name+"=") })
+}
+
+// configuring returns the workspace whose configuration a linter applies to a file.
+func (s *Set) configuring(file string, tool *Tool) *Workspace {
+	linters := s.LintersOf(file)
+	return linters[slices.IndexFunc(linters, func(w *Workspace) bool { return w.Tool == tool })]
+}
