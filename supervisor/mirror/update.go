@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -201,6 +202,10 @@ func (u *updater) make(file string, n *node, form form, users stamp) (err error)
 	case form.isFolder():
 		err = os.Mkdir(to, 0o755)
 	case form == link:
+		// A check sees the mirror at the project's path, where a link through a linked node_modules would lead to itself.
+		if dir, missing := filepath.EvalSymlinks(path.Dir(from)); missing == nil {
+			from = path.Join(dir, path.Base(from))
+		}
 		err = os.Symlink(from, to)
 	case form == gitDir:
 		err = copyGitDir(path.Dir(from), to)
