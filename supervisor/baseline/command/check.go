@@ -43,6 +43,10 @@ func (c Check) Run(ctx context.Context) (clean bool, err error) {
 	verdict := debt.Check(ctx, survey.Result, c.Options.Selection())
 	report := checkreport.Report{Findings: verdict.New, Files: len(survey.Result.Files()), Baseline: debt != nil,
 		Accepted: verdict.Accepted, AcceptedRules: verdict.AcceptedRules, Next: c.nextSteps(verdict, debt != nil), Version: c.Version}
+	report.Configs = map[string]string{}
+	for _, b := range slices.Backward(linters.Batches(survey.Files, tools.LintersOf)) {
+		report.Configs[b.Name] = b.Config
+	}
 	if c.Format.Fixes {
 		report.FixCommand = c.fixCommands(tools.Configs(survey.Files), survey.Result)
 	}

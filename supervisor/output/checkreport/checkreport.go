@@ -17,6 +17,9 @@ type Report struct {
 	Findings []findings.Finding // beyond the baseline, sorted
 	Files    int                // how many were linted
 
+	// Configs has a configuration file of each linter, by name. In SARIF, findings about the whole project stand there.
+	Configs map[string]string
+
 	Baseline bool // whether the project has one
 	Accepted int  // findings that it hides
 	// AcceptedRules counts the rules that have findings, none of which is beyond the baseline.

@@ -2,8 +2,10 @@ package checkreport
 
 import (
 	"bytes"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
@@ -57,7 +59,11 @@ func TestSARIFIsValid(t *testing.T) {
 		return schema.Validate(log)
 	}
 	text := printed(t, "sarif", awkward)
-	for _, valid := range []string{text, printed(t, "sarif", Report{})} {
+	var cut bytes.Buffer
+	if err := encode(&cut, newSARIF(awkward, 1)); err != nil {
+		t.Fatal(err)
+	}
+	for _, valid := range []string{text, printed(t, "sarif", Report{}), cut.String()} {
 		if err := validate(valid); err != nil {
 			t.Errorf("%v\n%s", err, valid)
 		}
@@ -67,6 +73,33 @@ func TestSARIFIsValid(t *testing.T) {
 	}
 	if want := `"uri":"./::a,%20b%25/%5B%C3%A9%5D%23.ts"`; !strings.Contains(text, want) {
 		t.Errorf("no %s in %s", want, text)
+	}
+}
+
+func TestSARIFKeepsGitHubsLimits(t *testing.T) {
+	r := Report{Configs: map[string]string{"alint": ".alint.yml"}}
+	for line := range mostResults {
+		r.Findings = append(r.Findings, findings.Finding{File: "a.ts", Line: line + 1, Rule: "curly", Severity: findings.Warning})
+	}
+	r.Findings = append(r.Findings, findings.Finding{File: "z.ts", Rule: "last", Severity: findings.Error},
+		findings.Finding{Linter: "alint", Rule: strings.Repeat("é", 300), Severity: findings.Error})
+	text := printed(t, "sarif", r)
+	for part, want := range map[string]int{`"ruleId"`: 25_000, `"region"`: 25_000, `"startLine":0`: 0, `"ruleId":"last"`: 1, `"uri":".alint.yml"`: 1,
+		`"ruleId":"` + strings.Repeat("é", 255) + `"`: 1, "the 25,000 most severe of 25,002 findings": 1} {
+		if got := strings.Count(text, part); got != want {
+			t.Errorf("%d times %s, want %d", got, part, want)
+		}
+	}
+
+	noise, random := make([]byte, 1<<20), rand.NewChaCha8([32]byte{})
+	r.Findings = r.Findings[:8]
+	for i := range r.Findings {
+		_, _ = random.Read(noise)
+		r.Findings[i].Message = base64.StdEncoding.EncodeToString(noise)
+	}
+	var out bytes.Buffer
+	if err := writeSARIF(&out, r); err != nil || strings.Count(out.String(), `"ruleId"`) != 6 {
+		t.Errorf("%v; %d results of 1 MiB each, want 6", err, strings.Count(out.String(), `"ruleId"`))
 	}
 }
 
