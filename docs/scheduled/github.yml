@@ -13,6 +13,8 @@ concurrency: lintburn
 env:
   # Limits are for each shard. lintburn.toml can hold these too.
   FIX_FLAGS: --claude --max-files 25 --max-cost 5 --max-time 45m
+  # For Codex: @openai/codex@0.177.4, and --codex with --max-tokens in place of --claude and --max-cost.
+  AGENT_PACKAGE: "@anthropic-ai/claude-code@2.1.358"
   BRANCH: lintburn/nightly
   GIT_AUTHOR_NAME: lintburn
   GIT_AUTHOR_EMAIL: lintburn@example.invalid
@@ -78,8 +80,12 @@ jobs:
       - name: Install the project and the agent
         run: |
           npm ci
-          npm install --global @anthropic-ai/claude-code@2.1.358
+          npm install --global "$AGENT_PACKAGE"
           echo "$PWD/node_modules/.bin" >>"$GITHUB_PATH"
+      # Ubuntu's AppArmor policy forbids the user namespaces that Codex's sandbox is made of. This lasts as long as the runner.
+      - name: Allow Codex's sandbox
+        if: ${{ contains(env.AGENT_PACKAGE, 'codex') && runner.environment == 'github-hosted' }}
+        run: sudo sysctl --ignore --write kernel.apparmor_restrict_unprivileged_userns=0
       - uses: actions/cache/restore@v5
         with:
           path: ${{ runner.temp }}/state
@@ -89,6 +95,7 @@ jobs:
         id: fix
         env:
           ANTHROPIC_API_KEY: ${{ secrets.ANTHROPIC_API_KEY }}
+          CODEX_API_KEY: ${{ secrets.CODEX_API_KEY }}
           SHARD: ${{ matrix.shard }}
           SHARDS: ${{ strategy.job-total }}
         run: |
@@ -156,7 +163,7 @@ jobs:
           done
           if [[ -e lintburn.baseline ]]; then
             lintburn baseline || code=$?
-            git diff --quiet lintburn.baseline || git commit --message "Shrink the lint baseline" lintburn.baseline
+            git diff --quiet lintburn.baseline || git commit --message "chore: shrink the lint baseline" lintburn.baseline
           fi
           if [[ $(git rev-parse HEAD) != "$start" ]]; then
             git bundle create "$out/night.bundle" "$start..HEAD"
@@ -202,5 +209,5 @@ jobs:
           if [[ -n $open ]]; then
             gh pr comment "$open" --body-file "$in/report.md"
           else
-            gh pr create --head "$BRANCH" --base "$GITHUB_REF_NAME" --title "Burn down lint debt" --body-file "$in/report.md"
+            gh pr create --head "$BRANCH" --base "$GITHUB_REF_NAME" --title "chore: burn down lint debt" --body-file "$in/report.md"
           fi

@@ -1,9 +1,15 @@
-# Add to .gitlab-ci.yml, and make a pipeline schedule. Of the project's CI/CD variables, scope
+# Add to .gitlab-ci.yml, and make a pipeline schedule with the description `lintburn` (before GitLab 17.8,
+# with the variable LINTBURN set to `nightly`). Of the project's CI/CD variables, scope
 # ANTHROPIC_API_KEY to the environment lintburn-fix, and LINTBURN_PUSH_TOKEN to lintburn-publish.
 .lintburn:
   image: node:24
+  # Every `stages` list has .post, and with `needs` these jobs wait for no others. GitLab makes no pipeline
+  # of .post jobs alone: if none of your own jobs runs on this schedule, name one of your stages here.
+  stage: .post
+  inherit:
+    default: [tags] # your `retry` would spend the budget again
   rules:
-    - if: $CI_PIPELINE_SOURCE == "schedule"
+    - if: $CI_PIPELINE_SOURCE == "schedule" && ($CI_PIPELINE_SCHEDULE_DESCRIPTION == "lintburn" || $LINTBURN == "nightly")
       when: always # one shard's failure must not cost the others' work
   variables:
     FIX_FLAGS: --claude --max-files 25 --max-cost 5 --max-time 45m
@@ -72,7 +78,7 @@ lintburn-merge:
       done
       if [ -e lintburn.baseline ]; then
         lintburn baseline || code=$?
-        git diff --quiet lintburn.baseline || git commit --message "Shrink the lint baseline" lintburn.baseline
+        git diff --quiet lintburn.baseline || git commit --message "chore: shrink the lint baseline" lintburn.baseline
       fi
       [ "$(git rev-parse HEAD)" = "$start" ] || git bundle create .lintburn/night.bundle "$CI_COMMIT_SHA..HEAD"
       [ "$code" -le 1 ] || exit "$code"
@@ -91,5 +97,5 @@ lintburn-publish:
       [ -e .lintburn/night.bundle ] || exit 0
       git fetch .lintburn/night.bundle HEAD
       git push "https://lintburn:$LINTBURN_PUSH_TOKEN@$CI_SERVER_FQDN/$CI_PROJECT_PATH.git" "FETCH_HEAD:refs/heads/$BRANCH" \
-        -o merge_request.create -o merge_request.title="Burn down lint debt" -o merge_request.remove_source_branch \
+        -o merge_request.create -o merge_request.title="chore: burn down lint debt" -o merge_request.remove_source_branch \
         -o merge_request.description="The report is among the artifacts of $CI_PIPELINE_URL"
