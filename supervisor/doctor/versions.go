@@ -87,7 +87,7 @@ func (in installs) dependencies(root string, w *linters.Workspace) []dependency 
 }
 
 // conflicts finds the tools that are installed in a version outside the range which a plugin or a
-// preset declares, or which another tool does.
+// preset declares, or which another tool does. Most such ranges are only stale, and a tool that fails is reported as that.
 func conflicts(root string, batches []linters.Batch) []Item {
 	var items []Item
 	in := installs{}
@@ -102,7 +102,7 @@ func conflicts(root string, batches []linters.Batch) []Item {
 				if inRange(peer.Version, wanted) {
 					continue
 				}
-				items = append(items, Item{Status: Problem, Subject: d.Name + " " + d.Version, Cause: Plugin,
+				items = append(items, Item{Status: Warning, Subject: d.Name + " " + d.Version, Cause: Plugin,
 					Fact:   fmt.Sprintf("supports %s %s, and %s is installed", peer.Name, wanted, peer.Version),
 					Remedy: fmt.Sprintf("Pin %s to a version in %s, or move to a %s that supports %s.", peer.Name, wanted, d.Name, peer.Version)})
 			}
