@@ -18,8 +18,8 @@ import (
 // runGate is a run's gate, with its mirror, checks and journal.
 type runGate struct {
 	*gate.Gate
-	mirrorDir  string
-	checkNames []string
+	mirrorDir string
+	suite     *checks.Suite
 	// measured waits until the checks have seen the project as the user left it, and says if they cannot be used.
 	measured func() error
 	close    func() error
@@ -31,13 +31,13 @@ func openGate(ctx context.Context, j *job, work *worklist, hasBaseline bool) (*r
 	j.view.Doing("copying the project")
 	defer j.view.Doing("")
 	o, targets, imports := j.Options, pathsOf(work.chosen), typecheck.NewImports(j.Project.Root, work.survey.All)
-	m, err := work.tools.OpenMirror(ctx, j.Project, targets, mirror.Options{Purpose: "fix", Imports: imports.Reached,
-		Whole: len(o.Checks) > 0 || len(work.tools.CrossFile(ctx, targets)) > 0})
+	suite := checks.New(ctx, checks.Scope{Root: j.Project.Root, Tools: work.tools, Imports: imports, All: work.survey.All, Targets: targets,
+		Typecheck: !o.NoTypecheck, Commands: o.Checks, Timeout: cmp.Or(o.CheckTimeout, o.Timeout).Duration})
+	m, err := work.tools.OpenMirror(ctx, j.Project, targets, mirror.Options{Purpose: "fix", Imports: imports.Reached, Whole: suite.NeedsWholeMirror()})
 	if err != nil {
 		return nil, err
 	}
-	suite := checks.New(ctx, checks.Scope{Root: j.Project.Root, Mirror: m, Imports: imports, All: work.survey.All, Targets: targets,
-		Typecheck: !o.NoTypecheck, Commands: o.Checks, Timeout: cmp.Or(o.CheckTimeout, o.Timeout).Duration})
+	suite.Use(m)
 	measuring, stop := context.WithCancel(ctx)
 	measured := sync.OnceValue(func() error {
 		_, err := suite.Reset(measuring)
@@ -48,7 +48,7 @@ func openGate(ctx context.Context, j *job, work *worklist, hasBaseline bool) (*r
 	log := journal.New(j.store.RunDir(j.id), j.Project.Root)
 	publisher := mirror.NewPublisher(j.Project.Root, j.store.RunsDir())
 	publisher.Record = log.Record
-	g := &runGate{mirrorDir: m.Dir(), checkNames: suite.Names(), measured: measured}
+	g := &runGate{mirrorDir: m.Dir(), suite: suite, measured: measured}
 	g.close = func() error {
 		stop()
 		_ = measured() // it has only been stopped

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lintburn/supervisor/baseline"
+	"lintburn/supervisor/convention"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/journal"
 	"lintburn/supervisor/output"
@@ -23,6 +24,7 @@ type history struct {
 	debt *baseline.Baseline // nil without one
 
 	branch *project.Branch // nil without --commit
+	style  convention.Style
 	// last has each file as it was before the run, or in our last commit of it. While git has the
 	// same, the file holds no work of the user's.
 	last      map[string]gitText
@@ -43,6 +45,7 @@ func openHistory(ctx context.Context, j *job) (h *history, err error) {
 	if h.branch, err = j.Project.Branch(ctx); err != nil {
 		return nil, fmt.Errorf("--commit cannot work: %w", err)
 	}
+	h.style = convention.Find(ctx, j.Project, j.Options.CommitMessage)
 	return h, nil
 }
 
@@ -141,7 +144,7 @@ func (h *history) commit(ctx context.Context, files []*file, withBaseline bool, 
 	if withBaseline && h.hasBaseline() && source.Holds(h.job.Project.Abs(baseline.Name), h.debt.Text()) {
 		texts[baseline.Name] = h.debt.Text()
 	}
-	message := commitMessage(h.job, files, log.checks)
+	message := commitMessage(h.job, h.style, files, log.checks)
 	commit, err := h.branch.Commit(ctx, texts, message)
 	if err != nil {
 		return err

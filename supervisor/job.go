@@ -2,6 +2,7 @@ package supervisor
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -14,6 +15,8 @@ import (
 	"lintburn/agents"
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/gate/guards"
+	"lintburn/supervisor/journal"
+	"lintburn/supervisor/linters"
 	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/record"
@@ -27,6 +30,8 @@ type Request struct {
 	Paths   []string
 	Agent   agents.Agent // nil: autofix only
 	Args    []string     // the command line after the program's name, for the record
+	// AllowEmpty is for a commit hook, which may name only files that are out of scope, and start several runs at once.
+	AllowEmpty bool
 }
 
 // job is a request under way. It never changes.
@@ -64,6 +69,27 @@ func listSecretFiles(ctx context.Context, p *project.Project) ([]string, error) 
 		}
 	}
 	return files, err
+}
+
+// passesEmpty reports whether err only says that the named paths are out of scope, which the user has allowed.
+func (r Request) passesEmpty(err error) bool {
+	return r.AllowEmpty && len(r.Paths) > 0 && errors.Is(err, linters.ErrNothing)
+}
+
+// hookPatience is how long a run in a commit hook waits for others.
+const hookPatience = 10 * time.Minute
+
+// claim takes the project for the job, as the function of that name does.
+func (j *job) claim(ctx context.Context) (release func(), repairs []string, err error) {
+	for deadline := time.Now().Add(hookPatience); ; j.view.Doing("waiting for another run") {
+		release, repairs, err = claim(j.Project, j.store)
+		if !j.AllowEmpty || !errors.Is(err, journal.ErrBusy) || time.Now().After(deadline) {
+			return release, repairs, err
+		}
+		if ctx.Err() != nil {
+			return nil, nil, context.Cause(ctx)
+		}
+	}
 }
 
 func (r Request) validate() error {

@@ -7,20 +7,24 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/convention"
+	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/secrets"
 )
 
 // commitMessage describes the agent's edits of these files, or their autofixes if it has made none.
-func commitMessage(j *job, files []*file, checks []string) string {
+func commitMessage(j *job, style convention.Style, files []*file, suite *checks.Suite) string {
 	byAgent := slices.ContainsFunc(files, func(f *file) bool { return f.fixed > 0 })
 	verb, how := "Autofix", "the linter's own fixes and the formatter"
 	if byAgent {
 		verb, how = "Fix", j.Agent.Name()
 	}
 	gain, counts := 0, map[string]int{}
+	var checked [][]string
 	for _, f := range files {
+		checked = append(checked, append([]string{"the linter"}, suite.Covering(f.path)...))
 		attempts, fixed := f.autofixes, f.autofixed
 		if byAgent {
 			attempts, fixed = f.attempts, f.fixed
@@ -33,19 +37,19 @@ func commitMessage(j *job, files []*file, checks []string) string {
 		}
 	}
 	rules := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
-	var message strings.Builder
-	switch where := output.Count(len(files), "file"); len(rules) {
+	where := " in " + output.Count(len(files), "file")
+	summaries := []string{verb + " " + output.Count(gain, "lint finding") + where}
+	switch len(rules) {
 	case 0:
-		fmt.Fprintf(&message, "Format %s", where)
+		summaries = []string{"Format " + output.Count(len(files), "file")}
 	case 1:
-		fmt.Fprintf(&message, "%s %s in %s", verb, output.Count(gain, output.Line(rules[0])+" finding"), where)
-	default:
-		fmt.Fprintf(&message, "%s %s in %s", verb, output.Count(gain, "lint finding"), where)
+		summaries = slices.Insert(summaries, 0, verb+" "+output.Count(gain, output.Line(rules[0])+" finding")+where)
 	}
-	fmt.Fprintf(&message, "\n\nEdited by %s.\nVerified by %s.\n\n", how, output.Line(strings.Join(append([]string{"the linter"}, checks...), ", ")))
+	body := fmt.Sprintf("Edited by %s.\nVerified by %s.\n", how, output.Line(output.Checks(checked)))
 	for _, rule := range rules {
-		fmt.Fprintf(&message, "- %s: %d\n", output.Line(rule), counts[rule])
+		body += fmt.Sprintf("\n- %s: %d", output.Line(rule), counts[rule])
 	}
-	fmt.Fprintf(&message, "\nLintburn-Run: %s\n", record.Short(j.id))
-	return secrets.Known.Redact(message.String())
+	// Masked before it is wrapped, which could part a secret.
+	message := convention.Message{Summaries: summaries, Body: secrets.Known.Redact(body), Trailers: []string{"Lintburn-Run: " + record.Short(j.id)}}
+	return secrets.Known.Redact(style.Write(message))
 }

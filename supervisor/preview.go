@@ -18,7 +18,9 @@ func DryRun(ctx context.Context, request Request, view *progress.View) (*runrepo
 		return nil, err
 	}
 	work, err := choose(ctx, j)
-	if err != nil {
+	if j.passesEmpty(err) {
+		return &runreport.Preview{Files: []runreport.PreviewFile{}, Notes: []string{err.Error()}}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	preview := &runreport.Preview{Files: []runreport.PreviewFile{}, Notes: slices.Concat(work.survey.Notes, work.tools.Crashes())}

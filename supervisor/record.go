@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/journal"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/rules"
@@ -22,7 +23,7 @@ func startRecord(j *job, work *worklist) (*recorder, error) {
 		return nil, err
 	}
 	quit := make(chan struct{})
-	r := &recorder{job: j, work: work, notes: work.survey.Notes, stopSaving: func() { quit <- struct{}{} }}
+	r := &recorder{job: j, work: work, notes: work.survey.Notes, checks: &checks.Suite{}, stopSaving: func() { quit <- struct{}{} }}
 	go func() {
 		for wait := time.Second; ; wait = saveEvery {
 			select {
@@ -60,14 +61,19 @@ func (r *recorder) finish(ctx context.Context, err error) (*record.Run, error) {
 	return run, cmp.Or(err, r.job.store.Save(run, stuck), r.job.store.Prune(journal.Undoable))
 }
 
+func (j *job) newRecord() *record.Run {
+	return &record.Run{SchemaVersion: record.SchemaVersion, ID: j.id, Started: j.started.UTC().Truncate(time.Millisecond),
+		Seconds: time.Since(j.started).Seconds(), Command: j.command(), Shard: j.Options.Shard.String(), Scope: j.scope(),
+		Ended: record.Unfinished, Rules: []record.Rule{}, Files: []record.File{}}
+}
+
 // snapshot describes the run so far.
 func (r *recorder) snapshot() *record.Run {
 	j := r.job
-	run := &record.Run{SchemaVersion: record.SchemaVersion, ID: j.id, Started: j.started.UTC().Truncate(time.Millisecond),
-		Seconds: time.Since(j.started).Seconds(), Command: j.command(), Shard: j.Options.Shard.String(), Scope: j.scope(),
-		Ended: record.Unfinished, Rules: []record.Rule{}, Files: []record.File{}}
+	run := j.newRecord()
+	var suite *checks.Suite
 	r.update(func() {
-		run.Notes, run.Checks, run.Commits, run.Summary.Spend = slices.Concat(r.notes, r.work.tools.Crashes()), r.checks, slices.Clone(r.commits), r.spend
+		run.Notes, suite, run.Commits, run.Summary.Spend = slices.Concat(r.notes, r.work.tools.Crashes()), r.checks, slices.Clone(r.commits), r.spend
 	})
 	if j.Agent != nil {
 		run.Agent = j.Agent.Name()
@@ -82,6 +88,9 @@ func (r *recorder) snapshot() *record.Run {
 		if entry.Found == 0 && len(entry.Remaining) == 0 && entry.Diff == "" && entry.Autofix == nil {
 			continue
 		}
+		if entry.Diff != "" {
+			entry.Checks = suite.Covering(f.path)
+		}
 		run.Files = append(run.Files, entry)
 		run.Summary.Add(summarize(entry))
 		for _, x := range f.found {
@@ -91,6 +100,7 @@ func (r *recorder) snapshot() *record.Run {
 			count(left.Rule, 0, 1)
 		}
 	}
+	run.KeepCommonChecks(suite.Names())
 	run.Rules = slices.AppendSeq(run.Rules, maps.Values(byRule))
 	record.SortRules(run.Rules)
 	return run

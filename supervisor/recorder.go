@@ -10,6 +10,7 @@ import (
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/gate"
+	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/record"
@@ -22,11 +23,12 @@ type recorder struct {
 	work       *worklist
 	stopSaving func()
 
-	mu                     sync.Mutex
-	notes, checks, commits []string
-	spend                  record.Spend
-	budget                 string // the one that has kept an attempt from starting
-	attached               int    // how many attempts have files in the run's folder
+	mu             sync.Mutex
+	notes, commits []string
+	checks         *checks.Suite
+	spend          record.Spend
+	budget         string // the one that has kept an attempt from starting
+	attached       int    // how many attempts have files in the run's folder
 }
 
 func (r *recorder) update(change func()) {
@@ -40,8 +42,8 @@ func (r *recorder) note(format string, args ...any) {
 	r.update(func() { r.notes = append(r.notes, fmt.Sprintf(format, args...)) })
 }
 
-func (r *recorder) setChecks(names []string) { r.update(func() { r.checks = names }) }
-func (r *recorder) setBudget(spent string)   { r.update(func() { r.budget = spent }) }
+func (r *recorder) setChecks(suite *checks.Suite) { r.update(func() { r.checks = suite }) }
+func (r *recorder) setBudget(spent string)        { r.update(func() { r.budget = spent }) }
 func (r *recorder) committed(commit string) {
 	r.update(func() { r.commits = append(r.commits, commit) })
 }

@@ -24,7 +24,7 @@ func Fix(ctx context.Context, request Request, view *progress.View) (*record.Run
 	if err != nil {
 		return nil, err
 	}
-	release, repairs, err := claim(j.Project, j.store)
+	release, repairs, err := j.claim(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,11 @@ func Fix(ctx context.Context, request Request, view *progress.View) (*record.Run
 	}
 
 	work, history, err := prepare(ctx, j)
-	if err != nil {
+	if j.passesEmpty(err) {
+		run := j.newRecord()
+		run.Ended, run.Notes = record.Finished, []string{err.Error()}
+		return run, nil
+	} else if err != nil {
 		return nil, err
 	}
 	log, err := startRecord(j, work)
@@ -58,7 +62,7 @@ func burn(ctx context.Context, j *job, work *worklist, history *history, log *re
 		return err
 	}
 	defer func() { err = errors.Join(err, g.close()) }()
-	log.setChecks(g.checkNames)
+	log.setChecks(g.suite)
 
 	err = autofix(ctx, g, work.chosen, log)
 	if err = errors.Join(err, history.save(ctx, g.Publish, log)); err != nil || j.Agent == nil {

@@ -15,10 +15,10 @@ import (
 )
 
 type fixFlags struct {
-	claude, codex, noAgent, dryRun bool
-	agentCmd                       string
-	maxFiles                       int
-	format                         *choice
+	claude, codex, noAgent, dryRun, allowEmpty bool
+	agentCmd                                   string
+	maxFiles                                   int
+	format                                     *choice
 }
 
 func (a *app) fixCommand() *cobra.Command {
@@ -65,6 +65,8 @@ Exit 0: no finding remains. 1: findings remain. 2: lintburn could not do the job
 	a.lintFlags(c)
 
 	f.BoolVar(&o.Commit, "commit", o.Commit, "commit what lands, autofix apart from the agent's edits")
+	f.StringVar(&o.CommitMessage, "commit-message", o.CommitMessage, "start each commit's message with this `text`, in which {summary} is what was fixed")
+	f.BoolVar(&flags.allowEmpty, "allow-empty", false, "for lint-staged: pass when every PATH is out of scope, and wait for another run")
 	f.BoolVar(&flags.dryRun, "dry-run", false, "show what would be taken on, and one prompt; change nothing")
 	flags.format = reportFormatFlag(c)
 	a.stateFlag(c)
@@ -72,7 +74,10 @@ Exit 0: no finding remains. 1: findings remain. 2: lintburn could not do the job
 }
 
 func (a *app) fix(c *cobra.Command, args []string, flags fixFlags) (err error) {
-	request := supervisor.Request{Project: a.project, Paths: a.paths(c, args), Args: a.args}
+	request := supervisor.Request{Project: a.project, Paths: a.paths(c, args), Args: a.args, AllowEmpty: flags.allowEmpty}
+	if flags.allowEmpty && !c.Flags().Changed("commit") {
+		a.options.Commit = false // a commit is under way, whatever lintburn.toml says
+	}
 	if c.Flags().Changed("max-files") {
 		a.options.MaxFiles = &flags.maxFiles
 	}

@@ -59,8 +59,9 @@ type Options struct {
 	NoTypecheck  bool     `toml:"no-typecheck"`
 	NoGuards     List     `toml:"no-guard"`
 
-	Commit   bool   `toml:"commit"`
-	StateDir string `toml:"state-dir"`
+	Commit        bool   `toml:"commit"`
+	CommitMessage string `toml:"commit-message"` // "{summary}" stands for what was fixed
+	StateDir      string `toml:"state-dir"`
 
 	Instructions string            `toml:"instructions"`
 	Guidance     map[string]string `toml:"guidance"` // by rule
@@ -152,6 +153,7 @@ func (o Options) Validate() error {
 		{o.MaxFiles != nil && *o.MaxFiles < 0, "max-files cannot be negative; 0 means no limit"},
 		{o.MaxTime.Duration < 0 || o.MaxTokens < 0 || !(o.MaxCost >= 0), "max-time, max-tokens and max-cost cannot be negative"},
 		{o.CheckTimeout.Duration < 0, "check-timeout cannot be negative"},
+		{o.CommitMessage != "" && strings.TrimSpace(o.CommitMessage) == "", "commit-message cannot be blank"},
 		{slices.Contains(o.Checks, ""), "a check cannot be empty"},
 	} {
 		if rule.broken {

@@ -10,6 +10,9 @@ import (
 	"github.com/gofrs/flock"
 )
 
+// ErrBusy reports that the project is locked.
+var ErrBusy = errors.New("another lintburn run is working")
+
 // Lock makes the caller the only run in the project. It locks the root folder itself, so it leaves
 // no file behind and holds whatever state folder each run uses.
 func Lock(root string) (unlock func(), err error) {
@@ -18,7 +21,7 @@ func Lock(root string) (unlock func(), err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), 300*time.Millisecond)
 	defer cancel()
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf("another lintburn run is working in %s; wait for it to end", root)
+		return nil, fmt.Errorf("%w in %s; wait for it to end", ErrBusy, root)
 	} else if err != nil {
 		return nil, fmt.Errorf("lock %s: %w", root, err)
 	}

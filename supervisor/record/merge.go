@@ -58,7 +58,12 @@ func Merge(runs []Named) (*Run, error) {
 		commands, agents = union(commands, shardFlag.ReplaceAllString(run.Command, "")), union(agents, run.Agent)
 		all.Checks, all.Notes = union(all.Checks, run.Checks...), union(all.Notes, run.Notes...)
 		all.Commits, all.Parts = append(all.Commits, run.Commits...), append(all.Parts, run.Origins()...)
-		all.Files = append(all.Files, run.Files...)
+		for _, f := range run.Files {
+			if f.Diff != "" {
+				f.Checks = union(slices.Clone(f.Checks), run.Checks...)
+			}
+			all.Files = append(all.Files, f)
+		}
 		all.Summary.Add(run.Summary)
 		for _, rule := range run.Rules {
 			count(rules, rule)
@@ -74,6 +79,7 @@ func Merge(runs []Named) (*Run, error) {
 	all.Ended, all.Why = ending(all.Parts)
 	slices.SortStableFunc(all.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	all.foldProjectFindings(rules)
+	all.KeepCommonChecks(all.Checks)
 	all.Rules = slices.AppendSeq(all.Rules, maps.Values(rules))
 	SortRules(all.Rules)
 	return all, nil

@@ -24,7 +24,7 @@ type Run struct {
 	Shard         string    `json:"shard,omitempty"` // "I/N"
 	// Scope is the same for runs that counted the same findings: same paths, rules, severity and shard.
 	Scope   string   `json:"scope"`
-	Checks  []string `json:"checks,omitempty"`
+	Checks  []string `json:"checks,omitempty"` // those that covered every changed file
 	Ended   Ending   `json:"ended"`
 	Why     string   `json:"why,omitempty"` // the budget, the signal or the error
 	Summary Summary  `json:"summary"`
@@ -105,6 +105,7 @@ type File struct {
 	Fixed     int       `json:"fixed"`
 	Remaining []Left    `json:"remaining"`
 	Diff      string    `json:"diff,omitempty"`    // all that landed, as a unified patch
+	Checks    []string  `json:"checks,omitempty"`  // those that covered what landed
 	Autofix   []Attempt `json:"autofix,omitempty"` // the linter's and the formatter's edits
 	Attempts  []Attempt `json:"attempts"`          // the agent's
 }

@@ -2,6 +2,7 @@ package typecheck
 
 import (
 	"path"
+	"slices"
 	"sync"
 )
 
@@ -41,6 +42,29 @@ func (x *Imports) Reached(file string, text []byte) (reached []string) {
 		}
 	}
 	return reached
+}
+
+// Closure returns these files and all that they import, directly or not.
+func (x *Imports) Closure(files []string) map[string]bool {
+	closure, queue, followed := setOf(files), slices.Clone(files), map[[2]string]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		from := queue[0]
+		if !isScript(from) {
+			continue
+		}
+		// A name means the same throughout a folder, and may stand for a whole workspace.
+		names := slices.DeleteFunc(slices.Clone(x.tree().importsOf(from)), func(name string) bool {
+			key := [2]string{path.Dir(from), name}
+			defer func() { followed[key] = true }()
+			return followed[key]
+		})
+		for _, file := range x.resolve(from, names) {
+			if !closure[file] {
+				closure[file], queue = true, append(queue, file)
+			}
+		}
+	}
+	return closure
 }
 
 func (x *Imports) resolve(file string, names []string) (files []string) {

@@ -44,6 +44,7 @@ type program struct {
 
 type answer struct {
 	Errors  []findings.Finding
+	Checked []string // the files whose types were looked at
 	Failure string
 }
 
@@ -87,7 +88,7 @@ func startServer(p plan) (*server, error) {
 	return s, nil
 }
 
-func (s *server) check(ctx context.Context) ([]findings.Finding, error) {
+func (s *server) check(ctx context.Context) (answer, error) {
 	defer context.AfterFunc(ctx, s.end)()
 	// A write fails only if the process is gone, and the read below then says why.
 	if s.plan != nil {
@@ -97,12 +98,12 @@ func (s *server) check(ctx context.Context) ([]findings.Finding, error) {
 	_, _ = s.input.WriteString("check\n")
 	var a answer
 	if err := s.answers.Decode(&a); err != nil {
-		return nil, err
+		return a, err
 	}
 	if a.Failure != "" {
-		return nil, errors.New(a.Failure)
+		return a, errors.New(a.Failure)
 	}
-	return a.Errors, ctx.Err()
+	return a, ctx.Err()
 }
 
 func (s *server) close() {

@@ -15,6 +15,7 @@ type tree struct {
 	workspaces []workspace
 	configs    map[string]*tsconfig
 	imports    map[string][]string
+	pages      string // an extension that counts as source too, as ".vue" does for vue-tsc
 }
 
 // workspace is a package of the project, which the others can import by name.

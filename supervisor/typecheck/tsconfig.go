@@ -20,6 +20,7 @@ type tsconfig struct {
 	path  string
 	chain []string // itself and all that it extends
 	roots []string // the source files that it names
+	pages string   // as in its tree
 }
 
 // settings holds nil or "" for what a file leaves to the one it extends.
@@ -65,7 +66,7 @@ func (t *tree) config(file string) *tsconfig {
 	if known := t.configs[file]; known != nil {
 		return known
 	}
-	c := &tsconfig{path: file}
+	c := &tsconfig{path: file, pages: t.pages}
 	t.configs[file] = c
 	t.merge(c, file)
 	if c.Files == nil && c.Include == nil {
@@ -170,7 +171,7 @@ func (c *tsconfig) reads(file string) bool {
 	case ".js", ".jsx", ".mjs", ".cjs":
 		return c.checksJS() || c.CompilerOptions.AllowJs != nil && *c.CompilerOptions.AllowJs
 	}
-	return false
+	return c.pages != "" && path.Ext(file) == c.pages
 }
 
 func (t *tree) matching(c *tsconfig, include []string) []string {

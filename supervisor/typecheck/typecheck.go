@@ -21,8 +21,9 @@ import (
 type Compiler struct {
 	plan plan
 
-	mu     sync.Mutex
-	server *server // nil until the first call, and after a failed one
+	mu      sync.Mutex
+	server  *server // nil until the first call, and after a failed one
+	checked map[string]bool
 }
 
 // Find returns nil if the targets can affect no tsconfig that has a compiler installed. files lists
@@ -87,7 +88,17 @@ func (c *Compiler) ask(ctx context.Context) (_ []findings.Finding, err error) {
 			return nil, err
 		}
 	}
-	return c.server.check(ctx)
+	a, err := c.server.check(ctx)
+	c.checked = setOf(a.Checked)
+	return a.Errors, err
+}
+
+// Covers returns those of the files whose types the last call of Errors has checked. The compiler
+// also reads JavaScript and declarations that it does not check.
+func (c *Compiler) Covers(files []string) []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !c.checked[file] })
 }
 
 // Close ends the compiler's process. It does nothing on a nil Compiler.

@@ -78,6 +78,7 @@ system_program() {
 npm_packages "$tools"
 npm_packages "$tools/native"
 npm_packages "$tools/schemas"
+npm_packages "$tools/checkers"
 program ruff "$ruff_version" from_conda from_pypi
 program golangci-lint "$golangci_version" from_conda from_go
 program actionlint "$actionlint_version" from_conda from_go

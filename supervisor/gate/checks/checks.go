@@ -5,6 +5,7 @@ package checks
 import (
 	"context"
 	"slices"
+	"sync"
 	"time"
 
 	"lintburn/supervisor/findings"
@@ -17,12 +18,14 @@ type Suite struct {
 	scope    Scope
 	compiler *typecheck.Compiler
 	compared []*compared
+	mirror   *linters.Mirrored
+	covered  sync.Map // by file, the names of the checks that its last edit has passed
 }
 
 // Scope says which checks a run has.
 type Scope struct {
-	Root      string // the project's
-	Mirror    *linters.Mirrored
+	Root      string       // the project's
+	Tools     *linters.Set // those of the user's tree
 	Imports   *typecheck.Imports
 	All       []string // the project's files
 	Targets   []string // those that the run may change
@@ -31,29 +34,34 @@ type Scope struct {
 	Timeout   time.Duration // for each command
 }
 
-// New finds the checks. It starts none of them.
+// New finds the checks that the targets can affect. It starts none of them.
 func New(ctx context.Context, scope Scope) *Suite {
-	s, m := &Suite{scope: scope}, scope.Mirror
+	s := &Suite{scope: scope}
 	if scope.Typecheck {
 		s.compiler = typecheck.Find(scope.Root, scope.All, scope.Targets)
-	}
-	if s.compiler != nil {
-		s.compiler.InMirror(m.Top())
-		s.compared = append(s.compared, &compared{name: "the type check", errors: s.compiler.Errors})
-	}
-	var everything []linters.Batch
-	for _, targets := range m.CrossFile(ctx, scope.Targets) {
-		if everything == nil {
-			everything = linters.Batches(scope.All, m.LintersOf)
+		if s.compiler != nil {
+			s.compared = append(s.compared, &compared{name: "the type check", errors: s.compiler.Errors, covers: s.compiler.Covers})
 		}
-		whole := everything[slices.IndexFunc(everything, func(b linters.Batch) bool { return b.Workspace == targets.Workspace })]
-		s.compared = append(s.compared, &compared{name: whole.Name + ", across files", files: whole.Files,
-			errors: func(ctx context.Context) ([]findings.Finding, error) {
-				result, err := whole.Lint(ctx)
-				return findings.Selection{}.Of(result.All()), err
-			}})
+		for _, checker := range typecheck.FindPageCheckers(scope.Root, scope.All) {
+			if reads := scope.Imports.Closure(checker.Files); holdsAny(reads, scope.Targets) {
+				s.compared = append(s.compared, s.pageCheck(checker, reads))
+			}
+		}
 	}
+	s.compared = append(s.compared, s.lintChecks(ctx)...)
 	return s
+}
+
+// NeedsWholeMirror reports whether a check follows links, as all do but the compiler.
+func (s *Suite) NeedsWholeMirror() bool {
+	return len(s.scope.Commands) > 0 || slices.ContainsFunc(s.compared, func(c *compared) bool { return c.reads != nil })
+}
+
+// Use gives the checks their mirror. Call it before Reset.
+func (s *Suite) Use(m *linters.Mirrored) {
+	if s.mirror = m; s.compiler != nil {
+		s.compiler.InMirror(m.Top())
+	}
 }
 
 // Close ends the compiler.
@@ -114,7 +122,33 @@ func (s *Suite) Run(ctx context.Context, edited []string) (*Failure, error) {
 	for i, c := range due {
 		c.before = now[i]
 	}
+	s.noteCoverage(due, edited)
 	return nil, nil
+}
+
+func (s *Suite) noteCoverage(passed []*compared, edited []string) {
+	names := map[string][]string{}
+	for _, c := range passed {
+		for _, file := range c.covers(edited) {
+			if !slices.Contains(names[file], c.name) {
+				names[file] = append(names[file], c.name)
+			}
+		}
+	}
+	for _, file := range edited {
+		for _, command := range s.scope.Commands {
+			names[file] = append(names[file], commandName(command))
+		}
+		s.covered.Store(file, names[file])
+	}
+}
+
+// Covering names the checks that have looked at a file's last edit to pass. A command is taken to look
+// at every file. It is safe for concurrent use.
+func (s *Suite) Covering(file string) []string {
+	names, _ := s.covered.Load(file)
+	list, _ := names.([]string)
+	return list
 }
 
 func (s *Suite) importedBy(errors []findings.Finding, now state) map[string]bool {

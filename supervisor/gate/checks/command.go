@@ -19,7 +19,7 @@ func commandName(command string) string { return "`" + command + "`" }
 func (s *Suite) mustPass(ctx context.Context, command string) error {
 	failure, err := s.command(ctx, command)
 	for try := 0; failure != nil && !failure.TimedOut && try < failure.Retries(); try++ {
-		if err := s.scope.Mirror.CopyPackages(ctx); err != nil {
+		if err := s.mirror.CopyPackages(ctx); err != nil {
 			return err
 		}
 		failure, err = s.command(ctx, command)
@@ -34,7 +34,7 @@ func (s *Suite) command(ctx context.Context, command string) (*Failure, error) {
 	limited, cancel := context.WithTimeout(ctx, s.scope.Timeout)
 	defer cancel()
 	output := sandbox.NewExcerpt(outputLimit)
-	code, err := s.scope.Mirror.Run(limited, command, s.scope.Targets, output)
+	code, err := s.mirror.Run(limited, command, s.scope.Targets, output)
 	failure := &Failure{Check: commandName(command), TimedOut: errors.Is(err, context.DeadlineExceeded)}
 	switch {
 	case ctx.Err() != nil:
@@ -48,6 +48,6 @@ func (s *Suite) command(ctx context.Context, command string) (*Failure, error) {
 	default:
 		fmt.Fprintf(output, "\n(exit code %d)", code)
 	}
-	failure.Output = s.scope.Mirror.AsProject(strings.TrimSpace(output.String()))
+	failure.Output = s.mirror.AsProject(strings.TrimSpace(output.String()))
 	return failure, nil
 }

@@ -14,9 +14,11 @@ import (
 type compared struct {
 	name   string
 	errors func(context.Context) ([]findings.Finding, error) // sorted
-	// files, sorted, is set for a linter. Edits elsewhere do not concern it, and the gate has
-	// compared an edited file's own findings already.
-	files  []string
+	covers func(edited []string) []string                    // those that the last call of errors has looked at
+	reads  map[string]bool                                   // the files whose edits concern it; nil stands for all
+	// own holds a linter's files. The gate has compared the findings of an edited one already.
+	own    map[string]bool
+	writes bool // in the mirror, so it runs alone
 	before state
 }
 
@@ -25,14 +27,25 @@ type state map[string]findings.Version
 
 func (s *Suite) measure(ctx context.Context, checks []*compared) ([]state, error) {
 	now := make([]state, len(checks))
+	run := func(ctx context.Context, i int) error {
+		errors, err := checks[i].errors(ctx)
+		now[i] = s.stateOf(errors)
+		return s.mirror.Explain(err)
+	}
+	for i, c := range checks { // first, since the others may read the types that these generate
+		if !c.writes {
+			continue
+		}
+		if err := run(ctx, i); err != nil {
+			return nil, err
+		}
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(2) // each holds a whole program's types in memory
 	for i, c := range checks {
-		group.Go(func() error {
-			errors, err := c.errors(ctx)
-			now[i] = s.stateOf(errors)
-			return s.scope.Mirror.Explain(err)
-		})
+		if !c.writes {
+			group.Go(func() error { return run(ctx, i) })
+		}
 	}
 	return now, group.Wait()
 }
@@ -42,9 +55,9 @@ func (s *Suite) stateOf(errors []findings.Finding) state {
 	for _, e := range errors {
 		version, known := now[e.File]
 		if !known {
-			version.Text, _ = s.scope.Mirror.Read(e.File) // an error about the whole project has none
+			version.Text, _ = s.mirror.Read(e.File) // an error about the whole project has none
 		}
-		e.Message = s.scope.Mirror.AsProject(e.Message)
+		e.Message = s.mirror.AsProject(e.Message)
 		version.Findings = append(version.Findings, e)
 		now[e.File] = version
 	}
@@ -52,17 +65,14 @@ func (s *Suite) stateOf(errors []findings.Finding) state {
 }
 
 func (c *compared) concerns(edited []string) bool {
-	return c.files == nil || slices.ContainsFunc(edited, func(file string) bool {
-		_, found := slices.BinarySearch(c.files, file)
-		return found
-	})
+	return c.reads == nil || holdsAny(c.reads, edited)
 }
 
 // introduced returns the errors that the last state did not have, sorted.
 func (c *compared) introduced(now state, edited []string) []findings.Finding {
 	compared := maps.Clone(now)
-	if c.files != nil {
-		for _, file := range edited {
+	for _, file := range edited {
+		if c.own[file] {
 			delete(compared, file)
 		}
 	}

@@ -87,7 +87,7 @@ func writeHTML(w io.Writer, page Page) error {
 	veil := newVeil(page)
 	parsed, err := template.New("page").Funcs(template.FuncMap{
 		"number": output.Number[int], "count": output.Count[int], "short": record.Short, "join": strings.Join,
-		"headline": headline, "effort": effort, "stopped": stopped,
+		"headline": headline, "effort": effort, "stopped": stopped, "checked": checked,
 		"line": output.Line, "block": visible,
 		"prose":   func(text string) string { return visible(veil.prose(text)) },
 		"message": func(text string) string { return visible(veil.message(text)) },

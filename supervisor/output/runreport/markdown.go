@@ -41,9 +41,9 @@ func writeMarkdown(w io.Writer, page Page) error {
 		output.Number(s.Found), output.Number(s.Autofixed), output.Number(s.Fixed), output.Number(s.Remaining))
 	fmt.Fprintf(m, "%s.\n", effort(run))
 	if s.FilesChanged > 0 {
-		checks := ""
-		if len(run.Checks) > 0 {
-			checks = ", and these checks: " + code(m.prose(strings.Join(run.Checks, ", ")))
+		checks := checked(run)
+		if checks != "" {
+			checks = ". Checked with " + code(m.prose(checks))
 		}
 		fmt.Fprintf(m, "Each edit passed the linter%s.\n", checks)
 	}

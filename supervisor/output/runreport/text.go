@@ -211,8 +211,8 @@ func (t text) summary() {
 		facts = append(facts, spend)
 	}
 	fmt.Fprintf(t, "\n%s, %s\n", strings.Join(facts, ", "), output.Seconds(run.Seconds))
-	if len(run.Checks) > 0 && s.FilesChanged > 0 {
-		fmt.Fprintf(t, "Checked with %s\n", output.Line(strings.Join(run.Checks, ", ")))
+	if checks := checked(run); checks != "" {
+		fmt.Fprintf(t, "Checked with %s\n", output.Line(checks))
 	}
 	if run.Ended != record.Finished {
 		why, _, _ := strings.Cut(cmp.Or(run.Why, "it was killed, or is still running"), "\n")

@@ -102,3 +102,6 @@ func clip(text string, most int) string {
 	}
 	return strings.ToValidUTF8(text[:most], "") + "…"
 }
+
+// checked names the checks of the changed files, or is "" if none covered any.
+func checked(run *record.Run) string { return output.Checks(run.ChecksByFile()) }

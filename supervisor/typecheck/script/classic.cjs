@@ -203,7 +203,10 @@ function classic(ts, config) {
       ]));
     }
     byFile.set(view, problems);
-    return [...describe([...program.getConfigFileParsingDiagnostics(), ...program.getOptionsDiagnostics()]), ...[...problems.values()].flat()];
+    const general = describe([...program.getConfigFileParsingDiagnostics(), ...program.getOptionsDiagnostics()]);
+    // A referenced project's sources are read here, and checked there.
+    const files = [...problems.keys()].filter((file) => !program.getProjectReferences()?.length || roots.has(file));
+    return { problems: [...general, ...[...problems.values()].flat()], files, options: program.getCompilerOptions() };
   };
 }
 

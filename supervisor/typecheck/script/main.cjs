@@ -10,11 +10,23 @@ const readline = require("node:readline");
  * @typedef {{root: string, top: string, projects: Project[], outputs?: Output[], modules: Record<string, string>}} Plan
  * @typedef {{file: string, line: number, column: number, rule: string, message: string}} Problem
  * @typedef {import("./disk.cjs").View} View
- * @typedef {(view: View, earlier?: View) => Problem[]} Check
+ * @typedef {{checkJs?: boolean, skipLibCheck?: boolean}} Options
+ * @typedef {{problems: Problem[], files: string[], options: Options}} Result `files` are those that it asked about
+ * @typedef {(view: View, earlier?: View) => Result} Check
  */
 
 // A bisection comes back to the same few states of the tree.
 const REMEMBERED = 4;
+
+const OPENING_COMMENTS = /^(?:#!.*)?(?:\s|\/\/.*|\/\*[^]*?\*\/)*/;
+
+/** Whether the compiler looks at the types of a file that it reads. @param {string} file @param {string} text @param {Options} options */
+function isChecked(file, text, options) {
+  const pragma = [...(OPENING_COMMENTS.exec(text)?.[0] ?? "").matchAll(/\/\/\/?\s*@ts-(no)?check\b/g)].pop();
+  if (pragma?.[1] || file.endsWith(".json")) return false;
+  if (/\.d\.[cm]?ts$/.test(file)) return !options.skipLibCheck;
+  return /\.[cm]?tsx?$/.test(file) || Boolean(pragma ?? options.checkJs);
+}
 
 /** @param {Plan} plan */
 function serve(plan) {
@@ -46,7 +58,7 @@ function serve(plan) {
   const checkers = plan.projects.map((project) => {
     /** @type {Check | undefined} */
     let check;
-    /** @type {{view: View, problems: Problem[]}[]} */
+    /** @type {{view: View, problems: Problem[], checked: string[]}[]} */
     let results = [];
     return async () => {
       try {
@@ -56,10 +68,12 @@ function serve(plan) {
         if (nearest > 0) {
           check ??= await open(project);
           const view = disk.view(project.config);
-          result = { view, problems: check(view, result?.view) };
+          const { problems, files, options } = check(view, result?.view);
+          const checked = files.filter((file) => isChecked(file, view.readFile(file) ?? "", options));
+          result = { view, problems, checked: checked.map((file) => path.relative(plan.root, file)) };
         }
         results = [result, ...results.filter((other) => other !== result)].slice(0, REMEMBERED);
-        return result.problems;
+        return result;
       } catch (cause) {
         const reason = cause instanceof Error ? cause.message : cause;
         throw new Error(`TypeScript ${project.version} failed on ${path.relative(plan.root, project.config)}: ${reason}`);
@@ -70,12 +84,15 @@ function serve(plan) {
   return async () => {
     disk.refresh();
     const errors = [];
+    const checked = [];
     for (const check of checkers) {
-      for (const problem of await check()) {
+      const result = await check();
+      checked.push(result.checked);
+      for (const problem of result.problems) {
         errors.push({ ...problem, file: path.relative(plan.root, problem.file), severity: "error" });
       }
     }
-    return { errors };
+    return { errors, checked: checked.flat() };
   };
 }
 

@@ -11,7 +11,7 @@ const { pathToFileURL } = require("node:url");
  * @typedef {Record<`get${"Syntactic" | "Semantic" | "Declaration" | "ConfigFileParsing" | "Program"}Diagnostics`, Diagnose>} Program
  * @typedef {{configFileName: string, program: Program}} Project
  * @typedef {(changes: {openProjects: string[]}) => {getProjects(): Project[]}} Open
- * @typedef {{options: {declaration?: boolean, composite?: boolean}, fileNames: string[]}} Config
+ * @typedef {{options: {declaration?: boolean, composite?: boolean} & import("./main.cjs").Options, fileNames: string[]}} Config
  * @typedef {{createSnapshot?: Open, updateSnapshot: Open, parseConfigFile(file: string): Config, close(): void}} API
  * @typedef {import("./disk.cjs").View} View
  */
@@ -64,9 +64,10 @@ async function native(requireThere, config) {
         ...program.getSemanticDiagnostics(),
         ...(options.declaration || options.composite ? program.getDeclarationDiagnostics() : []),
       ].filter(({ fileName }) => fileName && view.inProject(fileName) && (roots.has(fileName) || !view.builderOf(fileName)));
-      return [...program.getConfigFileParsingDiagnostics(), ...program.getProgramDiagnostics(), ...inSources]
+      const problems = [...program.getConfigFileParsingDiagnostics(), ...program.getProgramDiagnostics(), ...inSources]
         .filter(({ category }) => category === ERROR)
         .map((diagnostic) => describe(view, diagnostic));
+      return { problems, files: fileNames, options };
     } finally {
       api.close();
     }

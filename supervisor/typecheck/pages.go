@@ -1,0 +1,104 @@
+package typecheck
+
+import (
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"lintburn/supervisor/project"
+)
+
+// PageChecker is one call of the project's own checker for .vue, .svelte or .astro files: the
+// pages, which the compiler cannot read.
+type PageChecker struct {
+	*pageTool
+	Dir    string   // where it starts, from the project root
+	Config string   // its tsconfig, from the project root; empty if it has none
+	Files  []string // the scripts and pages that it starts from
+
+	root      string
+	bin       string // the folder of its programs, from Dir
+	extension string
+	manifest  []byte // the text of the package.json
+}
+
+// FindPageCheckers returns the installed checkers, for each tsconfig that leads to a page. files is
+// as for Find. It starts no process.
+func FindPageCheckers(root string, files []string) (checkers []*PageChecker) {
+	for _, extension := range slices.Sorted(maps.Keys(pageTools)) {
+		if slices.ContainsFunc(files, func(file string) bool { return path.Ext(file) == extension }) {
+			t := newTree(root, files)
+			t.pages = extension
+			checkers = append(checkers, t.pageCheckers()...)
+		}
+	}
+	return checkers
+}
+
+func (t *tree) pageCheckers() (checkers []*PageChecker) {
+	tool, configured := pageTools[t.pages], map[string]bool{}
+	add := func(dir, config string, files []string) {
+		configured[dir] = true
+		program := project.Above(t.abs(dir), "node_modules/.bin/"+tool.program)
+		if program == "" || project.Above(t.abs(dir), "node_modules/"+tool.npmPackage) == "" {
+			return
+		}
+		c := &PageChecker{pageTool: tool, Dir: dir, Config: config, Files: files, root: t.root, extension: t.pages}
+		c.bin, _ = filepath.Rel(t.abs(dir), filepath.Dir(program))
+		if strings.HasPrefix(c.bin, "..") && !isInstalled(t.abs(dir)) { // an example, below a project that has the tool
+			return
+		}
+		c.manifest, _ = os.ReadFile(t.abs(path.Join(dir, "package.json"))) // one without has no scripts
+		checkers = append(checkers, c)
+	}
+	isPage := func(file string) bool { return path.Ext(file) == t.pages }
+	pages := slices.DeleteFunc(slices.Clone(t.files), func(file string) bool { return !isPage(file) })
+	for _, c := range t.projects() {
+		if slices.ContainsFunc(c.roots, isPage) || tool.wrapsCompiler && t.reaches(c, setOf(pages)) {
+			add(t.workspaceOf(c.path), c.path, c.roots)
+		}
+	}
+	for _, page := range pages {
+		if dir := t.workspaceOf(page); !configured[dir] && !tool.wrapsCompiler {
+			add(dir, "", slices.DeleteFunc(slices.Clone(t.under(dir)), func(file string) bool { return !isScript(file) }))
+		}
+	}
+	return checkers
+}
+
+// isInstalled reports whether a package finds all that it depends on.
+func isInstalled(dir string) bool {
+	var lists struct{ Dependencies, DevDependencies map[string]string }
+	readJSON(filepath.Join(dir, "package.json"), &lists)
+	names := slices.AppendSeq(slices.Collect(maps.Keys(lists.Dependencies)), maps.Keys(lists.DevDependencies))
+	return !slices.ContainsFunc(names, func(name string) bool { return project.Above(dir, "node_modules/"+name) == "" })
+}
+
+var (
+	typedScript = regexp.MustCompile(`<script\b[^>]*\blang=["']?(?:tsx?|typescript)\b|(?m)^\s*//\s*@ts-check\b`)
+	noCheck     = regexp.MustCompile(`(?m)^\s*//\s*@ts-nocheck\b`)
+)
+
+// Covers returns those of the edited files whose types a run has checked, in a copy of the project at root.
+func (c *PageChecker) Covers(root string, run PageRun, edited []string) []string {
+	t := newTree(root, slices.Clone(edited))
+	t.pages = c.extension
+	// Read only now, since the run may have made the file that this one extends.
+	config := t.config(path.Join(c.Dir, "jsconfig.json"))
+	if c.Config != "" {
+		config = t.config(c.Config)
+	}
+	return slices.DeleteFunc(slices.Clone(edited), func(file string) bool {
+		read := slices.Contains(config.roots, file)
+		if c.wrapsCompiler {
+			read = run.read[file]
+		}
+		text, err := os.ReadFile(t.abs(file))
+		typed := c.alwaysTyped || config.checksJS() || typedScript.Match(text)
+		return err != nil || path.Ext(file) != c.extension || !read || !typed || noCheck.Match(text)
+	})
+}
