@@ -62,6 +62,7 @@ Exit 0: no finding remains. 1: findings remain. 2: lintburn could not do the job
 	f.StringSliceVar((*[]string)(&o.NoGuards), "no-guard", o.NoGuards, "turn off the guard of this `name`: "+strings.Join(guards.Names(), ", "))
 	complete(c, "no-guard", guards.Names()...)
 	f.BoolVar(&o.Unsafe, "unsafe", o.Unsafe, "also apply the linter's unsafe fixes, and fix risky rules")
+	f.BoolVar(&o.NoFormat, "no-format", o.NoFormat, "do not run the project's formatter")
 	a.lintFlags(c)
 
 	f.BoolVar(&o.Commit, "commit", o.Commit, "commit what lands, autofix apart from the agent's edits")

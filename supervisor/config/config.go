@@ -49,6 +49,11 @@ type Options struct {
 	MaxTokens int64    `toml:"max-tokens"`
 	MaxCost   float64  `toml:"max-cost"` // in US dollars
 
+	// LintScript and FormatScript are read in place of the root's scripts. With "", no package's script is.
+	LintScript   *string `toml:"lint-script"`
+	FormatScript *string `toml:"format-script"`
+	NoFormat     bool    `toml:"no-format"`
+
 	Unsafe     bool `toml:"unsafe"`
 	TypeAware  bool `toml:"type-aware"`
 	TypeCheck  bool `toml:"type-check"`
@@ -94,6 +99,9 @@ func Parse(text []byte) (Options, error) {
 	o := Defaults()
 	if !utf8.Valid(text) {
 		return o, fmt.Errorf("%s is not UTF-8; save it as UTF-8", Name)
+	}
+	if err := optionBelowTable(source.Plain(text)); err != nil {
+		return o, err
 	}
 	err := toml.NewDecoder(bytes.NewReader(source.Plain(text))).DisallowUnknownFields().Decode(&o)
 	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {

@@ -32,9 +32,12 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"timeout = 300":       "not a duration",
 		"shard = \"0/4\"":     "counted from 1",
 		"agent = \"gpt\"":     "agent must be",
-		"attempts = 0":        "at least 1",
-		"max-cost = nan":      "cannot be negative",
-		"\xff\xfej\x00o\x00":  "not UTF-8",
+		"[guidance]\nno-var = \"a\"\ncheck = \"b\"":  "line 3: the option check stands below [guidance]",
+		"[guidance]\nmax_cost = 4":                   "the option max_cost stands below [guidance]",
+		"[[linter]]\nname = \"a\"\nchecks = [\"b\"]": "the option checks stands below [linter]",
+		"attempts = 0":       "at least 1",
+		"max-cost = nan":     "cannot be negative",
+		"\xff\xfej\x00o\x00": "not UTF-8",
 	} {
 		if _, err := config.Parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

@@ -23,6 +23,7 @@ var sections = []struct {
 }{
 	{"Project", examineProject},
 	{"Workspaces", examineWorkspaces},
+	{"Scope", examineScope},
 	{"Versions", examineVersions},
 	{"Agents", examineAgents},
 	{"Hooks", examineHooks},
@@ -47,6 +48,7 @@ const (
 	Plugin       Cause = "plugin"
 	OtherFolder  Cause = "folder"
 	NotInstalled Cause = "not-installed"
+	OutOfScope   Cause = "scope"
 )
 
 // Item is one thing that was looked at. Its texts may come from the project or its tools.
@@ -85,6 +87,8 @@ type Request struct {
 type exam struct {
 	Request
 	files               []string // in scope
+	excluded            []string
+	scope               *linters.Scope
 	tools               *linters.Set
 	linters, formatters []linters.Batch
 }
@@ -99,8 +103,11 @@ func Examine(ctx context.Context, request Request) (*Report, error) {
 	if e.files, err = e.Project.Files(ctx); err != nil {
 		return nil, err
 	}
+	e.excluded = slices.DeleteFunc(slices.Clone(e.files), func(file string) bool { return !exclude.Match(file) })
 	e.files = slices.DeleteFunc(e.files, exclude.Match)
-	e.linters, e.formatters = linters.Batches(e.files, e.tools.LintersOf), linters.Batches(e.files, e.tools.FormattersOf)
+	e.scope = e.tools.Scope(ctx, e.files)
+	formatted := slices.DeleteFunc(slices.Clone(e.files), e.scope.Ignores)
+	e.linters, e.formatters = linters.Batches(e.scope.Files, e.tools.LintersOf), linters.Batches(formatted, e.tools.FormattersOf)
 
 	report := &Report{SchemaVersion: 1, Sections: make([]Section, len(sections))}
 	var all sync.WaitGroup

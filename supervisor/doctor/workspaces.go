@@ -50,9 +50,6 @@ func examineWorkspaces(ctx context.Context, e *exam) []Item {
 	items := sideBySide(trials, func(t trial) []Item { return t.run() })
 	items = distinct(items) // Biome fails alike as linter and as formatter
 
-	for _, note := range e.tools.VendoredConfigs() {
-		items = append(items, Item{Status: OK, Subject: "vendored", Fact: note})
-	}
 	if len(e.linters) == 0 {
 		items = append(items, Item{Status: Problem, Subject: "linter", Fact: "no lint configuration covers any file", Cause: NotInstalled,
 			Remedy: "Set one up, as with `npx oxlint --init`, or declare a linter in " + config.Name + "."})
@@ -84,7 +81,14 @@ func try(ctx context.Context, b linters.Batch, verb string, use func(files []str
 		item.Fact = tool + strings.TrimPrefix(item.Fact, b.Name)
 		return item
 	}
-	return Item{Status: OK, Subject: b.Config, Fact: fmt.Sprintf("%s loads it, and %s up to %s", tool, verb, output.Count(len(b.Files), "file"))}
+	item := Item{Status: OK, Subject: b.Config, Fact: fmt.Sprintf("%s loads it, and %s up to %s", tool, verb, output.Count(len(b.Files), "file"))}
+	if i := b.Invocation; i.Tool != "" {
+		item.Fact += ", as " + i.Origin + " does"
+		if chosen := slices.Concat(i.Flags, i.Paths); len(chosen) > 0 {
+			item.Fact += ": " + output.Command(chosen...)
+		}
+	}
+	return item
 }
 
 var (
@@ -124,7 +128,7 @@ func Setup(ctx context.Context, root string, batches []linters.Batch, options co
 // misplaced finds the settings by which a nested workspace's findings depend on the folder where
 // the linter is started. lintburn starts it in the workspace; a script or an editor may not.
 func misplaced(ctx context.Context, w *linters.Workspace, options config.Options) []Item {
-	if w.Dir == "." {
+	if w.Dir == "." || w.Invocation.Tool != "" {
 		return nil
 	}
 	inForce, stated, err := w.RootSettings(ctx)

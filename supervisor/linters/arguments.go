@@ -18,9 +18,3 @@ func (w *Workspace) arguments() []string {
 func hasFlag(args []string, name string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool { return arg == name || strings.HasPrefix(arg, name+"=") })
 }
-
-// configuring returns the workspace whose configuration a linter applies to a file.
-func (s *Set) configuring(file string, tool *Tool) *Workspace {
-	linters := s.LintersOf(file)
-	return linters[slices.IndexFunc(linters, func(w *Workspace) bool { return w.Tool == tool })]
-}

@@ -75,7 +75,7 @@ func (c *Configs) Verify(files []string) error {
 
 func (s *Set) configsIn(dir string) map[string][sha256.Size]byte {
 	names := s.list(dir)
-	var queue []string
+	queue := s.folder(dir).settings()
 	for _, tool := range slices.Concat(s.linters, s.formatters) {
 		section := tool.configAmong(filepath.Join(s.root, dir), names)
 		for _, name := range slices.Concat(tool.configs, tool.companions, []string{section, config.Name}) {
@@ -118,12 +118,30 @@ func buildsOn(file string, text []byte) []string {
 	return paths
 }
 
-// readConfig returns the text of the workspace's configuration, with all that it builds on.
+// readConfig returns the text of the workspace's configuration, with all that it builds on and
+// those below it that the tool is known to find.
 func (w *Workspace) readConfig() []byte {
+	dirs := []string{w.Dir, path.Dir(w.Config)}
+	for dir := range w.nested.Range {
+		dirs = append(dirs, dir.(string))
+	}
+	return w.textOf(dirs...)
+}
+
+// textOf joins the configuration of some folders. The names of a package's dependencies are no part of that.
+func (w *Workspace) textOf(dirs ...string) []byte {
+	files := map[string][sha256.Size]byte{}
+	for _, dir := range slices.Compact(dirs) {
+		if filepath.IsLocal(dir) {
+			maps.Copy(files, w.set.configsIn(dir))
+		}
+	}
 	var all []byte
-	for file := range w.set.configsIn(w.Dir) {
-		text, _ := os.ReadFile(filepath.Join(w.set.root, file)) // it was readable a moment ago
-		all = append(all, text...)
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		if path.Base(file) != "package.json" || file == w.Config {
+			text, _ := os.ReadFile(filepath.Join(w.set.root, file)) // it was readable a moment ago
+			all = append(all, text...)
+		}
 	}
 	return all
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"lintburn/supervisor/config"
+	"lintburn/supervisor/script"
 	"lintburn/supervisor/source"
 )
 
@@ -24,73 +25,80 @@ type Set struct {
 	root                string
 	options             config.Options
 	linters, formatters []*Tool
+	named               []string // the paths of the command line
 
-	mu         sync.Mutex
-	folders    map[string]*folder
-	passedOver []*Workspace
-	crashes    *sync.Map // the notes of Crashes, as keys; a mirror's tools share them
+	mu      sync.Mutex
+	folders map[string]*folder
+	crashes *sync.Map // the notes of Crashes, as keys; a mirror's tools share them
+	ignored *ignoredFolders
 }
 
-// folder is the tools that one folder configures.
-type folder struct{ linters, formatters []*Workspace }
+// folder is the tools that one folder configures, or that a script starts in it.
+type folder struct {
+	dir                 string
+	parent              *folder
+	names               []string
+	scripts             script.Scripts
+	members             func() script.Members
+	linters, formatters role
+	passedOver          []Gap
+}
+
+// role is a folder's linters, or its formatters.
+type role struct {
+	configured, started []*Workspace
+	unread              bool // its script may start others
+	delegates           bool // its script has the members run their own
+}
 
 // New returns the tools of the project at root. They are detected as files are asked about.
 func New(root string, options config.Options) *Set {
-	s := &Set{root: root, options: options, linters: builtinLinters, formatters: builtinFormatters, folders: map[string]*folder{}, crashes: new(sync.Map)}
+	s := &Set{root: root, options: options, linters: builtinLinters, formatters: builtinFormatters,
+		folders: map[string]*folder{}, crashes: new(sync.Map), ignored: &ignoredFolders{verdicts: map[question]bool{}}}
 	return s.withDeclared()
 }
 
-// LintersOf returns the workspaces that lint a file: those of the nearest folder that configures
-// any linter for its kind.
-func (s *Set) LintersOf(file string) []*Workspace {
-	return s.nearest(file, func(f *folder) []*Workspace { return f.linters })
-}
-
-// FormattersOf returns the workspace that formats a file, if the project has chosen one.
-func (s *Set) FormattersOf(file string) []*Workspace {
-	found := s.nearest(file, func(f *folder) []*Workspace { return f.formatters })
-	return found[:min(len(found), 1)]
-}
-
-func (s *Set) nearest(file string, among func(*folder) []*Workspace) []*Workspace {
-	var found, beside []*Workspace
-	for dir := file; dir != "."; {
-		dir = path.Dir(dir)
-		for _, w := range among(s.folder(dir)) {
-			switch {
-			case !w.handles(file):
-			case w.beside:
-				beside = append(slices.DeleteFunc(beside, func(inner *Workspace) bool { return inner.Tool == w.Tool }), w)
-			case found == nil || found[0].Dir == dir:
-				found = append(found, w)
-			}
-		}
-	}
-	return append(beside, found...)
+// In returns the tools of a copy of the project, for the same paths of the command line.
+func (s *Set) In(root string, options config.Options) *Set {
+	tools := New(root, options)
+	tools.named, tools.ignored = s.named, s.ignored
+	return tools
 }
 
 func (s *Set) folder(dir string) *folder {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	return s.load(dir)
+}
+
+func (s *Set) load(dir string) *folder {
 	if f, ok := s.folders[dir]; ok {
 		return f
 	}
-	names := s.list(dir)
-	configured := func(tools []*Tool) []*Workspace {
-		var found []*Workspace
+	f := &folder{dir: dir, names: s.list(dir)}
+	f.members = sync.OnceValue(func() script.Members { return script.MembersOf(s.root, dir) })
+	if dir != "." {
+		f.parent = s.load(path.Dir(dir))
+	}
+	configured := func(tools []*Tool, formats bool) (found []*Workspace) {
 		for _, tool := range tools {
-			if name := tool.configAmong(filepath.Join(s.root, dir), names); name != "" {
-				if w := newWorkspace(s, tool, dir, name); w.isVendored() {
-					s.passedOver = append(s.passedOver, w)
-				} else {
-					found = append(found, w)
-				}
+			if name := tool.configAmong(filepath.Join(s.root, dir), f.names); name != "" {
+				w := newWorkspace(s, tool, dir, name)
+				w.job = jobOf(tool, formats)
+				found = append(found, w)
 			}
 		}
-		return found
+		return slices.DeleteFunc(found, func(w *Workspace) bool { return f.passesOver(w, formats) })
 	}
-	s.folders[dir] = &folder{configured(s.linters), configured(s.formatters)}
-	return s.folders[dir]
+	f.linters.configured, f.formatters.configured = configured(s.linters, false), configured(s.formatters, true)
+	s.readScripts(f)
+	s.folders[dir] = f
+	return f
+}
+
+func (f *folder) has(name string) bool {
+	_, found := slices.BinarySearch(f.names, name)
+	return found
 }
 
 // list returns the names in a folder, sorted. A folder that is gone or closed configures nothing.

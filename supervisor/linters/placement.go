@@ -11,13 +11,15 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"lintburn/supervisor/script"
 )
 
 // Outer returns the nearest workspace of the same linter above this one, or nil.
 func (w *Workspace) Outer() *Workspace {
 	for dir := w.Dir; dir != "."; {
 		dir = path.Dir(dir)
-		for _, outer := range w.set.folder(dir).linters {
+		for _, outer := range w.set.folder(dir).linters.configured {
 			if outer.Tool == w.Tool {
 				return outer
 			}
@@ -72,6 +74,9 @@ func (w *Workspace) RootSettings(ctx context.Context) (inForce, stated []string,
 // where it stands. Its text is asked for only if that depends on it.
 func (s *Set) Configures(file string, text func() []byte) bool {
 	name := path.Base(file)
+	if slices.Contains(s.ScriptSettings(path.Dir(file)), file) || script.Declares(file, text) {
+		return true
+	}
 	return slices.ContainsFunc(s.linters, func(t *Tool) bool {
 		hasSection := t.sections[name]
 		return slices.Contains(t.configs, name) || slices.Contains(t.companions, name) || hasSection != nil && hasSection(text())

@@ -24,6 +24,13 @@ func (s *Set) Lint(ctx context.Context, files []string) (Result, error) {
 	var mu sync.Mutex
 	err := eachPooled(ctx, Batches(files, s.LintersOf), func(ctx context.Context, b Batch) error {
 		result, err := b.Lint(ctx)
+		// A clean result needs no question, which keeps the hook quick.
+		atStake := slices.DeleteFunc(slices.Clone(b.Files), func(file string) bool { return err == nil && len(result[file]) == 0 })
+		ignored := s.ignoredAbove(ctx, atStake)
+		if err != nil && len(ignored) == len(b.Files) {
+			return ctx.Err()
+		}
+		maps.DeleteFunc(result, func(file string, _ []findings.Finding) bool { return ignored[file] != nil })
 		mu.Lock()
 		defer mu.Unlock()
 		if err != nil && s.Excuse != nil && b.pool == nil && ctx.Err() == nil {
@@ -172,6 +179,9 @@ func (s *Set) Unformatted(ctx context.Context, files []string) (map[string]bool,
 		}
 		return nil
 	})
+	for file := range s.ignoredAbove(ctx, slices.Collect(maps.Keys(all))) {
+		delete(all, file)
+	}
 	return all, err
 }
 

@@ -16,8 +16,12 @@ import (
 // Survey is the first look that every command takes: the files that it is about, linted.
 type Survey struct {
 	project.Targets
+	Scope  *Scope
 	Result Result
-	Notes  []string // for the user: paths that they named and that are out of scope
+	Notes  []string // for the user: paths that they named, configurations and excludes that come to nothing
+
+	unnarrowed []string // Files, before since and shard
+	pathsOut   bool     // a note is about a path that the user named
 }
 
 // ownFlag matches the linters' flags that would change files behind the journal's back, or hide the report.
@@ -42,16 +46,23 @@ func (s *Set) Targets(ctx context.Context, p *project.Project, paths []string) (
 	for _, path := range targets.Ignored {
 		survey.Notes = append(survey.Notes, path+" is out of scope: it is empty, or git or `exclude` ignores it")
 	}
-	survey.Files = slices.DeleteFunc(survey.Files, func(file string) bool {
-		unhandled := s.LintersOf(file) == nil
-		if unhandled && targets.Named[file] {
-			survey.Notes = append(survey.Notes, file+" is out of scope: no linter is configured for it")
+	if len(paths) > 0 {
+		s.named = targets.Paths
+	}
+	if err := s.StraySettings(survey.Files); err != nil {
+		return nil, err
+	}
+	survey.Scope = s.Scope(ctx, survey.Files)
+	for _, file := range slices.Sorted(maps.Keys(targets.Named)) {
+		if why := survey.Scope.Why(file); why != "" {
+			survey.Notes = append(survey.Notes, file+" is out of scope: "+why)
 		}
-		return unhandled
-	})
-	survey.Notes = append(survey.Notes, s.VendoredConfigs()...)
+	}
+	survey.Files, survey.unnarrowed = slices.Clone(survey.Scope.Files), survey.Scope.Files
+	survey.pathsOut = len(survey.Notes) > 0
+	survey.Notes = slices.Concat(survey.Notes, IdleExcludes(p, s.options.Exclude, targets.Excluded), firstFew(survey.Scope.Unused))
 	if len(survey.Files) == 0 {
-		return nil, survey.nothing("found no configuration of " + s.names() + " that covers any file here")
+		return nil, survey.nothing(cmp.Or(survey.Scope.outside(), "found no configuration of "+s.names()+" that covers any file here"))
 	}
 
 	var changed map[string]bool
@@ -79,6 +90,7 @@ func (s *Set) Look(ctx context.Context, survey *Survey) (err error) {
 		_, wanted := slices.BinarySearch(survey.Files, file)
 		if _, linted := survey.Result[file]; wanted && !linted {
 			survey.Notes = append(survey.Notes, file+" is out of scope: the linter's configuration ignores it")
+			survey.pathsOut = true
 		}
 	}
 	if s.options.Since != "" || s.options.Shard.Count > 0 {
@@ -89,7 +101,10 @@ func (s *Set) Look(ctx context.Context, survey *Survey) (err error) {
 	} else if len(survey.Result) == 0 {
 		return survey.nothing("the linter's configuration ignores every file here")
 	}
-	return s.CheckRules(ctx, slices.Concat(s.options.Rules, s.options.ExcludeRules), survey.Result)
+	if err := s.CheckRules(ctx, slices.Concat(s.options.Rules, s.options.ExcludeRules), survey.Result); err != nil {
+		return err
+	}
+	return s.checkRulesOn(ctx, survey)
 }
 
 // Survey is Targets and then Look.
@@ -105,7 +120,11 @@ func (s *Set) Survey(ctx context.Context, p *project.Project, paths []string) (*
 var ErrNothing = errors.New("nothing to lint")
 
 func (survey *Survey) nothing(otherwise string) error {
-	return fmt.Errorf("%w: %s", ErrNothing, cmp.Or(strings.Join(survey.Notes, "; "), otherwise))
+	reasons := survey.Notes
+	if !survey.pathsOut {
+		reasons = append([]string{otherwise}, reasons...)
+	}
+	return fmt.Errorf("%w: %s", ErrNothing, strings.Join(reasons, "; "))
 }
 
 func (s *Set) names() string {

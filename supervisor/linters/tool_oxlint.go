@@ -136,7 +136,7 @@ var oxlintAnchored = regexp.MustCompile(`"(?:options|jsPlugins|rootDir)"`)
 
 // oxlintPortable holds for configurations that are plain data, here and in every folder above.
 func oxlintPortable(w *Workspace) bool {
-	if o := w.set.options; o.TypeAware || o.TypeCheck || len(o.LinterArgs) > 0 || w.Above(".eslintignore") != "" {
+	if o := w.set.options; o.TypeAware || o.TypeCheck || len(o.LinterArgs) > 0 || path.Dir(w.Config) != w.Dir || w.Above(".eslintignore") != "" {
 		return false
 	}
 	for ; w != nil; w = w.Outer() {

@@ -26,12 +26,17 @@ type Workspace struct {
 	Invocation script.Invocation
 
 	set        *Set
+	job        script.Job // empty for a tool that no script is read for
+	nested     sync.Map   // the folders below whose configurations the tool finds by itself, as keys
 	program    func() ([]string, error)
 	portable   func() bool
 	configText func() []byte
 	linter     linter
 	formatter  formatter
 	worksOn    sync.Map // the extensions of the files that the tool has got through, as keys
+
+	startedOnce sync.Once
+	started     bool // a script applies this configuration
 }
 
 func newWorkspace(s *Set, tool *Tool, dir, config string) *Workspace {
@@ -43,15 +48,24 @@ func newWorkspace(s *Set, tool *Tool, dir, config string) *Workspace {
 		return w.npmProgram()
 	})
 	w.configText = sync.OnceValue(w.readConfig)
-	w.portable = sync.OnceValue(func() bool { return tool.portable != nil && tool.portable(w) })
-	if tool.linter != nil {
-		w.linter = tool.linter(w)
+	w.portable = sync.OnceValue(func() bool { return tool.portable != nil && len(w.Invocation.Arguments()) == 0 && tool.portable(w) })
+	return w.startedBy(script.Invocation{})
+}
+
+// startedBy makes the tool's adapters, for this way of starting it.
+func (w *Workspace) startedBy(invocation script.Invocation) *Workspace {
+	w.Invocation = invocation
+	if w.Tool.linter != nil {
+		w.linter = w.Tool.linter(w)
 	}
-	if tool.formatter != nil {
-		w.formatter = tool.formatter(w)
+	if w.Tool.formatter != nil {
+		w.formatter = w.Tool.formatter(w)
 	}
 	return w
 }
+
+// is reports whether the workspace's tool is the built-in one of this name.
+func (w *Workspace) is(name string) bool { return w.Name == name && !w.beside }
 
 // abs returns the absolute path of a file of the workspace.
 func (w *Workspace) abs(file string) string { return filepath.Join(w.set.root, w.Dir, file) }

@@ -14,7 +14,7 @@ import (
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/linters"
 	"lintburn/supervisor/project"
-	"lintburn/supervisor/source"
+	"lintburn/supervisor/script"
 )
 
 // configDiff is how the lint configuration of a commit differs from today's.
@@ -69,10 +69,11 @@ func (p *planner) configDiff(ctx context.Context, commit string, changed map[str
 		d.options, d.folders["."], d.files[config.Name] = options, true, then.read(config.Name)
 	}
 	for dir, names := range p.neighbours(changed) {
+		names = append(names, p.tools.ScriptSettings(dir)...)
 		old := then.configuration(names)
 		maps.Copy(d.kept, old)
 		for _, file := range slices.Concat(slices.Collect(maps.Keys(old)), slices.Collect(maps.Keys(now.configuration(names)))) {
-			if a, b := then.read(file), now.read(file); changed[file] && ((a == nil) != (b == nil) || !bytes.Equal(source.Plain(a), source.Plain(b))) {
+			if a, b := then.read(file), now.read(file); changed[file] && ((a == nil) != (b == nil) || !bytes.Equal(script.Essence(file, a), script.Essence(file, b))) {
 				d.folders[dir], d.files[file] = true, a
 			}
 		}
@@ -89,7 +90,7 @@ func (p *planner) optionsFrom(thenText, nowText []byte) (_ config.Options, diffe
 	if unreadable != nil {
 		return o, false
 	}
-	o.Linters = then.Linters
+	o.Linters, o.LintScript = then.Linters, then.LintScript
 	if o.TypeAware == now.TypeAware {
 		o.TypeAware = then.TypeAware
 	}

@@ -41,11 +41,12 @@ type Plan struct {
 	Since          *Since         `json:"since"` // nil without a commit to compare with
 	Origin         Origin         `json:"origin"`
 	Effort         Effort         `json:"effort"`
-	Rules          []Rule         `json:"rules"`      // most findings first
-	Workspaces     []Workspace    `json:"workspaces"` // likewise
-	Setup          []doctor.Item  `json:"setup"`      // what is wrong with it
-	Baseline       *Baseline      `json:"baseline"`   // nil without one
-	Estimate       *Estimate      `json:"estimate"`   // nil without a recorded run of an agent
+	Rules          []Rule         `json:"rules"`       // most findings first
+	Workspaces     []Workspace    `json:"workspaces"`  // likewise
+	Setup          []doctor.Item  `json:"setup"`       // what is wrong with it
+	PassedOver     []linters.Gap  `json:"passed_over"` // source folders that nothing lints, submodules, and configurations not used
+	Baseline       *Baseline      `json:"baseline"`    // nil without one
+	Estimate       *Estimate      `json:"estimate"`    // nil without a recorded run of an agent
 	Recommendation Recommendation `json:"recommendation"`
 	Notes          []string       `json:"notes,omitempty"`
 }
@@ -152,6 +153,7 @@ func Make(ctx context.Context, request Request) (*Plan, error) {
 	}
 	p.plan.Setup, p.plan.Since = append(p.plan.Setup, doubts...), p.past.since
 	p.plan.Notes = slices.Concat(p.past.notes, p.survey.Notes)
+	p.plan.PassedOver = append([]linters.Gap{}, p.survey.Scope.Gaps(p.ignored)...)
 	if debt != nil {
 		verdict := debt.Check(ctx, p.survey.Result, p.Options.Selection())
 		p.plan.Baseline = &Baseline{verdict.Accepted, len(verdict.New)}
@@ -167,6 +169,12 @@ func (p *planner) look(ctx context.Context) error {
 		return nil // that nothing was linted, or that no linter knows a rule, may be for that reason
 	}
 	return err
+}
+
+// ignored reports whether a file's linter worked, and left it out.
+func (p *planner) ignored(file string) bool {
+	_, linted := p.survey.Result[file]
+	return !linted && !slices.ContainsFunc(p.tools.LintersOf(file), func(w *linters.Workspace) bool { return p.failed[w] != nil })
 }
 
 // count shares out each selected finding by rule, workspace, origin and effort.

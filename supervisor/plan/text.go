@@ -42,14 +42,15 @@ func (p *Plan) WriteText(w io.Writer) error {
 			workspaces = append(workspaces, bar{space.Dir + " (" + space.Linter + ")", space.Found})
 		}
 	}
-	room := screenHeight - len(top) - len(bottom) - 2 // empty lines
+	passedOver := t.passedOver()
+	room := screenHeight - len(top) - len(bottom) - len(passedOver) - 2 // empty lines
 	setup := t.setup(func(text string) string { return ansi.Wrap(text, screenWidth-titleWidth, "") })
 	if room-len(setup) < min(len(rules)+len(workspaces), leastBars) {
 		setup = t.setup(func(text string) string { return ansi.Truncate(text, screenWidth-titleWidth, "…") })
 	}
 	room -= len(setup)
 	byWorkspace := t.bars("workspace", workspaces, min(max(room/3, 2), mostListed+1))
-	charts := slices.Concat(t.bars("rule", rules, max(room-len(byWorkspace), 2)), byWorkspace, setup)
+	charts := slices.Concat(t.bars("rule", rules, max(room-len(byWorkspace), 2)), byWorkspace, setup, passedOver)
 	if len(charts) > 0 {
 		top = append(top, "")
 	}
@@ -160,6 +161,26 @@ func (t page) setup(fit func(string) string) []string {
 		for line := range strings.SplitSeq(fit(output.Line(item.Subject+": "+item.Fact)), "\n") {
 			lines, title = append(lines, pad(title, titleWidth)+line), ""
 		}
+	}
+	return lines
+}
+
+// passedOver names as many as fit on two lines.
+func (t page) passedOver() []string {
+	var lines []string
+	for shown := len(t.PassedOver); shown > 0 && (lines == nil || len(lines) > 2); shown = min(shown-1, screenWidth) {
+		var names []string
+		for _, gap := range t.PassedOver[:shown] {
+			names = append(names, output.Line(gap.Path))
+		}
+		if more := len(t.PassedOver) - shown; more > 0 {
+			names = append(names, output.Number(more)+" more")
+		}
+		lines = strings.Split(ansi.Wrap(strings.Join(names, ", ")+" (`lintburn doctor` says why)", screenWidth-titleWidth, ""), "\n")
+	}
+	title := t.Yellow("Passed over")
+	for i := range lines {
+		lines[i], title = pad(title, titleWidth)+lines[i], ""
 	}
 	return lines
 }

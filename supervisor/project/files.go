@@ -76,7 +76,10 @@ type Targets struct {
 	Files   []string        // those at or below the given paths
 	Named   map[string]bool // the paths that named a file
 	Folders bool            // whether any path named a folder
-	Ignored []string        // given paths that git or `exclude` puts out of scope
+	// Excluded is the files that only `exclude` keeps out of All.
+	Excluded []string
+	Paths    []string // the given ones, relative to the root
+	Ignored  []string // given paths that git or `exclude` puts out of scope
 }
 
 // Targets resolves the paths that the user gave; none means the current folder.
@@ -88,7 +91,14 @@ func (p *Project) Targets(ctx context.Context, paths []string, exclude Patterns)
 	if err != nil {
 		return Targets{}, err
 	}
-	t := Targets{All: slices.DeleteFunc(all, exclude.Match), Named: map[string]bool{}}
+	t := Targets{Named: map[string]bool{}}
+	for _, file := range all {
+		if exclude.Match(file) {
+			t.Excluded = append(t.Excluded, file)
+		} else {
+			t.All = append(t.All, file)
+		}
+	}
 	for _, given := range paths {
 		rel, err := p.Rel(given)
 		if err != nil {
@@ -105,7 +115,7 @@ func (p *Project) Targets(ctx context.Context, paths []string, exclude Patterns)
 		default:
 			t.Named[rel] = true
 		}
-		t.Files = append(t.Files, found...)
+		t.Files, t.Paths = append(t.Files, found...), append(t.Paths, rel)
 	}
 	slices.Sort(t.Files)
 	t.Files = slices.Compact(t.Files)

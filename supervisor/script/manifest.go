@@ -5,6 +5,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -84,9 +85,13 @@ func (m Members) haveScript(root, name string) bool {
 	return false
 }
 
-// Declares reports whether a file says what the project's lint covers, through its scripts or its members.
-func Declares(file string) bool {
-	return path.Base(file) == manifestName || path.Base(file) == pnpmName
+// mention matches a package.json that may bear on what is linted.
+var mention = regexp.MustCompile(`lint|biome|ultracite|\bxo\b|standard|ruff|"workspaces"`)
+
+// Declares reports whether a file may say what the project's lint covers, through its scripts or its
+// members. Its text is asked for only if that depends on it.
+func Declares(file string, text func() []byte) bool {
+	return path.Base(file) == pnpmName || path.Base(file) == manifestName && mention.Match(Essence(file, text()))
 }
 
 // Essence returns the text of a file without what cannot bear on a lint: for a package.json, its

@@ -13,7 +13,7 @@ import (
 	"lintburn/supervisor/hooks"
 	"lintburn/supervisor/linters"
 	"lintburn/supervisor/project"
-	"lintburn/supervisor/source"
+	"lintburn/supervisor/script"
 )
 
 const gitExcludes = ".git/info/exclude"
@@ -122,7 +122,7 @@ func (r *review) asAtStart(ctx context.Context, suspects, files []string) (*revi
 	configs := r.tools.Configs(files)
 	suspects = slices.DeleteFunc(slices.Clone(suspects), func(file string) bool {
 		// A file that is gone, or has lost its section, no longer shows that it was a setting.
-		return !r.isSetting(file) && !configs.Has(file) && path.Base(file) != "pyproject.toml"
+		return !r.isSetting(file) && !configs.Has(file) && path.Base(file) != "pyproject.toml" && path.Base(file) != "package.json"
 	})
 	earlier, err := r.earlierTexts(ctx, suspects)
 	if err != nil {
@@ -135,7 +135,9 @@ func (r *review) asAtStart(ctx context.Context, suspects, files []string) (*revi
 	then.configs, then.settings = configs, map[string][]byte{}
 	for _, file := range suspects {
 		now, versions := r.read(file), earlier[file]
-		same := func(text []byte) bool { return now != nil && bytes.Equal(source.Plain(text), source.Plain(now)) }
+		same := func(text []byte) bool {
+			return now != nil && bytes.Equal(script.Essence(file, text), script.Essence(file, now))
+		}
 		switch {
 		case slices.ContainsFunc(versions, same):
 		case len(versions) > 0:
