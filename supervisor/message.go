@@ -45,11 +45,12 @@ func commitMessage(j *job, style convention.Style, files []*file, suite *checks.
 	case 1:
 		summaries = slices.Insert(summaries, 0, verb+" "+output.Count(gain, output.Line(rules[0])+" finding")+where)
 	}
-	body := fmt.Sprintf("Edited by %s.\nVerified by %s.\n", how, output.Line(output.Checks(checked)))
+	var body strings.Builder
+	fmt.Fprintf(&body, "Edited by %s.\nVerified by %s.\n", how, output.Line(output.Checks(checked)))
 	for _, rule := range rules {
-		body += fmt.Sprintf("\n- %s: %d", output.Line(rule), counts[rule])
+		fmt.Fprintf(&body, "\n- %s: %d", output.Line(rule), counts[rule])
 	}
 	// Masked before it is wrapped, which could part a secret.
-	message := convention.Message{Summaries: summaries, Body: secrets.Known.Redact(body), Trailers: []string{"Lintburn-Run: " + record.Short(j.id)}}
+	message := convention.Message{Summaries: summaries, Body: secrets.Known.Redact(body.String()), Trailers: []string{"Lintburn-Run: " + record.Short(j.id)}}
 	return secrets.Known.Redact(style.Write(message))
 }

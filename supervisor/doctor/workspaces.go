@@ -49,6 +49,7 @@ func examineWorkspaces(ctx context.Context, e *exam) []Item {
 	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(a.dir, b.dir) })
 	items := sideBySide(trials, func(t trial) []Item { return t.run() })
 	items = distinct(items) // Biome fails alike as linter and as formatter
+	items = append(items, e.pageCheckers()...)
 
 	if len(e.linters) == 0 {
 		items = append(items, Item{Status: Problem, Subject: "linter", Fact: "no lint configuration covers any file", Cause: NotInstalled,

@@ -29,14 +29,31 @@ type PageChecker struct {
 // FindPageCheckers returns the installed checkers, for each tsconfig that leads to a page. files is
 // as for Find. It starts no process.
 func FindPageCheckers(root string, files []string) (checkers []*PageChecker) {
-	for _, extension := range slices.Sorted(maps.Keys(pageTools)) {
-		if slices.ContainsFunc(files, func(file string) bool { return path.Ext(file) == extension }) {
-			t := newTree(root, files)
-			t.pages = extension
-			checkers = append(checkers, t.pageCheckers()...)
-		}
+	for _, extension := range pageExtensions(files) {
+		t := newTree(root, files)
+		t.pages = extension
+		checkers = append(checkers, t.pageCheckers()...)
 	}
 	return checkers
+}
+
+// PageKind is a kind of page, with the npm package that checks it.
+type PageKind struct{ Extension, Package string }
+
+// WithoutChecker returns the kinds of page among the files that none of the checkers is for.
+func WithoutChecker(files []string, checkers []*PageChecker) (kinds []PageKind) {
+	for _, extension := range pageExtensions(files) {
+		if !slices.ContainsFunc(checkers, func(c *PageChecker) bool { return c.extension == extension }) {
+			kinds = append(kinds, PageKind{extension, pageTools[extension].npmPackage})
+		}
+	}
+	return kinds
+}
+
+func pageExtensions(files []string) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(pageTools)), func(extension string) bool {
+		return !slices.ContainsFunc(files, func(file string) bool { return path.Ext(file) == extension })
+	})
 }
 
 func (t *tree) pageCheckers() (checkers []*PageChecker) {
