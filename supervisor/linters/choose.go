@@ -154,7 +154,7 @@ func (w *Workspace) reads(other *Workspace) bool {
 	case w.Config == other.Config:
 		return true
 	}
-	return w.findsNested()
+	return w.findsNested() && (!w.is("eslint") || w.isFlat() == other.isFlat())
 }
 
 // configuring returns the workspace whose configuration a linter applies to a file.

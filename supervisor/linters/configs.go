@@ -13,6 +13,7 @@ import (
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/rules"
+	"lintburn/supervisor/script"
 	"lintburn/supervisor/source"
 )
 
@@ -91,7 +92,7 @@ func (s *Set) configsIn(dir string) map[string][sha256.Size]byte {
 			continue
 		}
 		if text, err := os.ReadFile(filepath.Join(s.root, file)); err == nil {
-			sums[file] = sha256.Sum256(text)
+			sums[file] = sha256.Sum256(script.Essence(file, text))
 			queue = append(queue, buildsOn(file, text)...)
 		}
 	}

@@ -26,7 +26,7 @@ func (w *Workspace) askESLint(ctx context.Context, question string, paths []stri
 		IgnorePatterns []string `json:"ignorePatterns"`
 		IgnorePath     string   `json:"ignorePath"`
 	}{Question: question, Paths: paths, Flat: w.isFlat(), IgnorePatterns: []string{}}
-	if question == "ignored" && request.Flat || w.Invocation.Config != "" {
+	if question == "ignored" || w.Invocation.Config != "" {
 		request.Config = filepath.Join(w.set.root, w.Config)
 	}
 	for _, flag := range w.Invocation.Flags {

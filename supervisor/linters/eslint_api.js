@@ -23,15 +23,14 @@ async function answer() {
   const ESLint = api.loadESLint
     ? await api.loadESLint({ useFlatConfig: flat })
     : flat ? require("eslint/use-at-your-own-risk").FlatESLint : api.ESLint;
-  const options = config && !config.endsWith("package.json") ? { overrideConfigFile: config } : {};
+  const options = config ? { overrideConfigFile: config } : {};
   const found = new Set();
   if (question === "ignored") {
     const eslint = new ESLint(flat
       ? { ...options, ignorePatterns, overrideConfig: { files: [`**/${probe}`] } }
-      : { overrideConfig: { ignorePatterns }, ...(ignorePath && { ignorePath }), ...options });
+      : { ...options, overrideConfig: { ignorePatterns }, useEslintrc: false, ...(ignorePath && { ignorePath }) });
     for (const folder of paths) {
-      // A cascading configuration judges a folder by the files above it, so it is asked about the folder itself.
-      if (await eslint.isPathIgnored(flat ? `${folder}/${probe}` : `${folder}/`)) found.add(folder);
+      if (await eslint.isPathIgnored(`${folder}/${probe}`)) found.add(folder);
     }
     return [...found];
   }

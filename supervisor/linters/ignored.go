@@ -128,6 +128,8 @@ func (w *Workspace) ask(ctx context.Context, nests []nest) func(nest) bool {
 		return func(n nest) bool { return linter.ignoresFolder(ctx, n) }
 	case *biome:
 		return func(n nest) bool { return linter.ignoresFolder(ctx, n) }
+	case stylelint:
+		return func(n nest) bool { return w.listsIn(".stylelintignore", n) }
 	case ruff:
 		out, err := linter.check(ctx, []string{""}, "--show-files")
 		return func(n nest) bool { return err == nil && !bytes.Contains(out.Stdout, []byte(w.abs(w.local(n.dir))+"/")) }
@@ -145,13 +147,17 @@ func (w *Workspace) ask(ctx context.Context, nests []nest) func(nest) bool {
 
 // Oxlint enters a folder with a configuration for it whatever ignorePatterns says above.
 func (o *oxlint) ignoresFolder(ctx context.Context, n nest) bool {
-	dir := o.local(n.dir) + "/file"
 	if n.configures(o.Tool) {
-		text, _ := os.ReadFile(o.abs(".eslintignore")) // most projects have none
-		return project.IgnoreFile(".", text).Match(dir)
+		return o.listsIn(".eslintignore", n)
 	}
 	settings, err := o.readSettings(ctx)
-	return err == nil && settings.ignored.Match(dir)
+	return err == nil && settings.ignored.Match(o.local(n.dir)+"/file")
+}
+
+// listsIn reports whether the workspace's ignore file of this name covers all of a folder.
+func (w *Workspace) listsIn(name string, n nest) bool {
+	text, _ := os.ReadFile(w.abs(name)) // most projects have none
+	return project.IgnoreFile(".", text).Match(w.local(n.dir) + "/file")
 }
 
 // Biome passes over the files of an ignored folder even when they are named.

@@ -3,6 +3,7 @@ package linters
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -87,7 +88,6 @@ func (o *oxlint) rulesOn(ctx context.Context, files []string) (on []string, err 
 				Rules   rules
 				Plugins []string
 			}
-			JSPlugins json.RawMessage
 		}
 		if err := owner.printed(ctx, &printed, "{\n", owner.linter.(*oxlint).args("--print-config")...); err != nil {
 			return nil, err
@@ -115,14 +115,14 @@ func (o *oxlint) rulesOn(ctx context.Context, files []string) (on []string, err 
 }
 
 var (
-	errUnsure = fmt.Errorf("the linter does not say which rules are on")
+	errUnsure = errors.New("the linter does not say which rules are on")
 	isOff     = regexp.MustCompile(`^[\s\[]*(?:["'](?:allow|off)["']|0\b|null\b|\{\s*"level"\s*:\s*"off")`)
-	key       = regexp.MustCompile(`["']([\w@/-]+)["']\s*:`)
+	quotedKey = regexp.MustCompile(`["']([\w@/-]+)["']\s*:`)
 )
 
 // mentioned returns the keys of a configuration whose value does not turn them off.
 func mentioned(text []byte) (names []string) {
-	for _, at := range key.FindAllSubmatchIndex(text, -1) {
+	for _, at := range quotedKey.FindAllSubmatchIndex(text, -1) {
 		if !isOff.Match(text[at[1]:]) {
 			names = append(names, string(text[at[2]:at[3]]))
 		}
@@ -138,7 +138,10 @@ var (
 
 func (b *biome) rulesOn(ctx context.Context) ([]string, error) {
 	text := b.configText()
-	if len(b.arguments()) > 0 || biomeUnlisted.Match(text) || len(slices.Collect(func(yield func(any) bool) { b.nested.Range(func(dir, _ any) bool { return yield(dir) }) })) > 0 {
+	for range b.nested.Range { // the list is that of the outermost configuration
+		return nil, errUnsure
+	}
+	if len(b.arguments()) > 0 || biomeUnlisted.Match(text) {
 		return nil, errUnsure
 	}
 	out, err := b.capture(ctx, []string{"rage", "--linter"}, nil)

@@ -44,6 +44,7 @@ func TestScriptsChooseTheTools(t *testing.T) {
 				"demo/package.json": `{"scripts": {"lint": "eslint ."}, "devDependencies": {"absent": "1"}}`},
 			texts{"demo/a.js": "|"},
 		},
+		"next lint":        {texts{"package.json": scripts(`"lint": "next lint --dir app"`), "eslint.config.js": ""}, texts{"app/a.js": "eslint@. |", "lib/a.js": "|"}},
 		"Yarn's files":     {texts{"eslint.config.js": ""}, texts{".yarn/releases/yarn.cjs": "|", ".pnp.cjs": "|"}},
 		"biome check":      {texts{"package.json": scripts(`"check": "ultracite check"`), "biome.json": "{}", ".prettierrc": ""}, texts{"a.js": "biome@. | biome@."}},
 		"biome lint alone": {texts{"package.json": scripts(`"lint": "biome lint"`), "biome.json": "{}"}, texts{"a.js": "biome@. |"}},

@@ -51,11 +51,15 @@ func (s *Set) start(f *folder, formats bool, of func(script.Scripts) []script.In
 	}
 	for _, i := range invocations {
 		for _, i := range f.unwrap(i) {
-			at := slices.IndexFunc(tools, func(t *Tool) bool { return t.Name == i.Tool && !t.beside })
+			name := i.Tool
+			if name == "next" { // `next lint` is ESLint on some folders
+				name = "eslint"
+			}
+			at := slices.IndexFunc(tools, func(t *Tool) bool { return t.Name == name && !t.beside })
 			if at < 0 {
 				continue
 			}
-			file := cmp.Or(i.Config, f.configOf(i.Tool, among), manifestOf(i))
+			file := cmp.Or(i.Config, f.configOf(name, among), manifestOf(i))
 			w := newWorkspace(s, tools[at], f.dir, "").startedBy(i)
 			w.Config, w.job = file, jobOf(w.Tool, formats)
 			if !f.passesOver(w, formats) && (!formats || !w.is("biome") || !biomeFormatter(w).isOff()) {

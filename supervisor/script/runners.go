@@ -154,7 +154,7 @@ func (r *reader) packageManager(at place, manager string, args []word) {
 }
 
 func (r *reader) matching(at place, matches func(name string) bool, args []word) {
-	for _, name := range slices.Sorted(maps.Keys(readManifest(r.root, at.dir).Scripts)) {
+	for _, name := range slices.Sorted(maps.Keys(r.scriptsOf(at.dir))) {
 		if matches(name) {
 			r.script(at, name, args)
 		}

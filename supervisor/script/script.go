@@ -74,8 +74,9 @@ func Read(root, dir string, overrides Overrides) Scripts {
 	if len(m.Scripts)+len(overrides) == 0 {
 		return Scripts{}
 	}
+	known := map[string]map[string]string{dir: m.Scripts}
 	read := func(name string) *reader {
-		r := &reader{root: root, origin: fmt.Sprintf("the %q script of %s", name, path.Join(dir, manifestName))}
+		r := &reader{root: root, known: known, origin: fmt.Sprintf("the %q script of %s", name, path.Join(dir, manifestName))}
 		if line, overridden := overrides[name]; overridden {
 			r.origin = name + "-script of lintburn.toml"
 			r.line(place{dir: dir}, line, nil)

@@ -14,6 +14,7 @@ import (
 // reader follows one script through all that it calls.
 type reader struct {
 	root, origin string
+	known        map[string]map[string]string // the scripts of each folder that has been read
 
 	found     []Invocation
 	delegates bool
@@ -41,9 +42,16 @@ func (r *reader) cannotRead(what string) {
 	r.unread = cmp.Or(r.unread, fmt.Sprintf("%s %s", r.origin, what))
 }
 
+func (r *reader) scriptsOf(dir string) map[string]string {
+	if _, read := r.known[dir]; !read {
+		r.known[dir] = readManifest(r.root, dir).Scripts
+	}
+	return r.known[dir]
+}
+
 // script follows a script with its pre and post scripts, and reports whether there is one of that name.
 func (r *reader) script(at place, name string, args []word) bool {
-	scripts := readManifest(r.root, at.dir).Scripts
+	scripts := r.scriptsOf(at.dir)
 	line, found := scripts[name]
 	if found {
 		at.manifests = union(at.manifests, []string{path.Join(at.dir, manifestName)})

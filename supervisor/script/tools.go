@@ -68,10 +68,10 @@ var tools = map[string]usage{
 			"--report-needless-disables,--rd --report-invalid-scope-disables,--risd --report-descriptionless-disables,--rdd",
 		"--formatter,-f= --custom-formatter= --output-file,-o= --max-warnings,--mw= --cache-*="},
 	"prettier": {formats, []string{"--config"},
-		"--ignore-path= --plugin= --parser= --no-config --no-editorconfig --config-precedence= --require-pragma --arrow-parens= --bracket-same-line " +
+		"--ignore-path= --plugin= --plugin-search-dir= --parser= --no-config --no-editorconfig --config-precedence= --require-pragma --arrow-parens= --bracket-same-line " +
 			"--no-bracket-spacing --end-of-line= --jsx-single-quote --object-wrap= --print-width= --prose-wrap= --quote-props= --no-semi --single-* " +
 			"--tab-width= --trailing-comma= --use-tabs --vue-indent-script-and-style --html-whitespace-sensitivity= --embedded-language-formatting=",
-		"--log-level= --loglevel= --cache-*= --plugin-search-dir="},
+		"--log-level= --loglevel= --cache-*="},
 	"oxfmt": {formats, dashC, "--ignore-path= --disable-nested-config", "--threads="},
 	"ruff": {map[string][]Job{"check": {LintPython}, "format": {FormatPython}}, []string{"--config"},
 		"--select= --ignore= --extend-select= --exclude= --extend-exclude= --per-file-ignores= --line-length= --target-version= --preview --isolated",
