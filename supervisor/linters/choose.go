@@ -101,7 +101,12 @@ func (s *Set) choose(file string, among func(*folder) *role, named []string) (c 
 	a := s.surroundings(file, among, named)
 	c.chosen = a.beside
 	for _, d := range a.scripts {
-		if d.covers {
+		// Of `eslint . && eslint -c ts.json --ext .ts .`, the second is the one for a .ts file.
+		fitsBetter := func(other decider) bool {
+			return other.covers && other.Tool == d.Tool && other.Dir == d.Dir && other.Workspace != d.Workspace &&
+				other.Invocation.SinglesOut(file) && !d.Invocation.SinglesOut(file)
+		}
+		if d.covers && !slices.ContainsFunc(a.scripts, fitsBetter) {
 			c.add(d.Workspace)
 		}
 	}

@@ -131,3 +131,12 @@ func TestRuleThatIsOff(t *testing.T) {
 		})
 	}
 }
+
+func TestEachFileGetsTheStartThatIsMeantForIt(t *testing.T) {
+	s := installed(t, texts{"package.json": scripts(`"lint": "eslint . && eslint -c ts.js --ext .ts ."`), "eslint.config.js": ""})
+	for file, want := range (texts{"a.js": "eslint.config.js", "a.ts": "ts.js"}) {
+		if got := s.LintersOf(file); len(got) != 1 || got[0].Config != want {
+			t.Errorf("%s is not linted under %s alone", file, want)
+		}
+	}
+}

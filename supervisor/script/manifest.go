@@ -2,6 +2,7 @@ package script
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path"
 	"path/filepath"
@@ -65,25 +66,21 @@ func (m Members) Has(dir string) bool {
 	return matches(false) && !matches(true)
 }
 
-// haveScript reports whether any member has a script of this name.
-func (m Members) haveScript(root, name string) bool {
-	found := false
-	for _, glob := range m {
+// any reports whether something holds for the folder of any member.
+func (m Members) any(root string, holds func(dir string) bool) bool {
+	return slices.ContainsFunc(m, func(glob string) bool {
 		// "**" would lead through every node_modules. Few members lie deeper than this.
 		glob = strings.ReplaceAll(glob, "**", "{*,*/*}")
-		_ = doublestar.GlobWalk(os.DirFS(root), glob+"/"+manifestName, func(file string, _ os.DirEntry) error {
-			if _, has := readManifest(root, path.Dir(file)).Scripts[name]; has {
-				found = true
-				return os.ErrExist // ends the walk
+		return errors.Is(doublestar.GlobWalk(os.DirFS(root), glob+"/"+manifestName, func(file string, _ os.DirEntry) error {
+			if holds(path.Dir(file)) {
+				return errFound
 			}
 			return nil
-		})
-		if found {
-			return true
-		}
-	}
-	return false
+		}), errFound)
+	})
 }
+
+var errFound = errors.New("found")
 
 // mention matches a package.json that may bear on what is linted.
 var mention = regexp.MustCompile(`lint|biome|ultracite|\bxo\b|standard|ruff|"workspaces"`)

@@ -219,14 +219,22 @@ func (r *reader) tasks(at place, runner string, args []word) {
 	}
 }
 
-// delegate notes that members run a script of one of these names. Each member's scripts are read where it stands.
+// delegate notes that members start tools from a script of one of these names. Each member's scripts are read where it stands.
 func (r *reader) delegate(at place, runner string, names []string) {
-	members := MembersOf(r.root, at.dir)
-	switch lints := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !checkName.MatchString(name) }); {
-	case slices.ContainsFunc(lints, func(name string) bool { return members.haveScript(r.root, name) }):
-		r.delegates = true
-	case len(lints) > 0:
-		r.cannotRead("has " + runner + " run " + strings.Join(lints, ", ") + ", for which no member has a script")
+	for _, name := range names {
+		startsTool := func(dir string) bool {
+			member := &reader{root: r.root, known: r.known, commands: r.commands}
+			member.script(place{dir: dir}, name, nil)
+			r.commands = member.commands
+			return len(member.found) > 0
+		}
+		switch {
+		case !checkName.MatchString(name):
+		case MembersOf(r.root, at.dir).any(r.root, startsTool):
+			r.delegates = true
+		case strings.Contains(name, "lint") || strings.Contains(name, "format"):
+			r.cannotRead("has " + runner + " run " + name + ", and no member's script of that name can be read")
+		}
 	}
 }
 

@@ -40,6 +40,15 @@ func (i Invocation) Covers(file string) bool {
 	return project.Within(file, i.Dir) && (len(i.Paths) == 0 || slices.ContainsFunc(i.Paths, names)) && !slices.ContainsFunc(i.Except, names)
 }
 
+// SinglesOut reports whether the tool is given a file by its name or its kind, and not just by its folder.
+func (i Invocation) SinglesOut(file string) bool {
+	listsKind := func(flag string) bool {
+		list, isExt := strings.CutPrefix(flag, "--ext=")
+		return isExt && slices.ContainsFunc(strings.Split(list, ","), func(ext string) bool { return "."+strings.TrimPrefix(ext, ".") == path.Ext(file) })
+	}
+	return slices.ContainsFunc(i.Flags, listsKind) || slices.ContainsFunc(i.Paths, func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, file) })
+}
+
 // Arguments returns the flags that make the tool behave as in the script, when it starts in Dir.
 func (i Invocation) Arguments() []string {
 	if i.Config == "" {

@@ -18,7 +18,7 @@ func read(t *testing.T, scripts texts) script.Scripts {
 	root := t.TempDir()
 	manifest, _ := json.Marshal(map[string]any{"scripts": scripts, "workspaces": []string{"packages/*"}})
 	for name, text := range (texts{"package.json": "\ufeff" + string(manifest), "src/a/a.js": "", "conf/biome.json": "",
-		"packages/a/package.json": `{"scripts": {"lint": "eslint lib"}}`}) {
+		"packages/a/package.json": `{"scripts": {"lint": "eslint lib", "check-types": "tsc"}}`}) {
 		if err := os.MkdirAll(filepath.Dir(filepath.Join(root, name)), 0o755); err != nil {
 			t.Fatal(err)
 		}
@@ -73,7 +73,7 @@ func TestLintScript(t *testing.T) {
 
 func TestWhatCannotBeRead(t *testing.T) {
 	for _, line := range []string{"node scripts/lint.js", "./lint.sh", "eslint $(git ls-files)", `eslint -c "$CONFIG" .`, "git ls-files | xargs eslint",
-		"npm run lint", "vue-cli-service lint", "tsc", "eslint 'src", "for d in a b; do eslint $d; done", "nx run-many -t lint", "turbo run lint:none", "bun lint.ts"} {
+		"npm run lint", "vue-cli-service lint", "tsc", "eslint 'src", "for d in a b; do eslint $d; done", "nx run-many -t lint", "turbo run lint:none", "turbo run check-types", "bun lint.ts"} {
 		if s := read(t, texts{"lint": line}); len(s.Linters) > 0 || s.Delegates || !strings.Contains(s.LintUnread, `"lint" script of package.json`) {
 			t.Errorf("%s: got %+v", line, s)
 		}
