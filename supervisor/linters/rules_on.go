@@ -25,7 +25,11 @@ func (s *Set) checkRulesOn(ctx context.Context, survey *Survey) error {
 		if isAmong(name, reported) || slices.ContainsFunc(batches, func(b Batch) bool { return b.mayReport(ctx, name) }) {
 			continue
 		}
-		return fmt.Errorf("the rule %q is off for every file here, so it would find nothing; turn it on in %s", name, batches[0].Config)
+		hint := ""
+		if batches[0].is("oxlint") {
+			hint = ", and pass --type-aware if it needs types"
+		}
+		return fmt.Errorf("the rule %q is off for every file here, so it would find nothing; turn it on in %s%s", name, batches[0].Config, hint)
 	}
 	return ctx.Err()
 }
@@ -81,8 +85,10 @@ func (w *Workspace) onePer(files []string) map[*Workspace][]string {
 
 func (o *oxlint) rulesOn(ctx context.Context, files []string) (on []string, err error) {
 	type rules map[string]json.RawMessage
+	typeAware := o.crossFile(ctx)
 	for owner := range o.onePer(files) {
 		var printed struct {
+			Options   struct{ TypeAware, TypeCheck bool }
 			Rules     rules
 			Overrides []struct {
 				Rules   rules
@@ -107,9 +113,24 @@ func (o *oxlint) rulesOn(ctx context.Context, files []string) (on []string, err 
 		}
 		// The printed configuration leaves out the rules of JavaScript plugins, and the compiler's errors are no rules.
 		on = append(on, mentioned(owner.configText())...)
-		if text := string(owner.configText()); strings.Contains(text, "typeCheck") || slices.Contains(o.args(), "--type-check") {
+		if printed.Options.TypeCheck || slices.Contains(o.args(), "--type-check") {
 			return nil, errUnsure
 		}
+		typeAware = typeAware || printed.Options.TypeAware
+	}
+	if typeAware {
+		return on, nil
+	}
+	var all []struct {
+		Value     string
+		TypeAware bool `json:"type_aware"`
+	}
+	if err := o.printed(ctx, &all, "[\n", "--rules", "--format=json"); err != nil {
+		return nil, err
+	}
+	// These are set up, and do not run.
+	for _, rule := range all {
+		on = slices.DeleteFunc(on, func(name string) bool { return rule.TypeAware && name == "typescript/"+rule.Value })
 	}
 	return on, nil
 }

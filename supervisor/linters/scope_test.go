@@ -112,11 +112,13 @@ func TestRuleThatIsOff(t *testing.T) {
 		files   texts
 		on, off string
 	}{
-		"eslint":    {texts{"eslint.config.mjs": `export default [{ rules: { "no-var": 0 } }, { files: ["z/*.js"], rules: { curly: 1 } }];`}, "curly", "no-var"},
-		"oxlint":    {texts{".oxlintrc.json": `{"rules": {"no-eval": "off"}, "overrides": [{"files": ["z/*"], "rules": {"curly": "warn"}}]}`}, "curly", "no-eval"},
-		"biome":     {texts{"biome.json": `{"linter": {"rules": {"suspicious": {"noDebugger": "off"}}}}`}, "useConst", "noDebugger"},
-		"stylelint": {texts{".stylelintrc.json": `{"rules": {"block-no-empty": true, "color-named": null}}`}, "block-no-empty", "color-named"},
-		"ruff":      {texts{"ruff.toml": `lint.select = ["F"]`}, "F401", "E711"},
+		"eslint":               {texts{"eslint.config.mjs": `export default [{ rules: { "no-var": 0 } }, { files: ["z/*.js"], rules: { curly: 1 } }];`}, "curly", "no-var"},
+		"oxlint":               {texts{".oxlintrc.json": `{"rules": {"no-eval": "off"}, "overrides": [{"files": ["z/*"], "rules": {"curly": "warn"}}]}`}, "curly", "no-eval"},
+		"biome":                {texts{"biome.json": `{"linter": {"rules": {"suspicious": {"noDebugger": "off"}}}}`}, "useConst", "noDebugger"},
+		"oxlint without types": {texts{".oxlintrc.json": "{}"}, "no-eval", "no-floating-promises"},
+		"golangci-lint":        {texts{".golangci.yml": `version: "2"`, "go.mod": "module a\n", "a.go": "package a\n"}, "errcheck", "gocyclo"},
+		"stylelint":            {texts{".stylelintrc.json": `{"rules": {"block-no-empty": true, "color-named": null}}`}, "block-no-empty", "color-named"},
+		"ruff":                 {texts{"ruff.toml": `lint.select = ["F"]`}, "F401", "E711"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -170,7 +170,7 @@ func (r *reader) runAll(at place, args []word) {
 		}
 		pattern, rest, _ := strings.Cut(arg.text, " ")
 		var own []word
-		for _, text := range strings.Fields(rest) {
+		for text := range strings.FieldsSeq(rest) {
 			if text != "--" && !strings.HasPrefix(text, "{") { // {@} and {1} stand for arguments that a plain run has not
 				own = append(own, word{text: text})
 			}

@@ -1,7 +1,7 @@
 // Package script reads how a project starts its linters and formatters from the scripts of its
 // package.json. It runs nothing.
 //
-//	which scripts (script.go) -> their commands (shell.go) -> what those start (runners.go) -> a tool's arguments (tools.go)
+//	which scripts (script.go) -> their commands (shell.go) -> what those start (runners.go) -> a tool's arguments (arguments.go)
 package script
 
 import (

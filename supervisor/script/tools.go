@@ -1,16 +1,10 @@
 package script
 
 import (
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
-
-	"lintburn/supervisor/project"
 )
 
 // Job is what a tool is for. Of the tools for one job, a project uses those that its scripts start.
@@ -127,126 +121,4 @@ func lookUp(list, name string) (long string, valued, found bool) {
 		}
 	}
 	return name, false, false
-}
-
-// nextFolders are those that `next lint` takes unless it is given others.
-var nextFolders = []string{"app", "components", "lib", "pages", "src"}
-
-// tool records the start of a tool, and reports whether the program is one.
-func (r *reader) tool(at place, name string, args []word) bool {
-	u, known := tools[name]
-	if !known {
-		return false
-	}
-	i := Invocation{Tool: name, Dir: at.dir, Origin: r.origin, Settings: at.manifests}
-	if u.jobs[""] == nil {
-		if len(args) == 0 || u.jobs[args[0].text] == nil {
-			return true
-		}
-		i.Subcommand, args = args[0].text, args[1:]
-	}
-	afterStranger := false // a flag that we do not know, whose value the next word may be
-	for len(args) > 0 {
-		arg := args[0]
-		args = args[1:]
-		if !strings.HasPrefix(arg.text, "-") {
-			if arg.unknown {
-				r.cannotRead("gives " + name + " the argument " + arg.text)
-				return true
-			}
-			if !afterStranger || isGlob(arg.text) || r.exists(path.Join(at.dir, arg.text)) {
-				r.addPath(&i, arg)
-			}
-			afterStranger = false
-			continue
-		}
-		flag, value, joined := strings.Cut(arg.text, "=")
-		long, valued, kept := lookUp(u.kept, flag)
-		isConfig, listed := slices.Contains(u.config, flag), kept
-		if !kept {
-			long, valued, listed = lookUp(u.skipped, flag)
-		}
-		if (valued || isConfig) && !joined && len(args) > 0 {
-			arg, args = args[0], args[1:]
-			value, joined = arg.text, true
-		}
-		afterStranger = !listed && !joined && !plainFlag.MatchString(flag)
-		switch {
-		case !kept && noRun.MatchString(flag):
-			return true
-		case arg.unknown && (kept || isConfig), isConfig && path.IsAbs(value):
-			r.cannotRead("gives " + name + " the argument " + arg.text)
-			return true
-		case isConfig:
-			r.addConfig(&i, u.config[0], value)
-		case name == "next" && (long == "--dir" || long == "--file"):
-			r.addPath(&i, word{text: value})
-		case kept && joined:
-			i.Flags = append(i.Flags, long+"="+value)
-			if long == "--ignore-path" {
-				i.Settings = union(i.Settings, []string{path.Join(at.dir, value)})
-			}
-		case kept:
-			i.Flags = append(i.Flags, long)
-		}
-	}
-	if name == "next" && (len(i.Paths) == 0 || slices.Equal(i.Paths, []string{at.dir})) { // its one argument is the application's folder
-		i.Paths = nil
-		for _, folder := range nextFolders {
-			r.addPath(&i, word{text: folder})
-		}
-	}
-	r.found = append(r.found, i)
-	return true
-}
-
-// plainFlag matches the usual flags that take no value.
-var plainFlag = regexp.MustCompile(`^(?:--|--(?:fix|write|check|cache|quiet|list-different)|-[wlcu])$`)
-
-func (r *reader) addConfig(i *Invocation, flag, value string) {
-	file := path.Join(i.Dir, value)
-	for _, name := range []string{"biome.json", "biome.jsonc"} { // Biome also takes the folder
-		if i.Tool == "biome" && r.exists(path.Join(file, name)) {
-			file = path.Join(file, name)
-		}
-	}
-	if !r.exists(file) && (i.Tool == "stylelint" || i.Tool == "ruff") { // a package's name, or a setting
-		i.Flags = append(i.Flags, flag+"="+value)
-		return
-	}
-	i.Config, i.Settings = file, union(i.Settings, []string{file})
-}
-
-// alternatives matches "@(js|ts)", "+(js|ts)" and "(js|ts)", which here mean "{js,ts}", and "?(x)".
-var alternatives = regexp.MustCompile(`([@+?]?)\(([^()]*)\)`)
-
-func (r *reader) addPath(i *Invocation, arg word) {
-	text, negated := strings.CutPrefix(arg.text, "!")
-	if !r.exists(path.Join(i.Dir, text)) {
-		text = alternatives.ReplaceAllStringFunc(text, func(group string) string {
-			match := alternatives.FindStringSubmatch(group)
-			return "{" + strings.ReplaceAll(match[2], "|", ",") + map[string]string{"?": ","}[match[1]] + "}"
-		})
-	}
-	pattern := path.Join(i.Dir, text)
-	if negated {
-		i.Except = append(i.Except, pattern)
-		return
-	}
-	if arg.bare && r.shellExpands(i.Dir, pattern) {
-		pattern = strings.ReplaceAll(pattern, "**", "*")
-	}
-	i.Paths = append(i.Paths, pattern)
-}
-
-// shellExpands reports whether sh replaces an unquoted "**" before the tool sees it. It does when
-// something matches, and takes it for "*". The shells of Yarn and Bun read it as the tools do.
-func (r *reader) shellExpands(dir, pattern string) bool {
-	abs := filepath.Join(r.root, dir)
-	if !strings.Contains(pattern, "**") || strings.Contains(pattern, "{") ||
-		slices.ContainsFunc([]string{".yarnrc.yml", "bun.lock", "bun.lockb"}, func(name string) bool { return project.Above(abs, name) != "" }) {
-		return false
-	}
-	matches, _ := doublestar.Glob(os.DirFS(r.root), strings.ReplaceAll(pattern, "**", "*"), doublestar.WithNoHidden())
-	return len(matches) > 0
 }
