@@ -1,7 +1,7 @@
 package config
 
 import (
-	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path"
@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
+
+	"lintburn/supervisor/source"
 )
 
 // optionBelowTable names the first option that TOML puts in a table, as it does with all that is typed below one.
@@ -41,28 +43,36 @@ func isOption(key string) bool {
 }
 
 var (
-	lookAlike = regexp.MustCompile(`(?i)^\.?lintburn(?:rc|(?:rc|\.config)?\.(?:toml|ya?ml|jsonc?|toml\.txt))$`)
-	sections  = map[string]*regexp.Regexp{
-		"package.json":   regexp.MustCompile(`"lintburn"\s*:\s*\{`),
-		"pyproject.toml": regexp.MustCompile(`(?m)^\s*\[tool\.lintburn[.\]]`),
-	}
-	// A report is often saved under such a name.
-	report = regexp.MustCompile(`^\s*\[|"schema_version"|"\$schema"`)
+	// A lintburn.yml or lintburn.json is rather a workflow, a hook or a report.
+	lookAlike = regexp.MustCompile(`(?i)^(?:\.?lintburn\.toml(?:\.txt)?|\.lintburnrc(?:\.\w+)?|lintburn\.config\.\w+)$`)
+	pyproject = regexp.MustCompile(`(?m)^\s*\[tool\.lintburn[.\]]`)
 )
 
 // Stray fails for a project file that holds settings for lintburn, and is not the one that it reads.
 func Stray(root, file string) error {
-	name := path.Base(file)
-	section := sections[name]
-	if file == Name || section == nil && (!strings.Contains(strings.ToLower(name), "lintburn") || !lookAlike.MatchString(name)) {
-		return nil
-	}
-	text, _ := os.ReadFile(filepath.Join(root, file)) // a folder of that name sets nothing
 	switch {
-	case len(bytes.TrimSpace(text)) == 0, section != nil && !section.Match(text), strings.HasSuffix(name, ".json") && section == nil && report.Match(text):
+	case !holdsSettings(root, file):
 		return nil
 	case path.Dir(file) != ".":
 		return fmt.Errorf("%s has settings that lintburn does not read; move them to %s in the project root, where paths and commands start, or exclude %s/", file, Name, path.Dir(file))
 	}
 	return fmt.Errorf("%s has settings that lintburn does not read; they belong in %s", file, Name)
+}
+
+func holdsSettings(root, file string) bool {
+	abs := filepath.Join(root, file)
+	switch name := path.Base(file); {
+	case name == "package.json":
+		var manifest struct{ Lintburn json.RawMessage }
+		return source.ReadJSON(abs, &manifest) == nil && manifest.Lintburn != nil
+	case name == "pyproject.toml":
+		text, _ := os.ReadFile(abs) // one that cannot be read sets nothing
+		return pyproject.Match(source.WithoutBOM(text))
+	case !lookAlike.MatchString(name):
+		return false
+	}
+	// A link, or a disk that ignores case, can give the one file another name.
+	info, err := os.Stat(abs)
+	own, _ := os.Stat(filepath.Join(root, Name))
+	return err == nil && info.Mode().IsRegular() && info.Size() > 0 && !os.SameFile(info, own)
 }

@@ -11,7 +11,7 @@ import (
 
 // examineScope names what a run passes over, and the scripts that could not be read.
 func examineScope(ctx context.Context, e *exam) (items []Item) {
-	if err := e.tools.StraySettings(e.files); err != nil {
+	if err := e.scope.StraySettings(); err != nil {
 		items = append(items, Item{Status: Problem, Subject: config.Name, Fact: "is not where it is read", Cause: DoesNotLoad,
 			Output: err.Error(), Remedy: "Do as that says; until then nothing is linted."})
 	}

@@ -73,7 +73,7 @@ func (s *Scope) unused(formats bool) (gaps []Gap) {
 			gaps = append(gaps, Gap{config, UnusedConfiguration, idle[config], formats})
 		}
 	}
-	for _, f := range s.folders() {
+	for _, f := range s.set.foldersOf(s.all) {
 		gaps = append(gaps, slices.DeleteFunc(slices.Clone(f.passedOver), func(g Gap) bool { return g.formats != formats })...)
 		if !formats {
 			gaps = append(gaps, f.shadowed()...)

@@ -56,11 +56,11 @@ func (s *Scope) outside() string {
 	return ""
 }
 
-// folders returns those at and above the files, sorted.
-func (s *Scope) folders() []*folder {
+// foldersOf returns the folders above some files, sorted.
+func (s *Set) foldersOf(files []string) []*folder {
 	seen := map[*folder]bool{}
-	for _, file := range s.all {
-		for f := s.set.folder(path.Dir(file)); f != nil && !seen[f]; f = f.parent {
+	for _, file := range files {
+		for f := s.folder(path.Dir(file)); f != nil && !seen[f]; f = f.parent {
 			seen[f] = true
 		}
 	}
@@ -69,7 +69,7 @@ func (s *Scope) folders() []*folder {
 
 // Unread says which scripts could not be read, so that their tools are detected from their configuration.
 func (s *Scope) Unread() (list []string) {
-	for _, f := range s.folders() {
+	for _, f := range s.set.foldersOf(s.all) {
 		list = append(list, f.scripts.LintUnread, f.scripts.FormatUnread)
 	}
 	return slices.DeleteFunc(list, func(why string) bool { return why == "" })

@@ -10,12 +10,16 @@ import (
 	"lintburn/supervisor/project"
 )
 
-// StraySettings fails for a file above any of these that is meant for lintburn and that it does not
+// StraySettings fails for a file above those in scope that is meant for lintburn and that it does not
 // read. To go on would drop its checks in silence.
-func (s *Set) StraySettings(files []string) error {
-	for _, f := range (&Scope{set: s, all: files}).folders() {
+func (s *Scope) StraySettings() error {
+	files := s.Files
+	if len(files) == 0 { // the stray file may be what declares their linter
+		files = s.all
+	}
+	for _, f := range s.set.foldersOf(files) {
 		for _, name := range f.names {
-			if err := config.Stray(s.root, path.Join(f.dir, name)); err != nil {
+			if err := config.Stray(s.set.root, path.Join(f.dir, name)); err != nil {
 				return err
 			}
 		}

@@ -49,10 +49,10 @@ func (s *Set) Targets(ctx context.Context, p *project.Project, paths []string) (
 	if len(paths) > 0 {
 		s.named = targets.Paths
 	}
-	if err := s.StraySettings(survey.Files); err != nil {
+	survey.Scope = s.Scope(ctx, survey.Files)
+	if err := survey.Scope.StraySettings(); err != nil {
 		return nil, err
 	}
-	survey.Scope = s.Scope(ctx, survey.Files)
 	for _, file := range slices.Sorted(maps.Keys(targets.Named)) {
 		if why := survey.Scope.Why(file); why != "" {
 			survey.Notes = append(survey.Notes, file+" is out of scope: "+why)
