@@ -14,7 +14,7 @@ type Linter struct {
 	Name      string  `toml:"name"`
 	Files     List    `toml:"files"` // globs, as in a .gitignore
 	Lint      Command `toml:"lint"`
-	Output    string  `toml:"output"` // what Lint prints: "sarif" or "agent"
+	Output    string  `toml:"output"` // what Lint prints: "sarif", "agent" or "eslint"
 	Fix       Command `toml:"fix"`
 	Format    Command `toml:"format"`
 	Config    List    `toml:"config"` // the names of its configuration files
@@ -47,8 +47,8 @@ func validateLinters(linters []Linter) error {
 			needs = "a lint command"
 		case empty(l.Lint) || empty(l.Fix) || empty(l.Format):
 			needs = "a program in each of its commands"
-		case l.Output != "sarif" && l.Output != "agent":
-			needs = `output = "sarif" or "agent"`
+		case !slices.Contains([]string{"sarif", "agent", "eslint"}, l.Output):
+			needs = `output = "sarif", "agent" or "eslint"`
 		default:
 			continue
 		}

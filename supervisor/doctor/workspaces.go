@@ -101,6 +101,10 @@ var (
 // Failure explains the error of a tool that could not work in a workspace.
 func Failure(w *linters.Workspace, err error) Item {
 	item := Item{Status: Problem, Subject: w.Config, Cause: DoesNotLoad, Fact: w.Name + " cannot load it"}
+	if unsupported, ok := errors.AsType[*linters.Unsupported](err); ok {
+		item.Cause, item.Fact, item.Output, item.Remedy = NotInstalled, w.Name+" is not a version that lintburn can drive", unsupported.Fact, unsupported.Remedy
+		return item
+	}
 	broken, ran := errors.AsType[*linters.Broken](err)
 	if !ran {
 		item.Cause, item.Fact, item.Output = NotInstalled, w.Name+" cannot be started", err.Error()

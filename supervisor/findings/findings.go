@@ -23,6 +23,8 @@ type Finding struct {
 	URL       string   `json:"-"`
 	Fix       Fix      `json:"-"`
 	Linter    string   `json:"-"`
+	// Suppressed says that the linter's own list of accepted debt, such as eslint-suppressions.json, covers it.
+	Suppressed bool `json:"-"`
 	// Raw is the linter's own record.
 	Raw json.RawMessage `json:"-"`
 }

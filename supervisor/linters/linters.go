@@ -22,6 +22,8 @@ var (
 		&oxlintTool,
 		&biomeTool,
 		&eslintTool,
+		&xoTool,
+		&standardTool,
 		&stylelintTool,
 		&ruffTool,
 		&golangciTool,
@@ -41,11 +43,17 @@ type Tool struct {
 	Name    string
 	Package string // on npm; empty for a tool from elsewhere
 
+	oldest string // the first version that lintburn works with; only for a tool on npm
+	since  since  // what later versions have added
+
 	configs    []string                           // any of these names in a folder makes it a workspace
 	sections   map[string]func([]byte) bool       // so does a shared file, such as package.json, if it has the tool's section
 	companions []string                           // other files that change what the tool does, such as its ignore file
 	handles    func(file string) bool             // by its path in the project
 	locate     func(*Workspace) ([]string, error) // the words that start the tool; nil: its npm install
+
+	// environment gives the variables that each start of the tool needs; nil: none.
+	environment func(*Workspace) []string
 
 	beside      bool // it covers all below its outermost configuration, whatever other tools do
 	unversioned bool // it may not understand --version

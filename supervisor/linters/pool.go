@@ -61,7 +61,7 @@ func pooled(batches []Batch) []Batch {
 			continue
 		}
 		joined := Batch{Workspace: newWorkspace(pool[0].set, pool[0].Tool, ".", pool[0].Config), pool: pool}
-		joined.program = pool[0].program
+		joined.program, joined.release = pool[0].program, pool[0].release
 		for _, b := range pool {
 			joined.Files = append(joined.Files, b.Files...)
 		}

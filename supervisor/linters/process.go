@@ -21,11 +21,18 @@ import (
 // command starts the tool in the workspace. "./" keeps a name like "-d.js" from reading as a flag.
 func (w *Workspace) command(args, files []string) (sandbox.Command, error) {
 	program, err := w.program()
+	if err == nil {
+		err = w.tooOld()
+	}
 	argv := slices.Concat(program, args)
 	for _, file := range files {
 		argv = append(argv, "./"+file)
 	}
-	return sandbox.Command{Argv: argv, Dir: w.abs("."), Env: []string{"NO_COLOR=1"}, Unset: []string{"FORCE_COLOR", "CLICOLOR_FORCE", "RUFF_OUTPUT_FILE"}}, err
+	c := sandbox.Command{Argv: argv, Dir: w.abs("."), Env: []string{"NO_COLOR=1"}, Unset: []string{"FORCE_COLOR", "CLICOLOR_FORCE", "RUFF_OUTPUT_FILE"}}
+	if w.environment != nil {
+		c.Env = append(c.Env, w.environment(w)...)
+	}
+	return c, err
 }
 
 // capture runs the tool and collects what it prints. The caller judges the exit code.
@@ -34,11 +41,16 @@ func (w *Workspace) capture(ctx context.Context, args, files []string) (sandbox.
 	if err != nil {
 		return sandbox.Output{}, err
 	}
+	return w.start(ctx, c)
+}
+
+// start is capture for a command that the adapter has adjusted.
+func (w *Workspace) start(ctx context.Context, c sandbox.Command) (sandbox.Output, error) {
 	out, err := sandbox.Capture(ctx, c)
 	if err != nil {
 		return out, fmt.Errorf("run %s: %w", w.Name, err)
 	}
-	return out, nil
+	return out, w.refusedFlag(c.Argv, out)
 }
 
 // cutShort matches what the system says of a write that stopped halfway.
@@ -88,10 +100,15 @@ func (w *Workspace) stream(ctx context.Context, args, files []string, read func(
 	}()
 	code, err = sandbox.Run(ctx, c)
 	writer.Close()
-	if readErr := <-understood; err != nil {
+	readErr := <-understood
+	if err != nil {
 		return code, fmt.Errorf("run %s: %w", w.Name, err)
+	}
+	out := sandbox.Output{Stdout: []byte(stdout.String()), Stderr: []byte(stderr.String()), Code: code}
+	if err := w.refusedFlag(args, out); err != nil {
+		return code, err
 	} else if readErr != nil || code > 1 {
-		return code, w.failure(sandbox.Output{Stdout: []byte(stdout.String()), Stderr: []byte(stderr.String()), Code: code})
+		return code, w.failure(out)
 	}
 	return code, nil
 }
@@ -110,14 +127,19 @@ func (w *Workspace) printed(ctx context.Context, into any, start string, args ..
 
 // report runs a tool that writes JSON to the file that flag names, out of reach of what its
 // configuration prints, and decodes that file. No report means that the tool did not work.
-func (w *Workspace) report(ctx context.Context, into any, args []string, flag string, files []string) (sandbox.Output, error) {
+func (w *Workspace) report(ctx context.Context, into any, args []string, flag string, files []string, env ...string) (sandbox.Output, error) {
 	file, err := os.CreateTemp("", "lintburn-report-")
 	if err != nil {
 		return sandbox.Output{}, fmt.Errorf("run %s: %w", w.Name, err)
 	}
 	file.Close()
 	defer os.Remove(file.Name())
-	out, err := w.capture(ctx, append(slices.Clone(args), flag+"="+file.Name()), files)
+	c, err := w.command(append(slices.Clone(args), flag+"="+file.Name()), files)
+	if err != nil {
+		return sandbox.Output{}, err
+	}
+	c.Env = append(c.Env, env...)
+	out, err := w.start(ctx, c)
 	if err != nil {
 		return out, err
 	}

@@ -15,7 +15,7 @@ import (
 )
 
 // reportReaders has a reader for each format that many tools print.
-var reportReaders = map[string]func([]byte) ([]located, error){"sarif": readSARIF, "agent": readAgentFormat}
+var reportReaders = map[string]func([]byte) ([]located, error){"sarif": readSARIF, "agent": readAgentFormat, "eslint": readESLint}
 
 // decodeReport reads the object that begins a line of the text, whatever a tool says around it.
 func decodeReport(text []byte, into any) error {

@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/source"
 )
@@ -22,6 +23,8 @@ import (
 var biomeTool = Tool{
 	Name:       "biome",
 	Package:    "@biomejs/biome",
+	oldest:     "1.9.0",
+	since:      since{biomeCountsLines: "2.4.0", biomeFixesOneAssist: "2.4.0", biomeRdjson: "2.6.12"},
 	configs:    []string{"biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"},
 	companions: []string{".editorconfig"},
 	handles:    byExtension(scripts, components, []string{".css", ".json", ".jsonc", ".graphql", ".gql", ".html", ".md"}),
@@ -29,6 +32,12 @@ var biomeTool = Tool{
 	linter:     func(w *Workspace) linter { return &biome{Workspace: w} },
 	formatter:  func(w *Workspace) formatter { return &biome{Workspace: w} },
 }
+
+const (
+	biomeCountsLines    = "json gives lines, and not bytes"
+	biomeFixesOneAssist = "check takes --only"
+	biomeRdjson         = "rdjson is known to give severities and fixes"
+)
 
 // locateBiome prefers the native program, which starts five times faster than its Node launcher.
 func locateBiome(w *Workspace) ([]string, error) {
@@ -61,10 +70,62 @@ type biomeDiagnostic struct {
 
 var biomeArgs = []string{"--colors=off", "--max-diagnostics=none", "--no-errors-on-unmatched"}
 
+// lintArgs has assists count where the project's own command does. Layout is left to the formatter.
+func (b *biome) lintArgs(instead ...string) []string {
+	assists := slices.Contains([]string{"check", "ci"}, b.Invocation.Subcommand) || b.Invocation.Tool == "ultracite"
+	return b.args(assists, instead...)
+}
+
+// biomeCheckOnly matches the flags of "biome check" that "biome lint" refuses.
+var biomeCheckOnly = regexp.MustCompile(`^--(?:(?:linter|assists?|organize-imports|.*-assists?)-enabled|enforce-assist)=`)
+
+func (b *biome) args(assists bool, own ...string) []string {
+	if assists {
+		return once(slices.Concat([]string{"check", "--formatter-enabled=false"}, own, biomeArgs, b.arguments()))
+	}
+	return once(slices.Concat([]string{"lint"}, own, biomeArgs, slices.DeleteFunc(b.arguments(), biomeCheckOnly.MatchString)))
+}
+
+// once drops the repeats of flags that Biome takes only once.
+func once(args []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(args, func(arg string) bool {
+		name := flagName(arg)
+		repeated := seen[name] && strings.HasPrefix(name, "--") && name != "--only" && name != "--skip"
+		seen[name] = true
+		return repeated
+	})
+}
+
+// biomeRuleOf names the rule or assist of a diagnostic's category, as --only does.
+func biomeRuleOf(category string) (rule string, isRule bool) {
+	switch kind, rule, found := strings.Cut(category, "/"); {
+	case category == "parse":
+		return findings.ParseError, false
+	case category == "organizeImports": // in version 1
+		return "source/organizeImports", true
+	case found && slices.Contains([]string{"lint", "assist", "assists"}, kind):
+		return rule, true
+	}
+	return category, false
+}
+
+func isAssist(rule string) bool { return strings.HasPrefix(rule, "source/") }
+
+// biomeProcessed reads what --verbose says of the files that were looked at.
+func biomeProcessed(out sandbox.Output) func(file string) bool {
+	_, processed, _ := strings.Cut(string(out.Stdout)+string(out.Stderr), "Files processed:")
+	listed := lineSet(processed)
+	return func(file string) bool { return listed("  - "+file) || listed("  - ./"+file) }
+}
+
 func (b *biome) lint(ctx context.Context, files []string) (Result, error) {
+	if !b.has(biomeRdjson) {
+		return b.lintByJSON(ctx, files)
+	}
 	var report struct{ Diagnostics []json.RawMessage }
 	// Only the verbose summary says which files were looked at.
-	args := slices.Concat([]string{"lint"}, biomeArgs, b.arguments(), []string{"--verbose", "--reporter=summary", "--reporter=rdjson"})
+	args := append(b.lintArgs(), "--verbose", "--reporter=summary", "--reporter=rdjson")
 	out, err := b.report(ctx, &report, args, "--reporter-file", files)
 	if err != nil {
 		return nil, err
@@ -73,11 +134,10 @@ func (b *biome) lint(ctx context.Context, files []string) (Result, error) {
 		return nil, b.failure(out)
 	}
 	result := Result{}
-	_, processed, _ := strings.Cut(string(out.Stdout)+string(out.Stderr), "Files processed:")
-	listed, given := lineSet(processed), map[string]bool{}
+	listed, given := biomeProcessed(out), map[string]bool{}
 	for _, file := range files {
 		given[file] = true
-		if listed("  - " + file) {
+		if listed(file) {
 			result[file] = nil
 		}
 	}
@@ -88,7 +148,9 @@ func (b *biome) lint(ctx context.Context, files []string) (Result, error) {
 			return nil, b.failure(out)
 		}
 		file := b.relative(d.Location.Path)
-		if !given[file] {
+		if d.Code.Value == "format" {
+			continue
+		} else if !given[file] {
 			unplaced = true
 			continue
 		}
@@ -102,54 +164,30 @@ func (b *biome) lint(ctx context.Context, files []string) (Result, error) {
 		result[file] = append(result[file], f)
 	}
 	if unplaced {
-		return result, b.addWholeFile(ctx, result, files, given)
+		return result, b.addWholeFile(ctx, result, files)
 	}
 	return result, nil
 }
 
-// biomeReport is the json reporter's output.
-type biomeReport struct {
-	Diagnostics []struct {
-		Category, Message, Severity string
-		Location                    struct {
-			Path  string
-			Start struct{ Line int }
-		}
-	}
-}
-
 // addWholeFile adds what Biome says of a file as a whole, such as that it skipped it. The rdjson
 // reporter gives no path for that.
-func (b *biome) addWholeFile(ctx context.Context, result Result, files []string, given map[string]bool) error {
-	var report biomeReport
-	args := slices.Concat([]string{"lint"}, biomeArgs, b.arguments(), []string{"--reporter=json"})
-	out, err := b.report(ctx, &report, args, "--reporter-file", files)
+func (b *biome) addWholeFile(ctx context.Context, result Result, files []string) error {
+	list, _, err := b.records(ctx, b.lintArgs(), files)
 	if err != nil {
 		return err
 	}
-	for _, d := range report.Diagnostics {
-		file := b.relative(d.Location.Path)
-		rule, isRule := strings.CutPrefix(d.Category, "lint/")
-		switch severity := severityOf(d.Severity); {
-		case !given[file] && severity == findings.Error:
-			return &Broken{Workspace: b.Workspace, Code: out.Code, Words: file + ": " + d.Message}
-		case !given[file], d.Location.Start.Line > 0: // a remark on the configuration, or one that rdjson has placed
-		case isRule:
-			result[file] = append(result[file], findings.Finding{Rule: rule, Message: d.Message, Severity: severity})
-		default:
-			result[file] = append(result[file], notLinted("biome did not lint it: "+d.Message))
-		}
+	list = slices.DeleteFunc(list, func(r biomeRecord) bool { return result[r.Path] != nil && r.Start.Line > 0 })
+	for i := range list {
+		list[i].Fix = findings.NoFix
 	}
-	return nil
+	return b.addRecords(result, list, files)
 }
 
 func (d biomeDiagnostic) finding(raw []byte) findings.Finding {
 	at := d.Location.Range
-	f := findings.Finding{Rule: strings.TrimPrefix(d.Code.Value, "lint/"), Message: d.Message, URL: d.Code.URL,
+	f := findings.Finding{Message: d.Message, URL: d.Code.URL,
 		Severity: severityOf(d.Severity), Line: at.Start.Line, Column: at.Start.Column, EndLine: at.End.Line, Raw: raw}
-	if f.Rule == "parse" {
-		f.Rule = findings.ParseError
-	} else if len(d.Suggestions) > 0 {
+	if f.Rule, _ = biomeRuleOf(d.Code.Value); f.Rule != findings.ParseError && len(d.Suggestions) > 0 {
 		f.Fix = findings.MaybeFix
 	}
 	return f
@@ -159,7 +197,7 @@ func (d biomeDiagnostic) finding(raw []byte) findings.Finding {
 func (b *biome) rate(ctx context.Context, list []*findings.Finding) error {
 	byRule := map[string][]*findings.Finding{}
 	for _, f := range list {
-		if f.Fix != findings.NoFix {
+		if f.Fix == findings.MaybeFix {
 			byRule[f.Rule] = append(byRule[f.Rule], f)
 		}
 	}
@@ -191,7 +229,9 @@ func (b *biome) fixOf(ctx context.Context, rule string) (findings.Fix, error) {
 	fix := findings.MaybeFix
 	switch config := b.configText(); {
 	case biomeFixSetting.Match(config) && bytes.Contains(config, []byte(findings.Base(rule))): // the project may have rated it anew
-	case bytes.Contains(out.Stdout, []byte("Fix: safe")):
+	case bytes.Contains(out.Stdout, []byte("No fix available")):
+		fix = findings.NoFix
+	case bytes.Contains(out.Stdout, []byte("Fix: safe")) && b.has(biomeRdjson): // or else this finding may have none
 		fix = findings.SafeFix
 	case bytes.Contains(out.Stdout, []byte("Fix: unsafe")):
 		fix = findings.UnsafeFix
@@ -202,16 +242,19 @@ func (b *biome) fixOf(ctx context.Context, rule string) (findings.Fix, error) {
 
 // fix goes rule by rule, since --only turns a rule on even in the files where the project has it off.
 func (b *biome) fix(ctx context.Context, files []File) error {
+	for _, file := range files {
+		if err := b.applyAssist(file); err != nil {
+			return err
+		}
+	}
 	byRule := wantedRules(files)
 	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
-		args := slices.Concat([]string{"lint", "--write", "--only=" + rule}, biomeArgs)
-		if b.set.options.Unsafe {
-			args = append(args, "--unsafe")
+		if isAssist(rule) && !b.has(biomeFixesOneAssist) {
+			continue
 		}
-		for _, arg := range b.arguments() {
-			if !strings.HasPrefix(arg, "--only=") {
-				args = append(args, arg)
-			}
+		args := slices.DeleteFunc(b.args(isAssist(rule), "--write"), func(arg string) bool { return strings.HasPrefix(arg, "--only=") })
+		if args = append(args, "--only="+rule); b.set.options.Unsafe {
+			args = append(args, "--unsafe")
 		}
 		if err := b.change(ctx, args, byRule[rule]); err != nil {
 			return err
@@ -234,6 +277,9 @@ func (b *biome) knows(ctx context.Context, name string, _ []string) (bool, []str
 	if match := biomeCategory.FindSubmatch(out.Stdout); err != nil || match != nil {
 		return err == nil && findings.Means(name, string(match[1])), nil, err
 	}
+	if bytes.HasPrefix(out.Stdout, []byte("# "+findings.Base(name))) || findings.Means(name, "source/organizeImports") { // as version 1 answers
+		return true, nil, nil
+	}
 	var rules []string
 	schema, _ := os.ReadFile(filepath.Join(b.packageDir(), "configuration_schema.json")) // only for the suggestion
 	for _, match := range biomeRule.FindAllSubmatch(schema, -1) {
@@ -243,7 +289,7 @@ func (b *biome) knows(ctx context.Context, name string, _ []string) (bool, []str
 }
 
 var (
-	biomeCategory  = regexp.MustCompile(`Diagnostic category: lint/(\S+)`)
+	biomeCategory  = regexp.MustCompile(`Diagnostic category: (?:lint|assist)/(\S+)`)
 	biomeRule      = regexp.MustCompile(`"((?:no|use)[A-Z]\w+)":`)
 	biomeCrossFile = regexp.MustCompile(`"(?:project|types)"\s*:\s*"(?:all|recommended)"|type-aware|noFloatingPromises|noMisusedPromises` +
 		`|noUnresolvedImports|noUnnecessaryConditions|useExhaustiveSwitchCases|useAwaitThenable|noPrivateImports|noDeprecatedImports`)
@@ -256,15 +302,12 @@ func (b *biome) format(ctx context.Context, files []string) error {
 }
 
 func (b *biome) unformatted(ctx context.Context, files []string) ([]string, error) {
-	var report biomeReport
-	if _, err := b.report(ctx, &report, slices.Concat([]string{"format"}, biomeArgs, b.Invocation.Arguments(), []string{"--reporter=json"}), "--reporter-file", files); err != nil {
-		return nil, err
-	}
+	list, _, err := b.records(ctx, slices.Concat([]string{"format"}, biomeArgs, b.Invocation.Arguments()), files)
 	var differ []string
-	for _, d := range report.Diagnostics {
-		if d.Category == "format" {
-			differ = append(differ, d.Location.Path)
+	for _, r := range list {
+		if r.Category == "format" {
+			differ = append(differ, r.Path)
 		}
 	}
-	return differ, nil
+	return differ, err
 }

@@ -83,6 +83,10 @@ func (d declared) lint(ctx context.Context, files []string) (Result, error) {
 		return nil, err
 	}
 	result, err := d.readReport(out, d.spec.Output, files)
+	if err == nil && d.spec.Output == "eslint" {
+		d.dropUnlinted(result, out)
+		return result, nil
+	}
 	for file, list := range result {
 		for i, f := range list {
 			if d.spec.Fix == nil {
@@ -95,8 +99,25 @@ func (d declared) lint(ctx context.Context, files []string) (Result, error) {
 	return result, err
 }
 
-// fix leaves out a file that holds a finding to be left alone, since the command fixes all it can.
+// dropUnlinted takes out the files that a report in ESLint's format calls ignored. One that it
+// does not name stays clean, since many tools list only those with findings.
+func (d declared) dropUnlinted(result Result, out sandbox.Output) {
+	report, _ := decodeESLint(out.Stdout) // it was read a moment ago
+	_, linted, _ := report.read()
+	slices.Sort(linted)
+	for _, r := range report.Results {
+		if _, found := slices.BinarySearch(linted, r.FilePath); !found {
+			delete(result, d.relative(filepath.Clean(r.FilePath)))
+		}
+	}
+}
+
+// fix applies the edits of a report in ESLint's format, unless there is a command for it. Then it
+// leaves out a file that holds a finding to be left alone, since the command fixes all it can.
 func (d declared) fix(ctx context.Context, files []File) error {
+	if d.spec.Output == "eslint" && d.spec.Fix == nil {
+		return d.applyRangeFixes(files)
+	}
 	files = slices.DeleteFunc(slices.Clone(files), func(file File) bool { return slices.ContainsFunc(file.Others, fixable) })
 	if d.spec.Fix == nil || len(files) == 0 {
 		return nil

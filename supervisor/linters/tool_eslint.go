@@ -1,111 +1,69 @@
 package linters
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"io"
 	"maps"
 	"os"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
-
-	"lintburn/supervisor/findings"
 )
 
 var eslintTool = Tool{
-	Name:       "eslint",
-	Package:    "eslint",
-	configs:    spellings("eslint.config", scriptEndings...),
-	companions: []string{"eslint-suppressions.json"},
+	Name:    "eslint",
+	Package: "eslint",
+	oldest:  "7.0.0",
+	since:   since{eslintFlat: "8.23.0", eslintFlatFirst: "9.0.0", eslintSuppresses: "9.24.0", eslintFlatOnly: "10.0.0"},
+	// The flat ones come first, since an .eslintrc beside one is not read.
+	configs:     append(spellings("eslint.config", scriptEndings...), spellings(".eslintrc", ".js", ".cjs", ".yaml", ".yml", ".json", "")...),
+	sections:    inPackageJSON("eslintConfig"),
+	companions:  []string{SuppressionsName, ".eslintignore"},
+	environment: eslintEnvironment,
 	// Plugins lint all of these; ESLint says which ones the configuration does not cover.
 	handles: byExtension(scripts, components, styles, data, documents),
 	linter:  func(w *Workspace) linter { return eslint{w} },
 }
 
+const (
+	eslintFlat       = "reads eslint.config.js"
+	eslintFlatFirst  = "takes the file of --config for a flat one"
+	eslintFlatOnly   = "reads no .eslintrc"
+	eslintSuppresses = "reads " + SuppressionsName
+)
+
 type eslint struct{ *Workspace }
 
-type eslintMessage struct {
-	RuleID                string
-	Fatal                 bool
-	Severity              int // 1 warning, 2 error
-	Message               string
-	Line, Column, EndLine int // the column in UTF-16 units
-	Fix                   *rangeFix
-	Suggestions           []struct{ Desc string }
-}
-
 func (e eslint) lint(ctx context.Context, files []string) (Result, error) {
-	var report struct {
-		Results []struct {
-			FilePath string
-			Messages []json.RawMessage
+	args := append([]string{"--format=json-with-metadata", "--no-error-on-unmatched-pattern"}, e.arguments()...)
+	var env []string
+	if e.usesEslintrc() {
+		preload, remove, err := e.preload(files)
+		if err != nil {
+			return nil, err
 		}
-		Metadata struct {
-			RulesMeta map[string]struct{ Docs struct{ URL string } }
-		}
+		defer remove()
+		env = preload
 	}
-	args := []string{"--format=json-with-metadata", "--no-warn-ignored", "--no-error-on-unmatched-pattern"}
-	if _, err := os.Stat(e.abs("eslint-suppressions.json")); err == nil {
-		args = append(args, "--pass-on-unpruned-suppressions") // or our own fixes would fail the next run
+	if err := e.canReadConfig(); err != nil {
+		return nil, err
 	}
-	out, err := e.report(ctx, &report, append(args, e.arguments()...), "--output-file", files)
+	var report eslintReport
+	out, err := e.report(ctx, &report, args, "--output-file", files, env...)
 	if err != nil {
 		return nil, err
-	} else if out.Code > 1 {
+	} else if out.Code > 1 && !bytes.Contains(out.Stderr, []byte("There are suppressions left")) { // as after each of our fixes
 		return nil, e.failure(out)
 	}
-	result := Result{}
-	for _, linted := range report.Results {
-		file := e.relative(linted.FilePath)
-		result[file] = nil
-		if len(linted.Messages) == 0 {
-			continue
-		}
-		index := e.index(file)
-		for _, raw := range linted.Messages {
-			var m eslintMessage
-			if err := json.Unmarshal(raw, &m); err != nil {
-				return nil, e.failure(out)
-			}
-			f := m.finding()
-			f.Column, f.URL, f.Raw = index.FromUTF16(m.Line, m.Column), report.Metadata.RulesMeta[m.RuleID].Docs.URL, raw
-			result[file] = append(result[file], f)
-		}
-	}
-	return result, nil
-}
-
-func (m eslintMessage) finding() findings.Finding {
-	f := findings.Finding{Rule: m.RuleID, Message: m.Message, Line: m.Line, EndLine: m.EndLine, Severity: findings.Error}
-	switch {
-	case m.Fatal:
-		f.Rule = findings.ParseError
-	case m.RuleID == "":
-		f.Rule = unusedDirective
-	}
-	if m.Severity == 1 {
-		f.Severity = findings.Warning
-	}
-	if m.Fix != nil {
-		f.Fix = findings.SafeFix
-	}
-	if len(m.Suggestions) > 0 {
-		f.Help = m.Suggestions[0].Desc
-	}
-	return f
+	return e.eslintResult(report, out.Code)
 }
 
 // fix applies the edits that came with the findings. ESLint has no flag that fixes some rules and
 // keeps the configuration, and this way it need not be started at all.
-func (e eslint) fix(_ context.Context, files []File) error {
-	for _, file := range files {
-		if err := e.rewrite(file, rangeFixes(file)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (e eslint) fix(_ context.Context, files []File) error { return e.applyRangeFixes(files) }
 
 // knows looks among ESLint's own rules, and then among those configured for each kind of file.
 func (e eslint) knows(ctx context.Context, name string, files []string) (bool, []string, error) {
@@ -114,6 +72,11 @@ func (e eslint) knows(ctx context.Context, name string, files []string) (bool, [
 	for _, file := range own {
 		rules = append(rules, strings.TrimSuffix(file.Name(), ".js"))
 	}
+	return e.amongConfigured(ctx, name, rules, files)
+}
+
+// amongConfigured answers knows from some rules, and then from those configured for each kind of file.
+func (w *Workspace) amongConfigured(ctx context.Context, name string, rules, files []string) (bool, []string, error) {
 	asked := map[string]bool{}
 	for _, file := range files {
 		_, kind, _ := strings.Cut(path.Base(file), ".") // "test.ts" is a kind of its own
@@ -121,7 +84,7 @@ func (e eslint) knows(ctx context.Context, name string, files []string) (bool, [
 			continue
 		}
 		asked[kind] = true
-		configured, err := e.configuredRules(ctx, file)
+		configured, err := w.configuredRules(ctx, file)
 		if err != nil {
 			return false, nil, err
 		}
@@ -130,10 +93,16 @@ func (e eslint) knows(ctx context.Context, name string, files []string) (bool, [
 	return among(name, rules)
 }
 
-// configuredRules returns the rules that --print-config shows for a file, as ESLint and Stylelint print it.
+// configuredRules returns the rules that --print-config shows for a file, as ESLint, xo and Stylelint print it.
 func (w *Workspace) configuredRules(ctx context.Context, file string) ([]string, error) {
 	var printed struct{ Rules map[string]json.RawMessage }
-	err := w.printed(ctx, &printed, "{\n", append(w.Invocation.Arguments(), "--print-config", "./"+file)...)
+	_, err := w.stream(ctx, append(w.Invocation.Arguments(), "--print-config", "./"+file), nil, func(output io.Reader) error {
+		rest, err := skipTo(output, "{\n") // xo indents with tabs
+		if err != nil {
+			return err
+		}
+		return json.NewDecoder(rest).Decode(&printed)
+	})
 	return slices.Collect(maps.Keys(printed.Rules)), err
 }
 

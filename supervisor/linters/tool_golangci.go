@@ -1,13 +1,11 @@
 package linters
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,7 +14,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
 )
 
@@ -64,16 +61,18 @@ type golangciIssue struct {
 			NewText  []byte
 		}
 	}
-	raw json.RawMessage
+	Replacement *golangciReplacement
+	raw         json.RawMessage
 }
 
 // golangciFlags undo all by which a configuration can hide findings, or write into the tree.
+// They are those of versions 1 and 2 together.
 var golangciFlags = slices.Concat(
 	[]string{
 		"--max-issues-per-linter=0", "--max-same-issues=0", "--uniq-by-line=false",
 		"--new=false", "--new-from-rev=", "--new-from-merge-base=", "--new-from-patch=",
-		"--fix=false", "--issues-exit-code=0", "--timeout=0", "--allow-parallel-runners",
-		"--show-stats=false", "--path-mode=abs", "--path-prefix=", "--output.json.path=stdout",
+		"--fix=false", "--issues-exit-code=0", "--timeout=24h", "--allow-parallel-runners",
+		"--show-stats=false", "--path-mode=abs", "--path-prefix=", "--output.json.path=stdout", "--out-format=json",
 	},
 	spellings("--output.", "text.path=", "tab.path=", "html.path=", "checkstyle.path=", "code-climate.path=",
 		"junit-xml.path=", "teamcity.path=", "sarif.path="),
@@ -110,17 +109,18 @@ func (g golangci) run(ctx context.Context, module string, packages goPackages) (
 		dirs = append(dirs, strings.TrimPrefix(g.abs(dir)+"/", g.abs(module)+"/"))
 	}
 	slices.Sort(dirs)
-	c, err := g.command(slices.Concat([]string{"run"}, golangciFlags, g.set.options.LinterArgs), dirs)
+	flags, err := g.flags(ctx)
+	if err != nil {
+		return nil, err
+	}
+	c, err := g.command(slices.Concat([]string{"run"}, flags, g.set.options.LinterArgs), dirs)
 	if err != nil {
 		return nil, err
 	}
 	c.Dir, c.Env = g.abs(module), append(c.Env, "GOLANGCI_LINT_CACHE="+golangciCache(g.abs(module)))
-	out, err := sandbox.Capture(ctx, c)
+	out, err := g.start(ctx, c)
 	if err != nil {
-		return nil, fmt.Errorf("run %s: %w", g.Name, err)
-	}
-	if bytes.Contains(out.Stderr, []byte("unknown flag: --")) && len(g.set.options.LinterArgs) == 0 {
-		out.Stderr = append(out.Stderr, "lintburn needs golangci-lint 2.1 or later."...)
+		return nil, err
 	}
 	var report struct{ Issues []json.RawMessage }
 	if out.Code != 0 || json.Unmarshal(out.Stdout, &report) != nil {
@@ -132,6 +132,7 @@ func (g golangci) run(ctx context.Context, module string, packages goPackages) (
 		if issues[i].raw = raw; json.Unmarshal(raw, &issues[i]) != nil {
 			return nil, g.failure(out)
 		}
+		issues[i].Pos.Filename = g.place(issues[i].Pos.Filename, module, packages)
 	}
 	return issues, nil
 }
@@ -154,6 +155,8 @@ func (issue golangciIssue) finding() findings.Finding {
 	}
 	if len(issue.SuggestedFixes) > 0 {
 		f.Help, f.Fix = issue.SuggestedFixes[0].Message, findings.SafeFix
+	} else if issue.Replacement != nil {
+		f.Fix = findings.SafeFix
 	}
 	// Outside a comment, a spelling may be a key that other programs depend on.
 	inComment := strings.Contains(" "+strings.TrimSpace(before), " //")
@@ -165,16 +168,24 @@ func (issue golangciIssue) finding() findings.Finding {
 
 // fix applies the edits that came with the findings: --fix would change every file of a package.
 func (g golangci) fix(ctx context.Context, files []File) error {
+	flags, err := g.flags(ctx)
+	if err != nil {
+		return err
+	}
+	hasFmt := !slices.Contains(flags, "--out-format=json") // the one came when the other went
 	var toFormat []string
 	for _, file := range files {
 		var fixes [][]edit
 		for _, f := range file.Wanted {
 			var issue golangciIssue
 			switch {
-			case slices.Contains(goFormatters, f.Rule): // Its edits cover only the first difference.
+			case hasFmt && slices.Contains(goFormatters, f.Rule): // Its edits cover only the first difference.
 				toFormat = append(toFormat, file.Path)
 			case f.Fix == findings.UnsafeFix && !g.set.options.Unsafe:
-			case json.Unmarshal(f.Raw, &issue) == nil && len(issue.SuggestedFixes) > 0:
+			case json.Unmarshal(f.Raw, &issue) != nil:
+			case issue.Replacement != nil:
+				fixes = append(fixes, []edit{issue.Replacement.edit(file.Text, f.Line, f.EndLine)})
+			case len(issue.SuggestedFixes) > 0:
 				var fix []edit
 				for _, e := range issue.SuggestedFixes[0].TextEdits {
 					fix = append(fix, edit{e.Pos, max(e.Pos, e.End), string(e.NewText)})
@@ -193,15 +204,16 @@ func (g golangci) fix(ctx context.Context, files []File) error {
 	return g.format(ctx, slices.Compact(toFormat))
 }
 
+var golangciLinter = regexp.MustCompile(`(?m)^([a-z]\w*)(?::| [(\[])`)
+
 func (g golangci) knows(ctx context.Context, name string, _ []string) (bool, []string, error) {
-	var all []struct{ Name string }
-	decode := func(output io.Reader) error { return json.NewDecoder(output).Decode(&all) }
-	if _, err := g.stream(ctx, []string{"help", "linters", "--json"}, nil, decode); err != nil {
+	out, err := g.capture(ctx, []string{"help", "linters"}, nil)
+	if err != nil {
 		return false, nil, err
 	}
 	names := slices.Clone(goFormatters)
-	for _, linter := range all {
-		names = append(names, linter.Name)
+	for _, match := range golangciLinter.FindAllSubmatch(out.Stdout, -1) {
+		names = append(names, string(match[1]))
 	}
 	return among(name, names)
 }

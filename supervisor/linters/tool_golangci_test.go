@@ -2,6 +2,8 @@
 package linters_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -71,4 +73,23 @@ func TestGolangciFixesOnlyTheFilesAndRulesAsked(t *testing.T) {
 	s.unformatted([]string{"a.go", "c.go", "testdata/bad.go"}, "c.go")
 	s.fix(s.finds([]string{"c.go"}, "c.go:3:1 gofmt"), "c.go", "gofmt")
 	s.changed(texts{"c.go": "package p\n\nvar C int\n\nvar D int\n"})
+}
+
+func TestGolangciVersion1(t *testing.T) {
+	old, err := filepath.Abs("../../.cache/oldest/bin")
+	if _, missing := os.Stat(old); err != nil || missing != nil {
+		t.Fatal("the pinned tools are not installed; run `make tools`")
+	}
+	t.Setenv("PATH", old+string(os.PathListSeparator)+os.Getenv("PATH"))
+	t.Setenv("GOLANGCI_LINT_CACHE", t.TempDir())
+	const mod, text = "module m\n\ngo 1.21\n", "package m\n\n// é recieve\nvar  A int\n"
+	s := newSample(t, texts{"go.mod": mod, "a.go": text, "q/bad.go": "package q\n\nvar X int = \"a\"\n", "inner/go.mod": mod, "inner/a.go": text,
+		".golangci.yml": "linters: {disable-all: true, enable: [misspell, gofmt]}\nissues: {max-same-issues: 1, fix: true}\noutput: {formats: [{format: tab, path: out.txt}]}\n"})
+	result := s.finds([]string{"a.go", "q/bad.go", "inner/a.go"},
+		"a.go:3:6 misspell", "a.go:4:1 gofmt", "inner/a.go:3:6 misspell", "inner/a.go:4:1 gofmt", "q/bad.go not-linted")
+	s.knows(result, "gosec", "errchek")
+	s.fix(result, "a.go", "misspell")
+	s.fix(result, "inner/a.go", "gofmt")
+	s.changed(texts{"a.go": "package m\n\n// é receive\nvar  A int\n", "inner/a.go": "package m\n\n// é recieve\nvar A int\n"})
+	newSample(t, texts{"go.mod": mod, "a.go": text, ".golangci.yml": "linters: {enable: [nonsense]}\n"}).fails("a.go", "nonsense")
 }

@@ -13,12 +13,13 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"lintburn/sandbox"
-	"lintburn/supervisor/findings"
 )
 
 var oxlintTool = Tool{
 	Name:       "oxlint",
 	Package:    "oxlint",
+	oldest:     "1.0.0",
+	since:      since{"--no-error-on-unmatched-pattern": "1.60.0", "--debug": "1.70.0"},
 	configs:    append([]string{".oxlintrc.json", ".oxlintrc.jsonc"}, spellings("oxlint.config", scriptEndings...)...),
 	companions: []string{".eslintignore"},
 	handles:    byExtension(scripts, components),
@@ -40,27 +41,29 @@ func (o *oxlint) args(own ...string) []string {
 	if options.TypeCheck && !slices.Contains(o.Invocation.Flags, "--type-check") {
 		own = append(own, "--type-check")
 	}
-	return append(append(own, "--no-error-on-unmatched-pattern"), o.arguments()...)
+	return append(append(own, o.supported("--no-error-on-unmatched-pattern")...), o.arguments()...)
 }
 
 // manyFiles is from how many on some are likely to be ignored. The list of the others is then asked
 // for at once, while Oxlint's own start-up leaves a core idle.
 const manyFiles = 300
 
-func (o *oxlint) lint(ctx context.Context, files []string) (Result, error) {
+func (o *oxlint) lint(ctx context.Context, files []string) (_ Result, err error) {
+	if !o.has("--debug") {
+		if files, err = o.unignored(ctx, files); err != nil || len(files) == 0 {
+			return Result{}, err
+		}
+	}
 	if o.set.RateFixes {
 		go o.catalog(ctx) //nolint:errcheck // only a head start: rate asks again, and gets the error
 	}
-	list := sync.OnceValues(func() (sandbox.Output, error) { return o.capture(ctx, o.args("--debug=files"), files) })
-	if len(files) > manyFiles && o.mayUse("ignorePatterns") {
+	list := sync.OnceValues(func() (looked, error) { return o.listed(ctx, files) })
+	if len(files) > manyFiles && o.has("--debug") && o.mayUse("ignorePatterns") {
 		var listing sync.WaitGroup
 		defer listing.Wait()
 		listing.Go(func() { _, _ = list() })
 	}
-	r := &oxlintReport{oxlint: o, result: Result{}, given: map[string]string{}, crashes: map[string]string{}, linted: -1}
-	for _, file := range files {
-		r.given[strings.ReplaceAll(file, `\`, "/")] = file
-	}
+	r := o.newReport(files)
 	code, err := o.stream(ctx, o.args("--format=json"), files, r.read)
 	if err != nil {
 		return nil, err
@@ -68,7 +71,7 @@ func (o *oxlint) lint(ctx context.Context, files []string) (Result, error) {
 	if len(r.crashes) > controls+1 && len(r.crashes) == r.linted { // the fault is the plugin's
 		r.unplaced = append(r.unplaced, slices.Min(slices.Collect(maps.Values(r.crashes))))
 	}
-	if len(r.unplaced) > 0 || code != 0 && len(r.result) == 0 {
+	if len(r.unplaced) > 0 || code != 0 && len(r.result) == 0 && r.linted != 0 {
 		return nil, o.failure(sandbox.Output{Code: code, Stdout: []byte(strings.Join(r.unplaced, "\n"))})
 	}
 	return r.result, o.addClean(ctx, r.result, files, r.linted, list)
@@ -77,40 +80,6 @@ func (o *oxlint) lint(ctx context.Context, files []string) (Result, error) {
 // mayUse reports whether the configuration can hold a key. Only one that is plain data shows that it does not.
 func (o *oxlint) mayUse(key string) bool {
 	return !o.portable() || bytes.Contains(o.configText(), []byte(`"`+key+`"`))
-}
-
-// minified matches the names that Oxlint passes over without a word, whatever the configuration says.
-var minified = regexp.MustCompile(`[._-]min\.[^/]*$`)
-
-// addClean gives an entry to each file that Oxlint looked at and had nothing to say about, and a
-// finding to each that it passed over unasked.
-func (o *oxlint) addClean(ctx context.Context, result Result, files []string, linted int, list func() (sandbox.Output, error)) error {
-	looked := func(string) bool { return true }
-	if linted != len(files) {
-		out, err := list()
-		if err != nil {
-			return err
-		} else if out.Code != 0 {
-			return o.failure(out)
-		}
-		listed := lineSet(string(out.Stdout))
-		looked = func(file string) bool { return listed(strings.ReplaceAll(file, `\`, "/")) }
-	}
-	for _, file := range files {
-		switch _, reported := result[file]; {
-		case reported:
-		case looked(file):
-			result[file] = nil
-		case minified.MatchString(file):
-			owner, there := o.owner(file)
-			if settings, err := owner.readSettings(ctx); err != nil {
-				return err
-			} else if !settings.ignored.Match(there) {
-				result[file] = []findings.Finding{notLinted("oxlint takes a file with this name for minified, and skips it; rename it, or ignore it in the configuration")}
-			}
-		}
-	}
-	return nil
 }
 
 func (o *oxlint) knows(ctx context.Context, name string, _ []string) (bool, []string, error) {
@@ -136,7 +105,7 @@ var oxlintAnchored = regexp.MustCompile(`"(?:options|jsPlugins|rootDir)"`)
 
 // oxlintPortable holds for configurations that are plain data, here and in every folder above.
 func oxlintPortable(w *Workspace) bool {
-	if o := w.set.options; o.TypeAware || o.TypeCheck || len(o.LinterArgs) > 0 || path.Dir(w.Config) != w.Dir || w.Above(".eslintignore") != "" {
+	if o := w.set.options; !w.has("--debug") || o.TypeAware || o.TypeCheck || len(o.LinterArgs) > 0 || path.Dir(w.Config) != w.Dir || w.Above(".eslintignore") != "" {
 		return false
 	}
 	for ; w != nil; w = w.Outer() {

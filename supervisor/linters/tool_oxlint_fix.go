@@ -35,8 +35,8 @@ func (o *oxlint) catalog(ctx context.Context) (map[string]findings.Fix, error) {
 	}
 	entry, _ := oxlintCatalogs.LoadOrStore(install, &lazy[map[string]findings.Fix]{})
 	return entry.(*lazy[map[string]findings.Fix]).get(func() (map[string]findings.Fix, error) {
-		var rules []struct{ Scope, Value, Fix string }
-		if err := o.printed(ctx, &rules, "[\n", "--rules", "--format=json"); err != nil {
+		rules, err := o.rules(ctx)
+		if err != nil {
 			return nil, err
 		}
 		catalog := map[string]findings.Fix{}
@@ -51,6 +51,33 @@ func (o *oxlint) catalog(ctx context.Context) (map[string]findings.Fix, error) {
 		}
 		return catalog, nil
 	})
+}
+
+type oxlintRule struct{ Scope, Value, Fix string }
+
+// oxlintRow matches a rule's name, its plugin and its last column in the table of rules.
+var oxlintRow = regexp.MustCompile(`(?m)^\| ([a-z][\w/-]*) +\| (\w+) .*\|([^|\n]*)\|$`)
+
+// rules lists the built-in rules. Old versions say only in their table, with signs, which can fix.
+func (o *oxlint) rules(ctx context.Context) (rules []oxlintRule, err error) {
+	if err := o.printed(ctx, &rules, "[\n", "--rules", "--format=json"); err != nil || len(rules) == 0 || rules[0].Fix != "" {
+		return rules, err
+	}
+	out, err := o.capture(ctx, []string{"--rules"}, nil)
+	rules = nil
+	for _, row := range oxlintRow.FindAllStringSubmatch(string(out.Stdout), -1) {
+		rule := oxlintRule{Scope: row[2], Value: row[1]}
+		if strings.Contains(row[3], "🛠") {
+			rule.Fix = "conditional_fix"
+		} else if strings.Contains(row[3], "💡") {
+			rule.Fix = "conditional_suggestion"
+		}
+		rules = append(rules, rule)
+	}
+	if err == nil && len(rules) == 0 {
+		err = o.failure(out)
+	}
+	return rules, err
 }
 
 // oxlintFix reads a rule's rating, which is that of its boldest fix: a "dangerous" rule may have safe ones too.

@@ -45,6 +45,14 @@ type oxlintReport struct {
 	crashes  map[string]string // what a plugin threw, by file
 }
 
+func (o *oxlint) newReport(files []string) *oxlintReport {
+	r := &oxlintReport{oxlint: o, result: Result{}, given: map[string]string{}, crashes: map[string]string{}, linted: -1}
+	for _, file := range files {
+		r.given[strings.ReplaceAll(file, `\`, "/")] = file
+	}
+	return r
+}
+
 const (
 	partSize  = 256 << 10 // how much of the report is decoded at a time, in bytes
 	partLimit = 32 << 20  // a record is held whole, and may quote much of its file twice
@@ -192,7 +200,7 @@ var unreadable = regexp.MustCompile(`(?s)^Failed to open file (.+) with error "?
 const unusedDirective = "unused-disable-directive"
 
 func oxlintRuleName(plugin, rule string) string {
-	if plugin = strings.TrimPrefix(plugin, "eslint-plugin-"); plugin == "eslint" {
+	if plugin = strings.TrimSuffix(strings.TrimPrefix(plugin, "eslint-plugin-"), "-eslint"); plugin == "eslint" {
 		return rule
 	}
 	return plugin + "/" + rule

@@ -7,13 +7,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/Masterminds/semver/v3"
 )
 
 var prettierTool = Tool{
 	Name:    "prettier",
 	Package: "prettier",
+	oldest:  "2.0.0",
+	since:   since{"--ignore-unknown": "2.1.0", "--no-error-on-unmatched-pattern": "2.3.0"},
 	configs: slices.Concat(spellings(".prettierrc", "", ".json", ".json5", ".yaml", ".yml", ".toml"),
 		spellings(".prettierrc", scriptEndings...), spellings("prettier.config", scriptEndings...)),
 	sections:   inPackageJSON("prettier"),
@@ -27,6 +27,7 @@ var prettierTool = Tool{
 var oxfmtTool = Tool{
 	Name:       "oxfmt",
 	Package:    "oxfmt",
+	since:      since{oxfmtNests: "0.84.0"},
 	configs:    append([]string{".oxfmtrc.json", ".oxfmtrc.jsonc"}, spellings("oxfmt.config", scriptEndings...)...),
 	companions: prettierTool.companions,
 	handles:    prettierTool.handles,
@@ -52,7 +53,7 @@ var prettierCrash = regexp.MustCompile(`(?m)^\[error\] (.+?): ((?:Range|Type|Ref
 
 // run returns the files that the formatter listed.
 func (p prettier) run(ctx context.Context, mode string, files []string) ([]string, error) {
-	args := slices.Concat([]string{mode, "--no-error-on-unmatched-pattern"}, p.extra, p.Invocation.Arguments())
+	args := slices.Concat(p.supported(mode, "--no-error-on-unmatched-pattern"), p.supported(p.extra...), p.Invocation.Arguments())
 	// A workspace with a configuration of its own is still subject to the project's ignore file.
 	if ignore := p.Above(".prettierignore"); ignore != p.abs(".prettierignore") && strings.HasPrefix(ignore, p.set.root+"/") && !hasFlag(args, "--ignore-path") {
 		args = append(args, "--ignore-path="+ignore)
@@ -88,10 +89,6 @@ func prettierPortable(w *Workspace) bool {
 	return (ignore == "" || filepath.Dir(ignore) == w.set.root) && !strings.Contains(string(own), "plugins")
 }
 
-// oxfmtNests is the first version that is known to find nested configurations.
-var oxfmtNests = semver.New(0, 84, 0, "", "")
+const oxfmtNests = "is known to find nested configurations"
 
-func oxfmtPortable(w *Workspace) bool {
-	version, err := semver.NewVersion(w.packageVersion())
-	return err == nil && !version.LessThan(oxfmtNests) && prettierPortable(w)
-}
+func oxfmtPortable(w *Workspace) bool { return w.has(oxfmtNests) && prettierPortable(w) }

@@ -45,10 +45,10 @@ func hasTable(name string) func([]byte) bool {
 type ruff struct{ *Workspace }
 
 type ruffMessage struct {
-	Filename, Code, Message, URL, Severity string
-	Location                               struct{ Row, Column int } // the column in code points, after any BOM
-	End                                    struct{ Row int }         `json:"end_location"`
-	Fix                                    *struct{ Applicability, Message string }
+	Filename, Code, Name, Message, URL, Severity string
+	Location                                     struct{ Row, Column int } // the column in code points, after any BOM
+	End                                          struct{ Row int }         `json:"end_location"`
+	Fix                                          *struct{ Applicability, Message string }
 }
 
 // check runs "ruff check". Without --force-exclude, ruff lints an excluded file that is named.
@@ -98,9 +98,9 @@ func (r ruff) lint(ctx context.Context, files []string) (Result, error) {
 }
 
 func (m ruffMessage) finding(raw json.RawMessage) findings.Finding {
-	f := findings.Finding{Rule: m.Code, Message: m.Message, URL: m.URL, Severity: severityOf(m.Severity),
+	f := findings.Finding{Rule: cmp.Or(m.Code, m.Name), Message: m.Message, URL: m.URL, Severity: severityOf(m.Severity),
 		Line: m.Location.Row, Column: m.Location.Column, EndLine: m.End.Row, Raw: raw}
-	switch m.Code {
+	switch f.Rule { // A rule in preview may have only a name. In old versions a syntax error has neither.
 	case "", "invalid-syntax", "E999":
 		f.Rule = findings.ParseError
 	case "E902":

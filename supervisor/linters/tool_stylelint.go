@@ -2,7 +2,12 @@ package linters
 
 import (
 	"context"
+	"crypto/rand"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +17,8 @@ import (
 var stylelintTool = Tool{
 	Name:    "stylelint",
 	Package: "stylelint",
+	oldest:  "15.0.0",
+	since:   since{"--compute-edit-info": "17.0.0"}, // before that, only some rules give their edits
 	configs: append(spellings(".stylelintrc", "", ".json", ".yaml", ".yml", ".js", ".mjs", ".cjs"),
 		spellings("stylelint.config", scriptEndings...)...),
 	sections:   inPackageJSON("stylelint"),
@@ -40,7 +47,7 @@ func (s stylelint) lint(ctx context.Context, files []string) (Result, error) {
 		Warnings              []json.RawMessage
 		InvalidOptionWarnings []struct{ Text string }
 	}
-	out, err := s.report(ctx, &report, append(s.Invocation.Arguments(), "--formatter=json", "--allow-empty-input", "--compute-edit-info"), "--output-file", files)
+	out, err := s.report(ctx, &report, append(s.Invocation.Arguments(), s.supported("--formatter=json", "--allow-empty-input", "--compute-edit-info")...), "--output-file", files)
 	if err != nil {
 		return nil, err
 	} else if out.Code != 0 && out.Code != stylelintFindings {
@@ -72,8 +79,8 @@ func (s stylelint) lint(ctx context.Context, files []string) (Result, error) {
 				f.Rule = findings.ParseError
 			case w.Fix != nil:
 				f.Fix = findings.SafeFix
-			case strings.Contains(w.Rule, "/"):
-				f.Fix = findings.MaybeFix // a plugin may fix without saying how
+			case strings.Contains(w.Rule, "/") || !s.has("--compute-edit-info"):
+				f.Fix = findings.MaybeFix // a plugin, or an old version, may fix without saying how
 			}
 			result[file] = append(result[file], f)
 		}
@@ -84,6 +91,9 @@ func (s stylelint) lint(ctx context.Context, files []string) (Result, error) {
 // fix has Stylelint fix the files in which every fix is wanted. It cannot fix only some rules, so
 // in the others the edits that came with the findings are applied.
 func (s stylelint) fix(ctx context.Context, files []File) error {
+	if !s.has("--compute-edit-info") {
+		return s.fixWithOthersOff(ctx, files)
+	}
 	var whole []string
 	for _, file := range files {
 		if len(s.set.options.Rules) == 0 && !slices.ContainsFunc(file.Others, func(f findings.Finding) bool { return f.Fix != findings.NoFix }) {
@@ -95,7 +105,44 @@ func (s stylelint) fix(ctx context.Context, files []File) error {
 	if len(whole) == 0 {
 		return nil
 	}
-	out, err := s.capture(ctx, append(s.Invocation.Arguments(), "--fix", "--allow-empty-input"), whole)
+	return s.fixAll(ctx, whole, s.Invocation.Arguments())
+}
+
+// fixWithOthersOff fixes under a configuration that extends the project's. Files share one if they keep the same rules.
+func (s stylelint) fixWithOthersOff(ctx context.Context, files []File) error {
+	own := filepath.Join(s.set.root, s.Config)
+	base, flags := own, slices.Clone(s.Invocation.Flags)
+	if at := slices.IndexFunc(flags, func(flag string) bool { return flagName(flag) == "--config" }); at >= 0 { // a package's name
+		base, flags = strings.TrimPrefix(flags[at], "--config="), slices.Delete(flags, at, at+1)
+	}
+	extends, _ := json.Marshal(base) // any string can be
+	calls := map[string][]string{}
+	for _, file := range files {
+		off, wanted := map[string]*struct{}{}, findings.ByRule(file.Wanted)
+		for _, f := range file.Others {
+			if wanted[f.Rule] == 0 && !strings.HasPrefix(f.Rule, "--") { // those are about comments, and no rules
+				off[f.Rule] = nil
+			}
+		}
+		rules, _ := json.Marshal(off)
+		text := fmt.Sprintf(`{"extends": %s, "overrides": [{"files": ["**/*"], "rules": %s}]}`, extends, rules)
+		calls[text] = append(calls[text], file.Path)
+	}
+	for text, names := range calls {
+		// It stands beside the project's, since the patterns of overrides start from its folder.
+		config := filepath.Join(filepath.Dir(own), ".lintburn-"+rand.Text()+".json")
+		if err := os.WriteFile(config, []byte(text), 0o600); err != nil {
+			return fmt.Errorf("run %s: %w", s.Name, err)
+		}
+		if err := errors.Join(s.fixAll(ctx, names, append(flags, "--config="+config)), os.Remove(config)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s stylelint) fixAll(ctx context.Context, files, args []string) error {
+	out, err := s.capture(ctx, append(args, "--fix", "--allow-empty-input"), files)
 	if err == nil && out.Code != 0 && out.Code != stylelintFindings {
 		return s.failure(out)
 	}

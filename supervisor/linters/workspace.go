@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/Masterminds/semver/v3"
+
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/script"
 	"lintburn/supervisor/source"
@@ -29,6 +31,7 @@ type Workspace struct {
 	job        script.Job // empty for a tool that no script is read for
 	nested     sync.Map   // the folders below whose configurations the tool finds by itself, as keys
 	program    func() ([]string, error)
+	release    func() *semver.Version
 	portable   func() bool
 	configText func() []byte
 	linter     linter
@@ -47,6 +50,7 @@ func newWorkspace(s *Set, tool *Tool, dir, config string) *Workspace {
 		}
 		return w.npmProgram()
 	})
+	w.release = sync.OnceValue(w.readRelease)
 	w.configText = sync.OnceValue(w.readConfig)
 	w.portable = sync.OnceValue(func() bool { return tool.portable != nil && len(w.Invocation.Arguments()) == 0 && tool.portable(w) })
 	return w.startedBy(script.Invocation{})

@@ -5,6 +5,7 @@ set -eu
 
 ruff_version=0.16.9
 golangci_version=2.12.2
+golangci_old_version=1.59.1
 actionlint_version=1.7.12
 
 tools=$(cd "$(dirname "$0")" && pwd)
@@ -25,8 +26,9 @@ from_conda() {
 }
 
 from_go() {
-	case $1 in
-	actionlint) module=github.com/rhysd/actionlint ;;
+	case $1-$2 in
+	actionlint-*) module=github.com/rhysd/actionlint ;;
+	golangci-lint-1.*) module=github.com/golangci/golangci-lint ;;
 	*) module=github.com/golangci/golangci-lint/v2 ;;
 	esac
 	GOBIN=$work/bin go install "$module/cmd/$1@v$2"
@@ -79,8 +81,11 @@ npm_packages "$tools"
 npm_packages "$tools/native"
 npm_packages "$tools/schemas"
 npm_packages "$tools/checkers"
+for older in oldest eslint8 eslint9 standard16; do npm_packages "$tools/$older"; done
 program ruff "$ruff_version" from_conda from_pypi
 program golangci-lint "$golangci_version" from_conda from_go
 program actionlint "$actionlint_version" from_conda from_go
 system_program chromium
+# It goes off the PATH, into a cache of its own.
+(cache=$cache/oldest && mkdir -p "$cache/bin" && program golangci-lint "$golangci_old_version" from_conda from_go)
 for extra; do system_program "$extra"; done

@@ -1,0 +1,75 @@
+package linters
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var xoTool = Tool{
+	Name:       "xo",
+	Package:    "xo",
+	oldest:     "0.56.0",
+	since:      since{xoTakesData: "5.0.0"},
+	configs:    append(spellings("xo.config", scriptEndings...), spellings(".xo-config", "", ".json", ".js", ".cjs")...),
+	sections:   runByPackage("xo"),
+	companions: []string{SuppressionsName},
+	handles:    byExtension(scripts, components, xoData),
+	linter:     func(w *Workspace) linter { return xo{w} },
+}
+
+const xoTakesData = "lints more than scripts"
+
+var xoData = []string{".json", ".jsonc", ".json5", ".css", ".html", ".md"}
+
+type xo struct{ *Workspace }
+
+// globSyntax is what xo would read as a pattern in a name such as app/[id]/(group)/page.tsx.
+var globSyntax = regexp.MustCompile(`[()[\]{}*?!+@|]`)
+
+func (x xo) lint(ctx context.Context, files []string) (Result, error) {
+	var patterns []string
+	for _, file := range files {
+		if x.has(xoTakesData) || !slices.Contains(xoData, path.Ext(file)) {
+			// Old versions turn each backslash into a slash, so a class is the escape that all take.
+			patterns = append(patterns, strings.ReplaceAll(globSyntax.ReplaceAllString(file, "[$0]"), "[!]", "@(!)"))
+		}
+	}
+	if len(patterns) == 0 {
+		return Result{}, nil
+	}
+	c, err := x.command(slices.Concat([]string{"--reporter=json"}, x.arguments()), patterns)
+	if err != nil {
+		return nil, err
+	}
+	// Its cache would answer for a file whose findings an edit of another has changed. The tsconfig.json
+	// that it writes there finds the project's types only from inside node_modules.
+	cache, err := os.MkdirTemp(cmp.Or(strings.TrimSuffix(x.npmFile(".bin"), ".bin"), os.TempDir()), ".lintburn-xo-")
+	if err != nil {
+		return nil, fmt.Errorf("run %s: %w", x.Name, err)
+	}
+	defer os.RemoveAll(cache)
+	c.Env = append(c.Env, "CACHE_DIR="+cache)
+	out, err := x.start(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	return x.eslintPrinted(out)
+}
+
+func (x xo) fix(_ context.Context, files []File) error { return x.applyRangeFixes(files) }
+
+func (x xo) knows(ctx context.Context, name string, files []string) (bool, []string, error) {
+	return x.amongConfigured(ctx, name, []string{unusedDirective}, slices.DeleteFunc(slices.Clone(files), byExtension(xoData)))
+}
+
+// crossFile holds for TypeScript, which xo always lints with types.
+func (x xo) crossFile(context.Context) bool {
+	return strings.HasPrefix(x.Above("tsconfig.json"), x.set.root+string(filepath.Separator))
+}
