@@ -20,13 +20,19 @@ func (f *folder) passesOver(w *Workspace, formats bool) bool {
 	}
 	gap := Gap{Path: w.Config, Kind: UnusedConfiguration, formats: formats}
 	_, missing := w.program()
-	switch started := w.Invocation.Tool != ""; {
+	// The files of ESLint's past, and keys of package.json, often outlive a move to another linter.
+	mayBeLeftOver := w.is("eslint") && !w.isFlat() || w.is("xo") || w.is("standard")
+	switch started, outer := w.Invocation.Tool != "", f.eslintAbove(w); {
+	case outer != nil && !outer.isFlat():
+		return true
+	case outer != nil:
+		gap.Why = w.Name + " takes " + outer.Config
 	case missing != nil && f.isVendored(w):
 		gap.Why = fmt.Sprintf("%s is a copy of a published package, and %s is not installed", w.Dir, w.Name)
 	case started && f.isApart(w, missing != nil):
 		gap.Path, gap.Why = manifestOf(w.Invocation), fmt.Sprintf("%s is no member of the project's workspaces, and its dependencies are not installed", w.Dir)
 	// A formatter's file may be for an editor's extension, and npx may fetch a tool on each run.
-	case missing != nil && (formats || started && w.Config == manifestOf(w.Invocation)) && !w.dependsOn(w.Package):
+	case missing != nil && (formats || mayBeLeftOver || started && w.Config == manifestOf(w.Invocation)) && !w.dependsOn(w.Package):
 		gap.Why = w.Name + " is neither installed nor among the project's dependencies"
 	default:
 		return false

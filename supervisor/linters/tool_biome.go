@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -13,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/sync/errgroup"
 
 	"lintburn/sandbox"
@@ -24,7 +26,7 @@ var biomeTool = Tool{
 	Name:       "biome",
 	Package:    "@biomejs/biome",
 	oldest:     "1.9.0",
-	since:      since{biomeCountsLines: "2.4.0", biomeFixesOneAssist: "2.4.0", biomeRdjson: "2.6.12"},
+	since:      since{biomeSkipsFolders: "2.3.11", biomeCountsLines: "2.4.0", biomeFixesOneAssist: "2.4.0", biomeRdjson: "2.6.12"},
 	configs:    []string{"biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"},
 	companions: []string{".editorconfig"},
 	handles:    byExtension(scripts, components, []string{".css", ".json", ".jsonc", ".graphql", ".gql", ".html", ".md"}),
@@ -34,6 +36,7 @@ var biomeTool = Tool{
 }
 
 const (
+	biomeSkipsFolders   = "is known to skip a named file of an ignored folder"
 	biomeCountsLines    = "json gives lines, and not bytes"
 	biomeFixesOneAssist = "check takes --only"
 	biomeRdjson         = "rdjson is known to give severities and fixes"
@@ -72,7 +75,7 @@ var biomeArgs = []string{"--colors=off", "--max-diagnostics=none", "--no-errors-
 
 // lintArgs has assists count where the project's own command does. Layout is left to the formatter.
 func (b *biome) lintArgs(instead ...string) []string {
-	assists := slices.Contains([]string{"check", "ci"}, b.Invocation.Subcommand) || b.Invocation.Tool == "ultracite"
+	assists := slices.Contains([]string{"check", "ci"}, b.Invocation.Subcommand)
 	return b.args(assists, instead...)
 }
 
@@ -121,7 +124,7 @@ func biomeProcessed(out sandbox.Output) func(file string) bool {
 
 func (b *biome) lint(ctx context.Context, files []string) (Result, error) {
 	if !b.has(biomeRdjson) {
-		return b.lintByJSON(ctx, files)
+		return b.lintByJSON(ctx, b.unignored(files))
 	}
 	var report struct{ Diagnostics []json.RawMessage }
 	// Only the verbose summary says which files were looked at.
@@ -297,12 +300,39 @@ var (
 
 func (b *biome) crossFile(context.Context) bool { return biomeCrossFile.Match(b.configText()) }
 
+// unignored leaves out the files of folders that files.includes leaves out. The first releases of
+// version 2 skip such a folder, and yet take its files by name.
+func (b *biome) unignored(files []string) []string {
+	var config struct{ Files struct{ Includes []string } }
+	if b.has(biomeSkipsFolders) || source.ReadJSON(filepath.Join(b.set.root, b.Config), &config) != nil {
+		return files
+	}
+	skipped := func(dir string) (is bool) {
+		for _, pattern := range config.Files.Includes {
+			if glob, negated := strings.CutPrefix(pattern, "!"); doublestar.MatchUnvalidated(path.Join(path.Dir(b.Config), glob), dir) {
+				is = negated && !strings.HasSuffix(glob, "*") // Biome itself applies one that matches files
+			}
+		}
+		return is
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		dir := path.Dir(path.Join(b.Dir, file))
+		for dir != b.Dir && !skipped(dir) {
+			dir = path.Dir(dir)
+		}
+		return dir != b.Dir
+	})
+}
+
 func (b *biome) format(ctx context.Context, files []string) error {
+	if files = b.unignored(files); len(files) == 0 {
+		return nil
+	}
 	return b.change(ctx, slices.Concat([]string{"format", "--write"}, biomeArgs, b.Invocation.Arguments()), files)
 }
 
 func (b *biome) unformatted(ctx context.Context, files []string) ([]string, error) {
-	list, _, err := b.records(ctx, slices.Concat([]string{"format"}, biomeArgs, b.Invocation.Arguments()), files)
+	list, _, err := b.records(ctx, slices.Concat([]string{"format"}, biomeArgs, b.Invocation.Arguments()), b.unignored(files))
 	var differ []string
 	for _, r := range list {
 		if r.Category == "format" {

@@ -33,6 +33,9 @@ type biomeSummary struct{ Unchanged, Skipped int } // files
 
 // records runs a command that changes nothing, with the json reporter.
 func (b *biome) records(ctx context.Context, args, files []string) (list []biomeRecord, summary biomeSummary, err error) {
+	if len(files) == 0 { // it would take the whole folder
+		return nil, summary, nil
+	}
 	indexes := map[string]*source.Index{}
 	index := func(file string) *source.Index {
 		if indexes[file] == nil {

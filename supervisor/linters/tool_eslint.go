@@ -17,7 +17,7 @@ var eslintTool = Tool{
 	Name:    "eslint",
 	Package: "eslint",
 	oldest:  "7.0.0",
-	since:   since{eslintFlat: "8.23.0", eslintFlatFirst: "9.0.0", eslintSuppresses: "9.24.0", eslintFlatOnly: "10.0.0"},
+	since:   since{eslintFlat: "8.23.0", eslintSuppresses: "9.24.0", eslintFlatOnly: "10.0.0"},
 	// The flat ones come first, since an .eslintrc beside one is not read.
 	configs:     append(spellings("eslint.config", scriptEndings...), spellings(".eslintrc", ".js", ".cjs", ".yaml", ".yml", ".json", "")...),
 	sections:    inPackageJSON("eslintConfig"),
@@ -30,7 +30,6 @@ var eslintTool = Tool{
 
 const (
 	eslintFlat       = "reads eslint.config.js"
-	eslintFlatFirst  = "takes the file of --config for a flat one"
 	eslintFlatOnly   = "reads no .eslintrc"
 	eslintSuppresses = "reads " + SuppressionsName
 )

@@ -6,11 +6,14 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"lintburn/supervisor/source"
 )
 
 // SuppressionsName is the file in which ESLint keeps the debt that a project has accepted.
@@ -18,9 +21,32 @@ const SuppressionsName = "eslint-suppressions.json"
 
 // usesEslintrc reports whether the workspace has the kind of configuration that came before the flat one.
 func (e eslint) usesEslintrc() bool {
-	name := path.Base(e.Config)
-	return strings.Contains(name, "eslintrc") || slices.Contains([]string{"", ".json", ".yaml", ".yml"}, path.Ext(name)) ||
-		!strings.HasPrefix(name, "eslint.config.") && !e.has(eslintFlatFirst)
+	if path.Base(e.Config) == "package.json" && e.major() >= 9 { // It may only stand for a script that has no configuration.
+		text, _ := os.ReadFile(filepath.Join(e.set.root, e.Config))
+		return e.sections["package.json"](source.WithoutBOM(text))
+	}
+	return !e.isFlat()
+}
+
+// keepsToEslintrc matches the scripts that use an .eslintrc even below a flat configuration.
+var keepsToEslintrc = regexp.MustCompile(`ESLINT_USE_FLAT_CONFIG=false|\bnext lint\b`)
+
+// eslintAbove returns the workspace above that takes the place of an .eslintrc's own, or nil. They
+// cascade, so only a package needs a start of its own; and a flat configuration above hides them all.
+func (f *folder) eslintAbove(w *Workspace) *Workspace {
+	if w.Tool != &eslintTool || w.isFlat() || w.Invocation.Tool != "" {
+		return nil
+	}
+	manifest, _ := os.ReadFile(w.abs("package.json")) // most folders have none
+	for above := f.parent; above != nil; above = above.parent {
+		for _, outer := range above.linters.configured {
+			hides := outer.isFlat() && w.has(eslintFlat) && !keepsToEslintrc.Match(manifest)
+			if outer.Tool == w.Tool && (hides || !outer.isFlat() && manifest == nil) {
+				return outer
+			}
+		}
+	}
+	return nil
 }
 
 // eslintEnvironment names the kind, which versions 8 and 9 would else guess from the folders above.

@@ -84,7 +84,7 @@ func TestGolangciVersion1(t *testing.T) {
 	t.Setenv("GOLANGCI_LINT_CACHE", t.TempDir())
 	const mod, text = "module m\n\ngo 1.21\n", "package m\n\n// é recieve\nvar  A int\n"
 	s := newSample(t, texts{"go.mod": mod, "a.go": text, "q/bad.go": "package q\n\nvar X int = \"a\"\n", "inner/go.mod": mod, "inner/a.go": text,
-		".golangci.yml": "linters: {disable-all: true, enable: [misspell, gofmt]}\nissues: {max-same-issues: 1, fix: true}\noutput: {formats: [{format: tab, path: out.txt}]}\n"})
+		".golangci.yml": "linters: {disable-all: true, enable: [errcheck, misspell, gofmt]}\nissues: {max-same-issues: 1, fix: true}\noutput: {formats: [{format: tab, path: out.txt}]}\n"})
 	result := s.finds([]string{"a.go", "q/bad.go", "inner/a.go"},
 		"a.go:3:6 misspell", "a.go:4:1 gofmt", "inner/a.go:3:6 misspell", "inner/a.go:4:1 gofmt", "q/bad.go not-linted")
 	s.knows(result, "gosec", "errchek")

@@ -16,10 +16,11 @@ import (
 )
 
 var oxlintTool = Tool{
-	Name:       "oxlint",
-	Package:    "oxlint",
-	oldest:     "1.0.0",
-	since:      since{"--no-error-on-unmatched-pattern": "1.60.0", "--debug": "1.70.0"},
+	Name:    "oxlint",
+	Package: "oxlint",
+	oldest:  "1.0.0",
+	since: since{"--no-error-on-unmatched-pattern": "1.60.0", "--debug": "1.70.0",
+		"oxlint.config.ts": "1.43.0", ".oxlintrc.jsonc": "1.52.0", "oxlint.config.mts": "1.100.0"},
 	configs:    append([]string{".oxlintrc.json", ".oxlintrc.jsonc"}, spellings("oxlint.config", scriptEndings...)...),
 	companions: []string{".eslintignore"},
 	handles:    byExtension(scripts, components),
@@ -41,7 +42,19 @@ func (o *oxlint) args(own ...string) []string {
 	if options.TypeCheck && !slices.Contains(o.Invocation.Flags, "--type-check") {
 		own = append(own, "--type-check")
 	}
-	return append(append(own, o.supported("--no-error-on-unmatched-pattern")...), o.arguments()...)
+	args := slices.Concat(own, o.supported("--no-error-on-unmatched-pattern"), o.arguments())
+	if name := path.Base(o.Config); name != ".oxlintrc.json" && (o.since[name] == "" || !o.has(name)) {
+		return o.naming(args) // or it would go by its defaults
+	}
+	return args
+}
+
+// naming names the configuration, unless the arguments do. The first versions pass over a broken one that is not named.
+func (o *oxlint) naming(args []string) []string {
+	if hasFlag(args, "-c") || hasFlag(args, "--config") || !slices.Contains(o.configs, path.Base(o.Config)) || path.Dir(o.Config) != o.Dir {
+		return args
+	}
+	return append(args, "--config="+path.Base(o.Config))
 }
 
 // manyFiles is from how many on some are likely to be ignored. The list of the others is then asked

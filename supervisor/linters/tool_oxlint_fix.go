@@ -63,7 +63,7 @@ func (o *oxlint) rules(ctx context.Context) (rules []oxlintRule, err error) {
 	if err := o.printed(ctx, &rules, "[\n", "--rules", "--format=json"); err != nil || len(rules) == 0 || rules[0].Fix != "" {
 		return rules, err
 	}
-	out, err := o.capture(ctx, []string{"--rules"}, nil)
+	out, err := o.capture(ctx, []string{"--rules", "--format=default"}, nil)
 	rules = nil
 	for _, row := range oxlintRow.FindAllStringSubmatch(string(out.Stdout), -1) {
 		rule := oxlintRule{Scope: row[2], Value: row[1]}
@@ -127,7 +127,7 @@ func (o *oxlint) readSettings(ctx context.Context) (oxlintSettings, error) {
 			Overrides      []struct{ Rules rules }
 			IgnorePatterns []string
 		}
-		if err := o.printed(ctx, &printed, "{\n", o.args("--print-config")...); err != nil {
+		if err := o.printed(ctx, &printed, "{\n", o.naming(o.args("--print-config"))...); err != nil {
 			return s, err
 		}
 		s.configured = slices.Collect(maps.Keys(printed.Rules))

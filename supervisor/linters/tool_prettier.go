@@ -76,7 +76,8 @@ func (p prettier) run(ctx context.Context, mode string, files []string) ([]strin
 	if crash := prettierCrash.FindStringSubmatch(complaints); crash != nil && slices.Contains(files, crash[1]) {
 		return nil, &Broken{Workspace: p.Workspace, Code: out.Code, Words: crash[2], at: crash[1]}
 	}
-	if out.Code == 0 || out.Code == 1 && len(listed) > 0 || out.Code == 2 && slices.ContainsFunc(files, unparsed) {
+	loaded := !strings.Contains(complaints, "Invalid configuration")
+	if out.Code == 0 || out.Code == 1 && len(listed) > 0 || out.Code == 2 && loaded && slices.ContainsFunc(files, unparsed) {
 		return listed, nil
 	}
 	return nil, p.failure(out)

@@ -58,3 +58,12 @@ func TestRuffIsNeverCleanWhenBroken(t *testing.T) {
 	newSample(t, texts{"pyproject.toml": "[project]\nname = 'a'\n", "a.py": "import os\n"}).finds([]string{"a.py"})
 	newSample(t, texts{"ruff.toml": "\n", "a.py": "\n", ".venv/bin/ruff": "#!/bin/sh\necho our own; exit 2\n"}).fails("a.py", "our own")
 }
+
+func TestRuffNamesARuleThatHasNoCode(t *testing.T) {
+	s := newSample(t, texts{"ruff.toml": "preview = true\nlint.select = ['pytest-fixture-autouse']\n", "bad.py": "x = )\n",
+		"a.py": "import pytest\n\n@pytest.fixture(autouse=True)\ndef f(): ...\n"})
+	s.finds([]string{"a.py"}, "a.py:3:17 pytest-fixture-autouse")
+	if broken, err := s.Lint(t.Context(), []string{"bad.py"}); err != nil || broken["bad.py"][0].Rule != findings.ParseError {
+		t.Errorf("got %v, %v; want a parse error", broken, err)
+	}
+}

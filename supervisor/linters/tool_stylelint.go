@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/source"
 )
 
 var stylelintTool = Tool{
@@ -109,11 +110,27 @@ func (s stylelint) fix(ctx context.Context, files []File) error {
 }
 
 // fixWithOthersOff fixes under a configuration that extends the project's. Files share one if they keep the same rules.
-func (s stylelint) fixWithOthersOff(ctx context.Context, files []File) error {
+func (s stylelint) fixWithOthersOff(ctx context.Context, files []File) (err error) {
 	own := filepath.Join(s.set.root, s.Config)
 	base, flags := own, slices.Clone(s.Invocation.Flags)
 	if at := slices.IndexFunc(flags, func(flag string) bool { return flagName(flag) == "--config" }); at >= 0 { // a package's name
 		base, flags = strings.TrimPrefix(flags[at], "--config="), slices.Delete(flags, at, at+1)
+	}
+	// They stand beside the project's, since the patterns of overrides start from its folder.
+	var written []string
+	write := func(text []byte) string {
+		name := filepath.Join(filepath.Dir(own), ".lintburn-"+rand.Text()+".json")
+		written, err = append(written, name), errors.Join(err, os.WriteFile(name, text, 0o600))
+		return name
+	}
+	defer func() {
+		for _, name := range written {
+			err = errors.Join(err, os.Remove(name))
+		}
+	}()
+	if manifest := (struct{ Stylelint json.RawMessage }{}); filepath.Base(base) == "package.json" { // which cannot be extended
+		err = source.ReadJSON(base, &manifest)
+		base = write(manifest.Stylelint)
 	}
 	extends, _ := json.Marshal(base) // any string can be
 	calls := map[string][]string{}
@@ -129,16 +146,11 @@ func (s stylelint) fixWithOthersOff(ctx context.Context, files []File) error {
 		calls[text] = append(calls[text], file.Path)
 	}
 	for text, names := range calls {
-		// It stands beside the project's, since the patterns of overrides start from its folder.
-		config := filepath.Join(filepath.Dir(own), ".lintburn-"+rand.Text()+".json")
-		if err := os.WriteFile(config, []byte(text), 0o600); err != nil {
-			return fmt.Errorf("run %s: %w", s.Name, err)
-		}
-		if err := errors.Join(s.fixAll(ctx, names, append(flags, "--config="+config)), os.Remove(config)); err != nil {
-			return err
+		if config := write([]byte(text)); err == nil {
+			err = s.fixAll(ctx, names, append(flags, "--config="+config))
 		}
 	}
-	return nil
+	return err
 }
 
 func (s stylelint) fixAll(ctx context.Context, files, args []string) error {
@@ -153,7 +165,9 @@ func (s stylelint) knows(ctx context.Context, name string, files []string) (bool
 	if len(files) == 0 {
 		return false, nil, nil
 	}
-	rules, err := s.configuredRules(ctx, files[0])
+	// Old versions take a name with brackets for a glob, and refuse it.
+	plain := slices.IndexFunc(files, func(file string) bool { return !globSyntax.MatchString(file) })
+	rules, err := s.configuredRules(ctx, files[max(plain, 0)])
 	if err != nil {
 		return false, nil, err
 	}

@@ -61,7 +61,7 @@ func (s *sample) holds(file, want string) {
 
 func TestOxlintVersions(t *testing.T) {
 	eachInstall(t, installs, func(t *testing.T, folder string) {
-		files := usual(".oxlintrc.json", `{"ignorePatterns": ["ignored.js", "dist"], "rules": {"no-var": "error"},
+		files := usual(".oxlintrc.json", `{"ignorePatterns": ["ignored.js", "dist"], "rules": {"no-var": "error", "no-irregular-whitespace": "off", "unicorn/no-empty-file": "off"},
 			"overrides": [{"files": ["*.ts"], "rules": {"typescript/array-type": "error"}}]}`)
 		files["a-min.js"], files["dist/b.min.js"], files["caf\xe9.js"], files["gen/a.js"], files["gen/b.js"] = "", "", "", "", ""
 		files["two.ts"], files["two.js"] = "export var a: Array<string> = [];\n", "var a = 1;\nexport default a;\ndebugger;\n"
@@ -77,6 +77,7 @@ func TestOxlintVersions(t *testing.T) {
 		s.Set = linters.New(s.root, config.Options{LinterArgs: []string{"--ignore-pattern=b.js"}})
 		s.finds([]string{"-clean.js", "gen/a.js", "gen/b.js"}, "-clean.js clean", "gen/a.js clean")
 		s.finds([]string{"gen/b.js"})
+		withInstall(t, folder, texts{".oxlintrc.jsonc": `{"rules": {"no-var": "error"}}`, "a.js": "export var a = 1;"}).finds([]string{"a.js"}, "a.js:1:8 no-var")
 		withInstall(t, folder, texts{".oxlintrc.json": "{", "a.js": ""}).fails("a.js", "configured by .oxlintrc.json")
 	})
 }
@@ -163,6 +164,23 @@ func TestEslintrcVersions(t *testing.T) {
 		s.holds("two.js", strings.Replace(twoFixable, "let", "const", 1))
 		withInstall(t, folder, texts{"package.json": `{"eslintConfig": {"root": true, "rules": {"nope": 2}}}`, "a.js": ""}).fails("a.js", "nope")
 	})
+}
+
+func TestWhichEslintrcCounts(t *testing.T) {
+	t.Parallel()
+	const quiet, bad = `{"rules": {"no-debugger": 0}}`, "debugger;\n"
+	s := withInstall(t, "eslint8", texts{".eslintrc": eslintrc + "}", ".eslintignore": "src/out.js\n", "src/.eslintrc.yml": "rules: {semi: [2, never]}",
+		"src/a.js": bad, "src/out.js": bad, "test/.eslintrc.json": quiet, "test/a.js": bad})
+	s.finds([]string{"src/a.js", "src/out.js", "test/a.js"}, "src/a.js:1:1 no-debugger", "src/a.js:1:9 semi", "test/a.js clean")
+
+	s = withInstall(t, "eslint9", texts{"eslint.config.mjs": "export default [{" + eslintRules + "}]", "old/.eslintrc.json": quiet, "old/a.js": bad,
+		"web/.eslintrc.json": quiet, "web/package.json": `{"scripts": {"lint": "next lint"}}`, "web/app/a.jsx": bad})
+	s.finds([]string{"old/a.js", "web/app/a.jsx"}, "old/a.js:1:1 no-debugger", "web/app/a.jsx clean")
+
+	// What is left of a linter that has gone is no error.
+	withInstall(t, "standard16", texts{"package.json": `{"xo": {}}`, "a.js": bad}).finds([]string{"a.js"})
+	newSample(t, texts{".eslintrc.json": quiet, "a.js": bad}).finds([]string{"a.js"})
+	withTools(t, texts{".eslintrc.json": quiet, "a.js": bad}).fails("a.js", "does not read .eslintrc.json")
 }
 
 func TestXoVersions(t *testing.T) {

@@ -11,6 +11,7 @@ async function main(words) {
   const standard = (await import("standard")).default;
   /** @type {Record<string, string[]>} */
   const options = {};
+  /** @type {string | undefined} */
   let parser;
   for (const word of words.filter((word) => word.startsWith("--"))) {
     const [, name, value] = /^--(\w+?)s?=(.*)$/s.exec(word) ?? [];
