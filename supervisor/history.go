@@ -3,6 +3,7 @@ package supervisor
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,13 +16,17 @@ import (
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/source"
+	"lintburn/supervisor/suppressions"
 )
 
-// history carries what has landed into the baseline and, under --commit, into git.
+// history carries what has landed into the baseline, ESLint's suppressions and, under --commit, into git.
 type history struct {
 	job  *job
 	work *worklist
 	debt *baseline.Baseline // nil without one
+
+	suppressions []*suppressions.List
+	uncommitted  []*file // changed, and holding work of the user's too
 
 	branch *project.Branch // nil without --commit
 	style  convention.Style
@@ -51,17 +56,30 @@ func openHistory(ctx context.Context, j *job) (h *history, err error) {
 
 func (h *history) hasBaseline() bool { return h.debt != nil }
 
-// track notes the chosen files as they are before any edit.
-func (h *history) track(ctx context.Context, work *worklist) error {
-	if h.work = work; h.branch == nil {
-		return nil
-	}
+// acceptsDebt reports whether a list says which findings the project lives with, so that a fix may not trade one for another.
+func (h *history) acceptsDebt() bool { return h.hasBaseline() || len(h.suppressions) > 0 }
+
+// lists returns the text of the baseline and of each list of suppressions.
+func (h *history) lists() map[string][]byte {
 	texts := map[string][]byte{}
-	for _, f := range work.chosen {
-		texts[f.path] = f.original
-	}
 	if h.hasBaseline() {
 		texts[baseline.Name] = h.debt.Text()
+	}
+	for _, list := range h.suppressions {
+		texts[list.Path] = list.Text
+	}
+	return texts
+}
+
+// track notes the chosen files as they are before any edit.
+func (h *history) track(ctx context.Context, work *worklist) (err error) {
+	h.work = work
+	if h.suppressions, err = work.tools.Suppressions(pathsOf(work.chosen)); err != nil || h.branch == nil {
+		return err
+	}
+	texts := h.lists()
+	for _, f := range work.chosen {
+		texts[f.path] = f.original
 	}
 	blobs, err := h.branch.Blobs(ctx, texts)
 	h.remember(texts, blobs)
@@ -77,7 +95,7 @@ func (h *history) remember(texts map[string][]byte, blobs map[string]string) {
 // lastCommit is how long a commit may take once the run has been told to end.
 const lastCommit = 5 * time.Second
 
-// save shrinks the baseline and commits, for what has landed since the last call.
+// save lowers the accepted debt and commits, for what has landed since the last call.
 func (h *history) save(ctx context.Context, publish journal.Publish, log *recorder) error {
 	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
@@ -85,25 +103,27 @@ func (h *history) save(ctx context.Context, publish journal.Publish, log *record
 
 	changed := slices.DeleteFunc(slices.Clone(h.work.chosen), func(f *file) bool { return !f.changed() })
 	fresh := slices.DeleteFunc(slices.Clone(changed), func(f *file) bool { return bytes.Equal(f.landed.Text, h.last[f.path].text) })
+	lower := func(inBaseline, inSuppressions []*file) error {
+		return errors.Join(h.shrink(lingering, inBaseline, publish, log), h.prune(lingering, inSuppressions, publish, log))
+	}
 	if h.branch == nil || h.commitErr != nil || len(fresh) == 0 {
-		return h.shrink(lingering, changed, publish, log)
+		return lower(changed, changed)
 	}
 
 	h.job.view.Doing("committing")
 	clean, err := h.clean(lingering)
 	if err != nil {
 		h.failCommit(err)
-		return h.shrink(lingering, changed, publish, log)
+		return lower(changed, changed)
 	}
 	files := h.committable(fresh, clean, log)
-	withBaseline := clean[baseline.Name]
-	if withBaseline { // A commit that lowered it without holding the fix would fail `check`.
+	if clean[baseline.Name] { // A commit that lowered it without holding the fix would fail `check`.
 		changed = files
 	}
-	if err := h.shrink(lingering, changed, publish, log); err != nil || len(files) == 0 {
+	if err := lower(changed, files); err != nil || len(files) == 0 {
 		return err
 	}
-	h.failCommit(h.commit(lingering, files, withBaseline, log))
+	h.failCommit(h.commit(lingering, files, clean, log))
 	return nil
 }
 
@@ -131,18 +151,22 @@ func (h *history) committable(files []*file, clean map[string]bool, log *recorde
 			return false
 		}
 		log.note("%s was changed but not committed, since it also holds work of yours", f.path)
-		h.last[f.path] = gitText{text: f.landed.Text}
+		h.last[f.path], h.uncommitted = gitText{text: f.landed.Text}, append(h.uncommitted, f)
 		return true
 	})
 }
 
-func (h *history) commit(ctx context.Context, files []*file, withBaseline bool, log *recorder) error {
+func (h *history) commit(ctx context.Context, files []*file, clean map[string]bool, log *recorder) error {
 	texts := map[string][]byte{}
 	for _, f := range files {
 		texts[f.path] = f.landed.Text
 	}
-	if withBaseline && h.hasBaseline() && source.Holds(h.job.Project.Abs(baseline.Name), h.debt.Text()) {
-		texts[baseline.Name] = h.debt.Text()
+	for path, text := range h.lists() {
+		if clean[path] && source.Holds(h.job.Project.Abs(path), text) {
+			texts[path] = text
+		} else if path != baseline.Name { // ESLint, unlike `check`, fails on entries that are no longer needed.
+			log.note("%s holds work of yours, so it was not committed; commit it with the fixes", path)
+		}
 	}
 	message := commitMessage(h.job, h.style, files, log.checks)
 	commit, err := h.branch.Commit(ctx, texts, message)
@@ -179,19 +203,12 @@ func (h *history) shrink(ctx context.Context, files []*file, publish journal.Pub
 	if bytes.Equal(next.Text(), h.debt.Text()) {
 		return nil
 	}
-	leave := func(why string) {
-		h.debt = nil
-		log.note("%s was not shrunk, since %s; run `lintburn baseline`", baseline.Name, why)
-	}
-	if _, err := source.Open(h.job.Project.Abs(baseline.Name)); err != nil {
-		leave(err.Error())
-		return nil
-	}
-	published, err := publish([]source.Edit{{Path: baseline.Name, Old: h.debt.Text(), New: next.Text()}})
+	why, err := h.replace(source.Edit{Path: baseline.Name, Old: h.debt.Text(), New: next.Text()}, publish)
 	if err != nil {
 		return err
-	} else if !published[baseline.Name] {
-		leave("it was changed during the run")
+	} else if why != "" {
+		h.debt = nil
+		log.note("%s was not shrunk, since %s; run `lintburn baseline`", baseline.Name, why)
 		return nil
 	}
 	had, _ := h.debt.Size()
@@ -201,4 +218,16 @@ func (h *history) shrink(ctx context.Context, files []*file, publish journal.Pub
 	}
 	h.debt = next
 	return nil
+}
+
+// replace publishes a list's new text, or says why it cannot.
+func (h *history) replace(edit source.Edit, publish journal.Publish) (whyNot string, err error) {
+	if _, err := source.Open(h.job.Project.Abs(edit.Path)); err != nil {
+		return err.Error(), nil //nolint:nilerr // the fixes stand all the same
+	}
+	published, err := publish([]source.Edit{edit})
+	if err == nil && !published[edit.Path] {
+		return "it was changed during the run", nil
+	}
+	return "", err
 }

@@ -57,11 +57,11 @@ func burn(ctx context.Context, j *job, work *worklist, history *history, log *re
 	if len(work.chosen) == 0 {
 		return nil
 	}
-	g, err := openGate(ctx, j, work, history.hasBaseline())
+	g, err := openGate(ctx, j, work, history.acceptsDebt())
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, g.close()) }()
+	defer func() { err = errors.Join(err, history.pruneRest(ctx, g.Publish, log), g.close()) }()
 	log.setChecks(g.suite)
 
 	err = autofix(ctx, g, work.chosen, log)

@@ -169,11 +169,12 @@ func (u *update) lower(file string, now findings.Version, old func(index int) bo
 
 // raise takes in a file's selected findings that are not old.
 func (u *update) raise(file string, now findings.Version, old func(index int) bool, selection findings.Selection) {
-	added := marksByRule(now, func(i int) bool { return !old(i) && selection.Has(now.Findings[i]) })
+	wanted := func(i int) bool { return selection.Has(now.Findings[i]) && !now.Findings[i].Suppressed }
+	added := marksByRule(now, func(i int) bool { return !old(i) && wanted(i) })
 	if len(added) == 0 {
 		return
 	}
-	all := marksByRule(now, func(i int) bool { return old(i) || selection.Has(now.Findings[i]) })
+	all := marksByRule(now, func(i int) bool { return old(i) || wanted(i) })
 	for rule, marks := range added {
 		e := entry{all[rule], u.flags}
 		if was, known := u.files[file][rule]; known && covers(u.flags, was) {

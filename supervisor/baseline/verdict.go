@@ -22,7 +22,7 @@ type Verdict struct {
 }
 
 // Beyond returns those of one file's sorted findings that the baseline does not accept. The file
-// may have been renamed. A lint failure is never accepted.
+// may have been renamed. A lint failure is never accepted, and what the linter suppresses always is.
 func (b *Baseline) Beyond(ctx context.Context, file string, text []byte, list []findings.Finding) []findings.Finding {
 	all := findings.Selection{Severity: findings.Info}
 	return b.check(ctx, Linted{file: list}, all, func(string) []byte { return text }).New
@@ -48,7 +48,8 @@ func (b *Baseline) check(ctx context.Context, linted Linted, selection findings.
 			if !selection.Has(f) {
 				continue
 			}
-			if fails[f.Rule] = fails[f.Rule] || !m.accepts(i); m.accepts(i) {
+			accepted := m.accepts(i) || f.Suppressed
+			if fails[f.Rule] = fails[f.Rule] || !accepted; accepted {
 				v.Accepted++
 			} else {
 				v.New = append(v.New, f)

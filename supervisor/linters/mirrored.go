@@ -14,6 +14,7 @@ import (
 type Mirrored struct {
 	*mirror.Mirror
 	*Set
+	debt indebted
 }
 
 // OpenMirror opens a mirror in which these files can be linted, fixed and formatted as at home.
@@ -21,13 +22,17 @@ func (s *Set) OpenMirror(ctx context.Context, p *project.Project, files []string
 	options.Copies = slices.Concat(options.Copies, s.Configs(files).Files())
 	// Nothing says that a declared command writes only the files that it is given.
 	options.Whole = options.Whole || slices.ContainsFunc(s.options.Linters, func(l config.Linter) bool { return l.Fix != nil || l.Format != nil })
+	debt, err := s.indebted(files)
+	if err != nil {
+		return nil, err
+	}
 	m, err := mirror.Open(ctx, p, options)
 	if err != nil {
 		return nil, err
 	}
 	tools := s.In(m.Root, s.options)
 	tools.RateFixes, tools.KeepRaw, tools.crashes = s.RateFixes, s.KeepRaw, s.crashes
-	return &Mirrored{m, tools}, nil
+	return &Mirrored{m, tools, debt}, nil
 }
 
 // Lint is Set.Lint.

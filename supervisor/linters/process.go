@@ -86,7 +86,7 @@ func (w *Workspace) stream(ctx context.Context, args, files []string, read func(
 	if err != nil {
 		return 0, err
 	}
-	stdout, stderr := sandbox.NewExcerpt(wordsLimit), sandbox.NewExcerpt(wordsLimit)
+	stdout, stderr := sandbox.NewExcerpt(64*wordsLimit), sandbox.NewExcerpt(64*wordsLimit) // failure cuts them down
 	reader, writer := io.Pipe()
 	c.Stdout, c.Stderr = io.MultiWriter(stdout, writer), stderr
 	understood := make(chan error)

@@ -130,7 +130,7 @@ func (w *Workspace) eslintResult(report eslintReport, code int) (Result, error) 
 		f.Column = indexes[file].FromUTF16(f.Line, f.Column)
 		result[file] = append(result[file], f.Finding)
 	}
-	return result, nil
+	return result, w.markSuppressed(result)
 }
 
 // eslintPrinted is eslintResult for a tool that prints its report, and exits with 1 for errors and for a crash.

@@ -11,17 +11,19 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"lintburn/supervisor/suppressions"
 )
 
 var eslintTool = Tool{
 	Name:    "eslint",
 	Package: "eslint",
 	oldest:  "7.0.0",
-	since:   since{eslintFlat: "8.23.0", eslintSuppresses: "9.24.0", eslintFlatOnly: "10.0.0"},
+	since:   since{eslintFlat: "8.23.0", readsSuppressions: "9.24.0", eslintFlatOnly: "10.0.0"},
 	// The flat ones come first, since an .eslintrc beside one is not read.
 	configs:     append(spellings("eslint.config", scriptEndings...), spellings(".eslintrc", ".js", ".cjs", ".yaml", ".yml", ".json", "")...),
 	sections:    inPackageJSON("eslintConfig"),
-	companions:  []string{SuppressionsName, ".eslintignore"},
+	companions:  []string{suppressions.Name, ".eslintignore"},
 	environment: eslintEnvironment,
 	// Plugins lint all of these; ESLint says which ones the configuration does not cover.
 	handles: byExtension(scripts, components, styles, data, documents),
@@ -29,9 +31,8 @@ var eslintTool = Tool{
 }
 
 const (
-	eslintFlat       = "reads eslint.config.js"
-	eslintFlatOnly   = "reads no .eslintrc"
-	eslintSuppresses = "reads " + SuppressionsName
+	eslintFlat     = "reads eslint.config.js"
+	eslintFlatOnly = "reads no .eslintrc"
 )
 
 type eslint struct{ *Workspace }

@@ -16,9 +16,6 @@ import (
 	"lintburn/supervisor/source"
 )
 
-// SuppressionsName is the file in which ESLint keeps the debt that a project has accepted.
-const SuppressionsName = "eslint-suppressions.json"
-
 // usesEslintrc reports whether the workspace has the kind of configuration that came before the flat one.
 func (e eslint) usesEslintrc() bool {
 	if path.Base(e.Config) == "package.json" && e.major() >= 9 { // It may only stand for a script that has no configuration.

@@ -5,27 +5,27 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"lintburn/supervisor/suppressions"
 )
 
 var xoTool = Tool{
 	Name:       "xo",
 	Package:    "xo",
 	oldest:     "0.56.0",
-	since:      since{xoTakesData: "5.0.0"},
+	since:      since{readsSuppressions: "2.0.0"},
 	configs:    append(spellings("xo.config", scriptEndings...), spellings(".xo-config", "", ".json", ".js", ".cjs")...),
 	sections:   runByPackage("xo"),
-	companions: []string{SuppressionsName},
+	companions: []string{suppressions.Name},
 	handles:    byExtension(scripts, components, xoData),
 	linter:     func(w *Workspace) linter { return xo{w} },
 }
 
-const xoTakesData = "lints more than scripts"
-
+// xoData is what late versions lint beside scripts. Earlier ones call such a file ignored.
 var xoData = []string{".json", ".jsonc", ".json5", ".css", ".html", ".md"}
 
 type xo struct{ *Workspace }
@@ -36,10 +36,8 @@ var globSyntax = regexp.MustCompile(`[()[\]{}*?!+@|]`)
 func (x xo) lint(ctx context.Context, files []string) (Result, error) {
 	var patterns []string
 	for _, file := range files {
-		if x.has(xoTakesData) || !slices.Contains(xoData, path.Ext(file)) {
-			// Old versions turn each backslash into a slash, so a class is the escape that all take.
-			patterns = append(patterns, strings.ReplaceAll(globSyntax.ReplaceAllString(file, "[$0]"), "[!]", "@(!)"))
-		}
+		// Old versions turn each backslash into a slash, so a class is the escape that all take.
+		patterns = append(patterns, strings.ReplaceAll(globSyntax.ReplaceAllString(file, "[$0]"), "[!]", "@(!)"))
 	}
 	if len(patterns) == 0 {
 		return Result{}, nil

@@ -98,7 +98,7 @@ type Workspace struct {
 	Tally
 }
 
-// Baseline is how the findings stand to the project's baseline.
+// Baseline is how the findings stand to the project's baseline, and to ESLint's suppressions.
 type Baseline struct {
 	Accepted int `json:"accepted"`
 	New      int `json:"new"`
@@ -154,8 +154,7 @@ func Make(ctx context.Context, request Request) (*Plan, error) {
 	p.plan.Setup, p.plan.Since = append(p.plan.Setup, doubts...), p.past.since
 	p.plan.Notes = slices.Concat(p.past.notes, p.survey.Notes)
 	p.plan.PassedOver = append([]linters.Gap{}, p.survey.Scope.Gaps(p.ignored)...)
-	if debt != nil {
-		verdict := debt.Check(ctx, p.survey.Result, p.Options.Selection())
+	if verdict := debt.Check(ctx, p.survey.Result, p.Options.Selection()); debt != nil || verdict.Accepted > 0 {
 		p.plan.Baseline = &Baseline{verdict.Accepted, len(verdict.New)}
 	}
 	p.count()

@@ -41,7 +41,7 @@ func (c Check) Run(ctx context.Context) (clean bool, err error) {
 		return false, err
 	}
 	verdict := debt.Check(ctx, survey.Result, c.Options.Selection())
-	report := checkreport.Report{Findings: verdict.New, Files: len(survey.Result.Files()), Baseline: debt != nil,
+	report := checkreport.Report{Findings: verdict.New, Files: len(survey.Result.Files()), Baseline: debt != nil || verdict.Accepted > 0,
 		Accepted: verdict.Accepted, AcceptedRules: verdict.AcceptedRules, Next: c.nextSteps(verdict, debt != nil), Version: c.Version}
 	report.Configs = map[string]string{}
 	for _, b := range slices.Backward(linters.Batches(survey.Files, tools.LintersOf)) {
