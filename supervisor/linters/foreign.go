@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/script"
@@ -34,6 +35,8 @@ func (f *folder) passesOver(w *Workspace, formats bool) bool {
 	// A formatter's file may be for an editor's extension, and npx may fetch a tool on each run.
 	case missing != nil && (formats || mayBeLeftOver || started && w.Config == manifestOf(w.Invocation)) && !w.dependsOn(w.Package):
 		gap.Why = w.Name + " is neither installed nor among the project's dependencies"
+	case !started && w.is("prettier") && w.isIncidental():
+		gap.Why = "prettier is installed only because another package needs it"
 	default:
 		return false
 	}
@@ -65,10 +68,7 @@ func (f *folder) isApart(w *Workspace, lacksTool bool) bool {
 	if !linted || f.isOwn(w.set.root) {
 		return false
 	}
-	var lists struct{ Dependencies, DevDependencies map[string]string }
-	_ = source.ReadJSON(w.abs("package.json"), &lists) // its scripts were readable
-	needed := slices.AppendSeq(slices.Collect(maps.Keys(lists.Dependencies)), maps.Keys(lists.DevDependencies))
-	return lacksTool || slices.ContainsFunc(needed, func(name string) bool { return w.npmFile(name) == "" })
+	return lacksTool || slices.ContainsFunc(dependencies(w.abs(".")), func(name string) bool { return w.npmFile(name) == "" })
 }
 
 // isOwn reports whether the project has plainly taken a folder for one of its packages: it is a member
@@ -80,6 +80,24 @@ func (f *folder) isOwn(root string) bool {
 		}
 	}
 	return f.has(pnpName) || f.has("node_modules") && project.Exists(filepath.Join(root, f.dir, "node_modules", ".bin"))
+}
+
+// isIncidental reports whether the project lists its tools, and neither this one nor a preset or plugin for it.
+func (w *Workspace) isIncidental() bool {
+	var listed []string
+	for dir := w.Dir; ; dir = path.Dir(dir) {
+		listed = append(listed, dependencies(filepath.Join(w.set.root, dir))...)
+		if dir == "." {
+			return len(listed) > 0 && !slices.ContainsFunc(listed, func(name string) bool { return strings.Contains(name, w.Name) })
+		}
+	}
+}
+
+// dependencies lists the packages that the package.json in a folder asks for, if there is one.
+func dependencies(dir string) []string {
+	var lists struct{ Dependencies, DevDependencies map[string]string }
+	_ = source.ReadJSON(filepath.Join(dir, "package.json"), &lists) // the package manager is the one to complain
+	return slices.AppendSeq(slices.Collect(maps.Keys(lists.Dependencies)), maps.Keys(lists.DevDependencies))
 }
 
 // dependsOn reports whether a package.json at or above the workspace lists a package.
