@@ -24,6 +24,15 @@ type eslintReport struct {
 	}
 }
 
+// UnmarshalJSON reads either format.
+func (r *eslintReport) UnmarshalJSON(text []byte) error {
+	if bytes.HasPrefix(text, []byte("[")) {
+		return json.Unmarshal(text, &r.Results)
+	}
+	type object eslintReport
+	return json.Unmarshal(text, (*object)(r))
+}
+
 type eslintMessage struct {
 	RuleID                           string
 	Fatal                            bool
@@ -44,12 +53,7 @@ func decodeESLint(text []byte) (report eslintReport, err error) {
 	if start == nil {
 		return report, errors.New("it holds no list of results")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(text[start[0]:]))
-	if text[start[0]] == '[' {
-		err = decoder.Decode(&report.Results)
-	} else {
-		err = decoder.Decode(&report)
-	}
+	err = json.NewDecoder(bytes.NewReader(text[start[0]:])).Decode(&report)
 	return report, err
 }
 
@@ -77,7 +81,7 @@ func (r eslintReport) read() (list []located, linted []string, err error) {
 			case len(m.Suppressions) > 0 && m.Suppressions[0].Kind != "file":
 			// With an .eslintrc, a rule that does not exist is reported at the first character of every file.
 			case strings.HasPrefix(m.Message, "Definition for rule ") && m.Line == 1 && m.Column == 1 && m.EndLine <= 1 && m.EndColumn <= 2:
-				return nil, nil, errors.New("The configuration names a rule that is not found. " + m.Message) //nolint:staticcheck // quoted as the tool's words
+				return nil, nil, errors.New("The configuration names a rule that is not found. " + m.Message)
 			default:
 				f := m.finding()
 				f.File, f.URL, f.Raw = result.FilePath, r.Metadata.RulesMeta[m.RuleID].Docs.URL, raw

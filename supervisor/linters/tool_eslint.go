@@ -19,7 +19,7 @@ var eslintTool = Tool{
 	Name:    "eslint",
 	Package: "eslint",
 	oldest:  "7.0.0",
-	since:   since{eslintFlat: "8.23.0", readsSuppressions: "9.24.0", eslintFlatOnly: "10.0.0"},
+	since:   since{eslintFlat: "8.23.0", eslintFlatMetadata: "8.57.0", readsSuppressions: "9.24.0", eslintFlatOnly: "10.0.0"},
 	// The flat ones come first, since an .eslintrc beside one is not read.
 	configs:     append(spellings("eslint.config", scriptEndings...), spellings(".eslintrc", ".js", ".cjs", ".yaml", ".yml", ".json", "")...),
 	sections:    inPackageJSON("eslintConfig"),
@@ -31,14 +31,19 @@ var eslintTool = Tool{
 }
 
 const (
-	eslintFlat     = "reads eslint.config.js"
-	eslintFlatOnly = "reads no .eslintrc"
+	eslintFlat         = "reads eslint.config.js"
+	eslintFlatMetadata = "is known to give the metadata of a flat configuration, and not to crash"
+	eslintFlatOnly     = "reads no .eslintrc"
 )
 
 type eslint struct{ *Workspace }
 
 func (e eslint) lint(ctx context.Context, files []string) (Result, error) {
-	args := append([]string{"--format=json-with-metadata", "--no-error-on-unmatched-pattern"}, e.arguments()...)
+	format := "--format=json-with-metadata"
+	if e.isFlat() && !e.has(eslintFlatMetadata) {
+		format = "--format=json"
+	}
+	args := append([]string{format, "--no-error-on-unmatched-pattern"}, e.arguments()...)
 	var env []string
 	if e.usesEslintrc() {
 		preload, remove, err := e.preload(files)
