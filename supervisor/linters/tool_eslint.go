@@ -26,7 +26,7 @@ var eslintTool = Tool{
 	companions:  []string{suppressions.Name, ".eslintignore"},
 	environment: eslintEnvironment,
 	// Plugins lint all of these; ESLint says which ones the configuration does not cover.
-	handles: byExtension(scripts, components, styles, data, documents),
+	handles: byExtension(scripts, components, styles, data, documents, eslintOthers),
 	linter:  func(w *Workspace) linter { return eslint{w} },
 }
 
@@ -35,6 +35,10 @@ const (
 	eslintFlatMetadata = "is known to give the metadata of a flat configuration, and not to crash"
 	eslintFlatOnly     = "reads no .eslintrc"
 )
+
+// eslintOthers are the further kinds for which there is a parser or a processor.
+var eslintOthers = []string{".toml", ".xml", ".svg", ".htm", ".xhtml", ".markdown", ".mdc", ".pcss", ".postcss", ".sass", ".styl", ".graphqls", ".webmanifest",
+	".es6", ".es", ".jsm", ".flow", ".coffee", ".gjs", ".gts", ".hbs", ".ejs", ".liquid", ".pug", ".marko", ".riot"}
 
 type eslint struct{ *Workspace }
 
@@ -72,12 +76,17 @@ func (e eslint) fix(_ context.Context, files []File) error { return e.applyRange
 
 // knows looks among ESLint's own rules, and then among those configured for each kind of file.
 func (e eslint) knows(ctx context.Context, name string, files []string) (bool, []string, error) {
+	return e.amongConfigured(ctx, name, eslintRules(e.npmFile("eslint/lib/rules")), files)
+}
+
+// eslintRules lists ESLint's own rules from their folder.
+func eslintRules(dir string) []string {
 	rules := []string{unusedDirective}
-	own, _ := os.ReadDir(e.npmFile("eslint/lib/rules")) // under Plug'n'Play, only the configured ones are known
+	own, _ := os.ReadDir(dir) // under Plug'n'Play, only the configured ones are known
 	for _, file := range own {
 		rules = append(rules, strings.TrimSuffix(file.Name(), ".js"))
 	}
-	return e.amongConfigured(ctx, name, rules, files)
+	return rules
 }
 
 // amongConfigured answers knows from some rules, and then from those configured for each kind of file.

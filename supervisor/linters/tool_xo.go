@@ -1,7 +1,6 @@
 package linters
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -9,15 +8,17 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"lintburn/supervisor/project"
 	"lintburn/supervisor/suppressions"
 )
 
 var xoTool = Tool{
 	Name:       "xo",
 	Package:    "xo",
-	oldest:     "0.56.0",
-	since:      since{readsSuppressions: "2.0.0"},
+	oldest:     "0.32.0",
+	since:      since{"--print-config": "0.39.0", readsSuppressions: "2.0.0"},
 	configs:    append(spellings("xo.config", scriptEndings...), spellings(".xo-config", "", ".json", ".js", ".cjs")...),
 	sections:   runByPackage("xo"),
 	companions: []string{suppressions.Name},
@@ -29,6 +30,8 @@ var xoTool = Tool{
 var xoData = []string{".json", ".jsonc", ".json5", ".css", ".html", ".md"}
 
 type xo struct{ *Workspace }
+
+var xoTurn sync.Mutex
 
 // globSyntax is what xo would read as a pattern in a name such as app/[id]/(group)/page.tsx.
 var globSyntax = regexp.MustCompile(`[()[\]{}*?!+@|]`)
@@ -46,14 +49,19 @@ func (x xo) lint(ctx context.Context, files []string) (Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Its cache would answer for a file whose findings an edit of another has changed. The tsconfig.json
-	// that it writes there finds the project's types only from inside node_modules.
-	cache, err := os.MkdirTemp(cmp.Or(strings.TrimSuffix(x.npmFile(".bin"), ".bin"), os.TempDir()), ".lintburn-xo-")
+	// It writes a tsconfig.json for the files that the project's leaves out, to one place for every start.
+	xoTurn.Lock()
+	defer xoTurn.Unlock()
+	cache := x.abs("node_modules/.cache/xo-linter")
+	if err = os.MkdirAll(cache, 0o750); err == nil {
+		// Its own cache would answer for a file whose findings an edit of another has changed.
+		cache, err = os.MkdirTemp(cache, "lintburn-")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("run %s: %w", x.Name, err)
 	}
 	defer os.RemoveAll(cache)
-	c.Env = append(c.Env, "CACHE_DIR="+cache)
+	c.Env = append(c.Env, "CACHE_DIR="+cache, "NO_UPDATE_NOTIFIER=1")
 	out, err := x.start(ctx, c)
 	if err != nil {
 		return nil, err
@@ -64,7 +72,10 @@ func (x xo) lint(ctx context.Context, files []string) (Result, error) {
 func (x xo) fix(_ context.Context, files []File) error { return x.applyRangeFixes(files) }
 
 func (x xo) knows(ctx context.Context, name string, files []string) (bool, []string, error) {
-	return x.amongConfigured(ctx, name, []string{unusedDirective}, slices.DeleteFunc(slices.Clone(files), byExtension(xoData)))
+	if !x.has("--print-config") {
+		files = nil
+	}
+	return x.amongConfigured(ctx, name, eslintRules(project.Above(x.packageDir(), "node_modules/eslint/lib/rules")), slices.DeleteFunc(slices.Clone(files), byExtension(xoData)))
 }
 
 // crossFile holds for TypeScript, which xo always lints with types.

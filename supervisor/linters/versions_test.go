@@ -145,6 +145,7 @@ func TestFlatESLintVersions(t *testing.T) {
 		s.agree("no-debugger", "no-var")
 		s.finds([]string{"README.md"})
 		s.fixesOneRule()
+		withInstall(t, folder, texts{"eslint.config.mjs": `export default [{files: ["*.toml"], rules: {"no-undef": 2}}]`, "a.toml": "a = 1"}).finds([]string{"a.toml"}, "a.toml:1:1 no-undef")
 		withInstall(t, folder, texts{"eslint.config.mjs": "export default [{rules: {nope: 2}}]", "a.js": ""}).fails("a.js", "nope")
 	})
 }
@@ -178,13 +179,13 @@ func TestWhichEslintrcCounts(t *testing.T) {
 	s.finds([]string{"old/a.js", "web/app/a.jsx"}, "old/a.js:1:1 no-debugger", "web/app/a.jsx clean")
 
 	// What is left of a linter that has gone is no error.
-	withInstall(t, "standard16", texts{"package.json": `{"xo": {}}`, "a.js": bad}).finds([]string{"a.js"})
+	withInstall(t, "oldest", texts{"package.json": `{"xo": {}}`, "a.js": bad}).finds([]string{"a.js"})
 	newSample(t, texts{".eslintrc.json": quiet, "a.js": bad}).finds([]string{"a.js"})
 	withTools(t, texts{".eslintrc.json": quiet, "a.js": bad}).fails("a.js", "does not read .eslintrc.json")
 }
 
 func TestXoVersions(t *testing.T) {
-	eachInstall(t, []string{"eslint8", "eslint9"}, func(t *testing.T, folder string) {
+	eachInstall(t, []string{"eslint7", "eslint9"}, func(t *testing.T, folder string) {
 		const page = "app/[id]/(g)/a.js"
 		files := texts{"package.json": `{"type": "module", "scripts": {"test": "xo && ava"}, "xo": {"ignores": ["ignored.js"]}}`, "ignored.js": "debugger\n",
 			page: "let a = \"é\";\nexport default a;\n", "clean.js": "export const a = 1;\n", "broken.js": "\n)"}
@@ -198,12 +199,18 @@ func TestXoVersions(t *testing.T) {
 		s.holds(page, "const a = \"é\";\nexport default a;\n")
 		s.finds([]string{"ignored.js"})
 		s.knows(result, "no-var", "no-such-rule")
-		withInstall(t, folder, texts{"package.json": "{}", "xo.config.cjs": "throw new Error('nope')", "a.js": ""}).fails("a.js", "nope")
+		withInstall(t, folder, texts{"package.json": "{}", "xo.config.js": "throw new Error('nope')", "a.js": ""}).fails("a.js", "nope")
 	})
 }
 
+func TestXoLintsTypeScriptThatNoTsconfigHolds(t *testing.T) {
+	t.Parallel()
+	s := withInstall(t, "eslint9", texts{"p/package.json": `{"type": "module", "xo": {}}`, "p/a.ts": "export const a: number = 1;\n"})
+	s.finds([]string{"p/a.ts"}, "p/a.ts:1:14 @typescript-eslint/no-inferrable-types")
+}
+
 func TestStandardVersions(t *testing.T) {
-	eachInstall(t, []string{"standard16", "eslint8"}, func(t *testing.T, folder string) {
+	eachInstall(t, []string{"eslint7", "eslint8"}, func(t *testing.T, folder string) {
 		const page = "app/[id]/a b.js"
 		s := withInstall(t, folder, texts{"package.json": `{"scripts": {"lint": "standard"}, "standard": {"ignore": ["ignored.js"]}}`, "ignored.js": "debugger\n",
 			page: "let a = 'é😀';\nexport default a\n", "clean.js": "export const a = 1\n", "broken.js": "\n)"})

@@ -81,7 +81,7 @@ npm_packages "$tools"
 npm_packages "$tools/native"
 npm_packages "$tools/schemas"
 npm_packages "$tools/checkers"
-for older in oldest eslint8 eslint9 standard16; do npm_packages "$tools/$older"; done
+for older in oldest eslint7 eslint8 eslint9; do npm_packages "$tools/$older"; done
 program ruff "$ruff_version" from_conda from_pypi
 program golangci-lint "$golangci_version" from_conda from_go
 program actionlint "$actionlint_version" from_conda from_go
