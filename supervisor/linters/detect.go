@@ -41,6 +41,7 @@ type folder struct {
 	scripts             script.Scripts
 	members             func() script.Members
 	linters, formatters role
+	cascading           []*Workspace // an .eslintrc that the workspace above reads, and that may shed what that one ignores
 	passedOver          []Gap
 }
 

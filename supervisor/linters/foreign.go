@@ -1,8 +1,10 @@
 package linters
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -25,6 +27,10 @@ func (f *folder) passesOver(w *Workspace, formats bool) bool {
 	mayBeLeftOver := w.is("eslint") && !w.isFlat() || w.is("xo") || w.is("standard")
 	switch started, outer := w.Invocation.Tool != "", f.eslintAbove(w); {
 	case outer != nil && !outer.isFlat():
+		text, _ := os.ReadFile(filepath.Join(w.set.root, w.Config)) // ESLint is the one to complain
+		if bytes.Contains(text, []byte("root")) {
+			f.cascading = append(f.cascading, w)
+		}
 		return true
 	case outer != nil:
 		gap.Why = w.Name + " takes " + outer.Config

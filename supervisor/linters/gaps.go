@@ -52,8 +52,8 @@ func (s *Scope) unused(formats bool) (gaps []Gap) {
 		for i, w := range c.chosen {
 			switch outer := s.ignored[file]; {
 			case outer != nil && !formats && !w.beside:
-				if own := s.set.configuring(file, w.Tool); own.Dir != outer.Dir {
-					idle[own.Config] = outer.Config + " ignores its folder"
+				if own := s.set.innermost(file); own != outer.Config {
+					idle[own] = outer.Config + " ignores its folder"
 				}
 			case formats && i > 0 && w.Invocation.Tool == "":
 				idle[w.Config] = c.chosen[0].Name + " comes first"
@@ -63,7 +63,7 @@ func (s *Scope) unused(formats bool) (gaps []Gap) {
 		}
 		for _, w := range c.overruled {
 			// One that is at or above a script's may be at work outside these files.
-			if why := c.by + " does not apply it"; !s.set.startsWith(w) {
+			if why := c.by + " does not apply it"; idle[w.Config] == "" && !s.set.startsWith(w) {
 				idle[w.Config] = why
 			}
 		}

@@ -45,12 +45,15 @@ func (s *Set) ignoredAbove(ctx context.Context, files []string) map[string]*Work
 		var inner *folder
 		for f := s.folder(path.Dir(file)); f != nil; f = f.parent {
 			linters := f.lintersFor(file)
-			if len(linters) == 0 {
-				continue
+			if inner != nil { // a folder is ignored with all its kinds of file
+				linters = slices.DeleteFunc(f.atWork(), func(w *Workspace) bool { return !hasJob(inner.lintersFor(file), w.job) })
 			}
-			if inner == nil {
+			switch {
+			case len(linters) == 0:
+				continue
+			case inner == nil:
 				inner = f
-			} else if linters = slices.DeleteFunc(linters, func(w *Workspace) bool { return !hasJob(inner.lintersFor(file), w.job) }); len(linters) > 0 {
+			default:
 				groups[pair{inner, f}], asks[pair{inner, f}] = append(groups[pair{inner, f}], file), linters
 			}
 			// A package that lints itself is often ignored above for that very reason.
@@ -83,10 +86,24 @@ func (s *Set) ignoredAbove(ctx context.Context, files []string) map[string]*Work
 	return ignored
 }
 
+// innermost returns the configuration nearest to a file that lies in an ignored folder.
+func (s *Set) innermost(file string) string {
+	f := s.folder(path.Dir(file))
+	for len(f.lintersFor(file)) == 0 {
+		f = f.parent
+	}
+	return f.lintersFor(file)[0].Config
+}
+
 // lintersFor returns the folder's linters for a kind of file, whatever paths its scripts give them.
-func (f *folder) lintersFor(file string) (linters []*Workspace) {
-	for _, w := range slices.Concat(f.linters.started, f.linters.configured) {
-		if w.job != "" && w.handles(file) && (w.Invocation.Tool != "" || !hasJob(f.linters.started, w.job)) {
+func (f *folder) lintersFor(file string) []*Workspace {
+	return slices.DeleteFunc(f.atWork(), func(w *Workspace) bool { return !w.handles(file) })
+}
+
+// atWork returns the linters that the folder's scripts start, and for other jobs those that it configures.
+func (f *folder) atWork() (linters []*Workspace) {
+	for _, w := range slices.Concat(f.linters.started, f.linters.configured, f.cascading) {
+		if w.job != "" && (w.Invocation.Tool != "" || !hasJob(f.linters.started, w.job)) {
 			linters = append(linters, w)
 		}
 	}
@@ -167,7 +184,8 @@ func (b *biome) ignoresFolder(ctx context.Context, n nest) bool {
 	if !n.configures(b.Tool) && !slices.ContainsFunc(strings.Split(b.local(n.dir), "/"), named) {
 		return false
 	}
-	files := Batch{Workspace: b.Workspace, Files: n.files}.present()
+	// Version 1 takes a file with the name of its configuration wherever that is.
+	files := slices.DeleteFunc(Batch{Workspace: b.Workspace, Files: n.files}.present(), func(file string) bool { return !b.handles(file) || slices.Contains(b.configs, path.Base(file)) })
 	for chunk := range chunks(files) {
 		for _, part := range [][]string{chunk[len(chunk)-1:], chunk[:len(chunk)-1]} { // one file mostly settles it
 			if len(part) == 0 {

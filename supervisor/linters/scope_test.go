@@ -1,26 +1,16 @@
 package linters_test
 
 import (
+	"cmp"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"lintburn/supervisor/config"
+	"lintburn/supervisor/linters"
 	"lintburn/supervisor/project"
 )
-
-// installed is a sample with the pinned tools.
-func installed(t *testing.T, files texts, change ...func(*config.Options)) *sample {
-	t.Helper()
-	s := newSample(t, files, change...)
-	tools, err := filepath.Abs("../../testdata/tools/node_modules")
-	s.must(err)
-	s.must(os.Symlink(tools, filepath.Join(s.root, "node_modules")))
-	return s
-}
 
 func scripts(lines string) string { return `{"type": "module", "scripts": {` + lines + `}}` }
 
@@ -58,7 +48,7 @@ func TestScriptsChooseTheTools(t *testing.T) {
 			texts{"a.js": "biome@. | prettier@."},
 		},
 	} {
-		s := installed(t, c.files)
+		s := withTools(t, c.files)
 		for file, want := range c.want {
 			var got []string
 			for _, w := range s.LintersOf(file) {
@@ -77,10 +67,14 @@ func TestScriptsChooseTheTools(t *testing.T) {
 
 func TestIgnoredFolderStaysOut(t *testing.T) {
 	const flat = `export default [{ rules: { "no-debugger": 2 } }];`
+	const rc = `{"root": true, "rules": {"no-debugger": 2}}`
 	ignoring := `export default [{ ignores: ["out/**", "**/*.js", "p/**"] }];`
 	for name, files := range map[string]texts{
 		"eslint":               {"eslint.config.js": ignoring, "out/x/eslint.config.js": flat, "in/eslint.config.js": flat},
 		"eslint, by a script":  {"package.json": scripts(`"lint": "eslint --ignore-pattern out"`), "eslint.config.js": flat, "out/x/eslint.config.js": flat},
+		"eslintrc of oldest":   {".eslintrc.json": `{"ignorePatterns": ["out/"]}`, "out/x/.eslintrc.json": rc, "in/.eslintrc.json": rc},
+		"eslintrc of eslint8":  {".eslintrc.json": "{}", ".eslintignore": "out", "out/x/package.json": "{}", "out/x/.eslintrc.json": rc, "in/.eslintrc.json": rc},
+		"biome of oldest":      {"biome.json": `{"files": {"ignore": ["out"]}}`, "out/x/biome.json": "{}", "in/biome.json": "{}"},
 		"a broken one":         {"eslint.config.js": ignoring, "out/x/eslint.config.js": "nonsense(", "in/eslint.config.js": flat},
 		"biome":                {"biome.json": `{"files": {"includes": ["**", "!out"]}}`, "out/x/biome.json": "{}", "in/biome.json": `{"root": false}`},
 		"biome above eslint":   {"biome.json": `{"linter": {"includes": ["**", "!out/**"]}}`, "out/x/eslint.config.js": flat, "in/eslint.config.js": flat},
@@ -98,8 +92,10 @@ func TestIgnoredFolderStaysOut(t *testing.T) {
 			all := texts{"package.json": scripts(""), "in/" + file: text, "out/x/" + file: text}
 			maps.Copy(all, files)
 			both := []string{"in/" + file, "out/x/" + file}
-			s := installed(t, all)
-			result, err := s.Lint(t.Context(), both)
+			_, folder, _ := strings.Cut(name, " of ")
+			s := withInstall(t, cmp.Or(folder, newest), all)
+			both = append(both, slices.DeleteFunc(slices.Collect(maps.Keys(all)), func(file string) bool { return file != "out/x/biome.json" })...)
+			result, err := s.Lint(t.Context(), both[:2])
 			s.must(err)
 			if scope := s.Scope(t.Context(), both); !slices.Equal(result.Files(), both[:1]) || !slices.Equal(scope.Files, both[:1]) {
 				t.Errorf("linted %q, and took %q to be in scope", result.Files(), scope.Files)
@@ -125,7 +121,8 @@ func TestRuleThatIsOff(t *testing.T) {
 			t.Parallel()
 			maps.Copy(c.files, texts{"a.js": "export const a = 1;\n", "z/a.js": "export const a = 1;\n", "a.css": "a { top: 0; }\n", "a.py": ""})
 			for _, rule := range []string{c.on, c.off} {
-				s := installed(t, c.files, func(o *config.Options) { o.Rules = []string{rule} })
+				s := withTools(t, c.files)
+				s.Set = linters.New(s.root, config.Options{Rules: []string{rule}})
 				_, err := s.Survey(t.Context(), &project.Project{Root: s.root, Here: s.root}, nil)
 				if isOff := err != nil && strings.Contains(err.Error(), "is off"); isOff != (rule == c.off) || !isOff && err != nil {
 					t.Errorf("%s: got %v", rule, err)
@@ -136,7 +133,7 @@ func TestRuleThatIsOff(t *testing.T) {
 }
 
 func TestEachFileGetsTheStartThatIsMeantForIt(t *testing.T) {
-	s := installed(t, texts{"package.json": scripts(`"lint": "eslint . && eslint -c ts.js --ext .ts ."`), "eslint.config.js": ""})
+	s := withTools(t, texts{"package.json": scripts(`"lint": "eslint . && eslint -c ts.js --ext .ts ."`), "eslint.config.js": ""})
 	for file, want := range (texts{"a.js": "eslint.config.js", "a.ts": "ts.js"}) {
 		if got := s.LintersOf(file); len(got) != 1 || got[0].Config != want {
 			t.Errorf("%s is not linted under %s alone", file, want)
