@@ -27,7 +27,7 @@ type runGate struct {
 
 // openGate makes the mirror and starts the checks. The user's commands must pass before anything is
 // spent; the compiler may go on measuring while the first attempts run.
-func openGate(ctx context.Context, j *job, work *worklist, hasBaseline bool) (*runGate, error) {
+func openGate(ctx context.Context, j *job, work *worklist, acceptsDebt bool) (*runGate, error) {
 	j.view.Doing("copying the project")
 	defer j.view.Doing("")
 	o, targets, imports := j.Options, pathsOf(work.chosen), typecheck.NewImports(j.Project.Root, work.survey.All)
@@ -57,7 +57,7 @@ func openGate(ctx context.Context, j *job, work *worklist, hasBaseline bool) (*r
 		return m.Close()
 	}
 	// Findings from before and after a change of the lint configuration could not be compared.
-	g.Gate = &gate.Gate{Policy: gate.Policy{Policy: work.policy, GuardsOff: o.NoGuards, NoTrades: hasBaseline}, Mirror: m, Checks: suite,
+	g.Gate = &gate.Gate{Policy: gate.Policy{Policy: work.policy, GuardsOff: o.NoGuards, NoTrades: acceptsDebt || !work.mayTrade()}, Mirror: m, Checks: suite,
 		Ready: func(files []string) error {
 			j.view.Doing("running the checks on the code as it is")
 			return cmp.Or(measured(), work.configs.Verify(files))

@@ -31,6 +31,12 @@ func (w *worklist) needsAgent(f *file) bool {
 	return w.job.Agent != nil && slices.ContainsFunc(f.landed.Findings, w.policy.ForAgent)
 }
 
+// mayTrade reports whether autofix may bring in findings in place of those that it fixes. An agent must
+// be there to take them on, and the lint must fail already: a warning could be traded for an error.
+func (w *worklist) mayTrade() bool {
+	return w.job.Agent != nil && slices.ContainsFunc(w.survey.Result.All(), func(f findings.Finding) bool { return f.Severity == findings.Error })
+}
+
 // read returns the text of a file with these findings, or why it may not be changed. A file that is
 // gone has neither.
 func (w *worklist) read(path string, list []findings.Finding) (text []byte, skipped string, err error) {
