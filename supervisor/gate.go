@@ -20,8 +20,8 @@ import (
 // runGate is a run's gate, with its mirror, checks and journal.
 type runGate struct {
 	*gate.Gate
-	mirrorDir  string
-	checkNames []string
+	mirrorDir string
+	suite     *checks.Suite
 	// measured waits until the checks have seen the project as the user left it, and says if they cannot be used.
 	measured func() error
 	close    func() error
@@ -29,17 +29,17 @@ type runGate struct {
 
 // openGate makes the mirror and starts the checks. The user's commands must pass before anything is
 // spent; the compiler may go on measuring while the first attempts run.
-func openGate(ctx context.Context, j *job, work *worklist, hasBaseline bool) (*runGate, error) {
+func openGate(ctx context.Context, j *job, work *worklist, acceptsDebt bool) (*runGate, error) {
 	j.view.Doing("copying the project")
 	defer j.view.Doing("")
 	o, targets, imports := j.Options, pathsOf(work.chosen), typecheck.NewImports(j.Project.Root, work.survey.All)
-	m, err := work.tools.OpenMirror(ctx, j.Project, targets, mirror.Options{Purpose: "fix", Imports: imports.Reached,
-		Whole: len(o.Checks) > 0 || len(work.tools.CrossFile(ctx, targets)) > 0})
+	suite := checks.New(ctx, checks.Scope{Root: j.Project.Root, Tools: work.tools, Imports: imports, All: work.survey.All, Targets: targets,
+		Typecheck: !o.NoTypecheck, Commands: o.Checks, Timeout: cmp.Or(o.CheckTimeout, o.Timeout).Duration})
+	m, err := work.tools.OpenMirror(ctx, j.Project, targets, mirror.Options{Purpose: "fix", Imports: imports.Reached, Whole: suite.NeedsWholeMirror()})
 	if err != nil {
 		return nil, err
 	}
-	suite := checks.New(ctx, checks.Scope{Root: j.Project.Root, Mirror: m, Imports: imports, All: work.survey.All, Targets: targets,
-		Typecheck: !o.NoTypecheck, Commands: o.Checks, Timeout: cmp.Or(o.CheckTimeout, o.Timeout).Duration})
+	suite.Use(m)
 	measuring, stop := context.WithCancel(ctx)
 	measured := sync.OnceValue(func() error {
 		_, err := suite.Reset(measuring)
@@ -50,7 +50,7 @@ func openGate(ctx context.Context, j *job, work *worklist, hasBaseline bool) (*r
 	log := journal.New(j.store.RunDir(j.id), j.Project.Root)
 	publisher := mirror.NewPublisher(j.Project.Root, j.store.RunsDir())
 	publisher.Record = log.Record
-	g := &runGate{mirrorDir: m.Dir(), checkNames: suite.Names(), measured: measured}
+	g := &runGate{mirrorDir: m.Dir(), suite: suite, measured: measured}
 	g.close = func() error {
 		stop()
 		_ = measured() // it has only been stopped
@@ -59,7 +59,7 @@ func openGate(ctx context.Context, j *job, work *worklist, hasBaseline bool) (*r
 		return m.Close()
 	}
 	// Findings from before and after a change of the lint configuration could not be compared.
-	g.Gate = &gate.Gate{Policy: gate.Policy{Policy: work.policy, GuardsOff: o.NoGuards, NoTrades: hasBaseline,
+	g.Gate = &gate.Gate{Policy: gate.Policy{Policy: work.policy, GuardsOff: o.NoGuards, NoTrades: acceptsDebt || !work.mayTrade(),
 		Require: record.Evidence(o.Require), Declared: o.DeclaredNames()},
 		Mirror: m, Checks: suite, Facts: facts.New(j.Project.Root, work.survey.All, facts.Options{Compiles: suite.Compiles}),
 		Ready: func(files []string) error {

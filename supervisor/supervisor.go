@@ -24,7 +24,7 @@ func Fix(ctx context.Context, request Request, view *progress.View) (*record.Run
 	if err != nil {
 		return nil, err
 	}
-	release, repairs, err := claim(j.Project, j.store)
+	release, repairs, err := j.claim(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -34,7 +34,11 @@ func Fix(ctx context.Context, request Request, view *progress.View) (*record.Run
 	}
 
 	work, history, err := prepare(ctx, j)
-	if err != nil {
+	if j.passesEmpty(err) {
+		run := j.newRecord()
+		run.Ended, run.Notes = record.Finished, []string{err.Error()}
+		return run, nil
+	} else if err != nil {
 		return nil, err
 	}
 	log, err := startRecord(j, work)
@@ -53,12 +57,12 @@ func burn(ctx context.Context, j *job, work *worklist, history *history, log *re
 	if len(work.chosen) == 0 {
 		return nil
 	}
-	g, err := openGate(ctx, j, work, history.hasBaseline())
+	g, err := openGate(ctx, j, work, history.acceptsDebt())
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, g.close()) }()
-	log.setChecks(g.checkNames)
+	defer func() { err = errors.Join(err, history.pruneRest(ctx, g.Publish, log), g.close()) }()
+	log.setChecks(g.suite)
 
 	err = autofix(ctx, g, work.chosen, log)
 	if err = errors.Join(err, history.save(ctx, g.Publish, log)); err != nil || j.Agent == nil {

@@ -49,6 +49,11 @@ type Options struct {
 	MaxTokens int64    `toml:"max-tokens"`
 	MaxCost   float64  `toml:"max-cost"` // in US dollars
 
+	// LintScript and FormatScript are read in place of the root's scripts. With "", no package's script is.
+	LintScript   *string `toml:"lint-script"`
+	FormatScript *string `toml:"format-script"`
+	NoFormat     bool    `toml:"no-format"`
+
 	Unsafe     bool `toml:"unsafe"`
 	TypeAware  bool `toml:"type-aware"`
 	TypeCheck  bool `toml:"type-check"`
@@ -60,8 +65,9 @@ type Options struct {
 	Require      string   `toml:"require"` // a level of evidence
 	NoGuards     List     `toml:"no-guard"`
 
-	Commit   bool   `toml:"commit"`
-	StateDir string `toml:"state-dir"`
+	Commit        bool   `toml:"commit"`
+	CommitMessage string `toml:"commit-message"` // "{summary}" stands for what was fixed
+	StateDir      string `toml:"state-dir"`
 
 	Instructions string            `toml:"instructions"`
 	Guidance     map[string]string `toml:"guidance"` // by rule
@@ -94,6 +100,9 @@ func Parse(text []byte) (Options, error) {
 	o := Defaults()
 	if !utf8.Valid(text) {
 		return o, fmt.Errorf("%s is not UTF-8; save it as UTF-8", Name)
+	}
+	if err := optionBelowTable(source.Plain(text)); err != nil {
+		return o, err
 	}
 	err := toml.NewDecoder(bytes.NewReader(source.Plain(text))).DisallowUnknownFields().Decode(&o)
 	if strict, ok := errors.AsType[*toml.StrictMissingError](err); ok {
@@ -154,6 +163,7 @@ func (o Options) Validate() error {
 		{o.MaxFiles != nil && *o.MaxFiles < 0, "max-files cannot be negative; 0 means no limit"},
 		{o.MaxTime.Duration < 0 || o.MaxTokens < 0 || !(o.MaxCost >= 0), "max-time, max-tokens and max-cost cannot be negative"},
 		{o.CheckTimeout.Duration < 0, "check-timeout cannot be negative"},
+		{o.CommitMessage != "" && strings.TrimSpace(o.CommitMessage) == "", "commit-message cannot be blank"},
 		{slices.Contains(o.Checks, ""), "a check cannot be empty"},
 	} {
 		if rule.broken {

@@ -49,10 +49,8 @@ func examineWorkspaces(ctx context.Context, e *exam) []Item {
 	slices.SortStableFunc(trials, func(a, b trial) int { return cmp.Compare(a.dir, b.dir) })
 	items := sideBySide(trials, func(t trial) []Item { return t.run() })
 	items = distinct(items) // Biome fails alike as linter and as formatter
+	items = append(items, e.pageCheckers()...)
 
-	for _, note := range e.tools.VendoredConfigs() {
-		items = append(items, Item{Status: OK, Subject: "vendored", Fact: note})
-	}
 	if len(e.linters) == 0 {
 		items = append(items, Item{Status: Problem, Subject: "linter", Fact: "no lint configuration covers any file", Cause: NotInstalled,
 			Remedy: "Set one up, as with `npx oxlint --init`, or declare a linter in " + config.Name + "."})
@@ -84,7 +82,14 @@ func try(ctx context.Context, b linters.Batch, verb string, use func(files []str
 		item.Fact = tool + strings.TrimPrefix(item.Fact, b.Name)
 		return item
 	}
-	return Item{Status: OK, Subject: b.Config, Fact: fmt.Sprintf("%s loads it, and %s up to %s", tool, verb, output.Count(len(b.Files), "file"))}
+	item := Item{Status: OK, Subject: b.Config, Fact: fmt.Sprintf("%s loads it, and %s up to %s", tool, verb, output.Count(len(b.Files), "file"))}
+	if i := b.Invocation; i.Tool != "" {
+		item.Fact += ", as " + i.Origin + " does"
+		if chosen := slices.Concat(i.Flags, i.Paths); len(chosen) > 0 {
+			item.Fact += ": " + output.Command(chosen...)
+		}
+	}
+	return item
 }
 
 var (
@@ -96,6 +101,10 @@ var (
 // Failure explains the error of a tool that could not work in a workspace.
 func Failure(w *linters.Workspace, err error) Item {
 	item := Item{Status: Problem, Subject: w.Config, Cause: DoesNotLoad, Fact: w.Name + " cannot load it"}
+	if unsupported, ok := errors.AsType[*linters.Unsupported](err); ok {
+		item.Cause, item.Fact, item.Output, item.Remedy = NotInstalled, w.Name+" is not a version that lintburn can drive", unsupported.Fact, unsupported.Remedy
+		return item
+	}
 	broken, ran := errors.AsType[*linters.Broken](err)
 	if !ran {
 		item.Cause, item.Fact, item.Output = NotInstalled, w.Name+" cannot be started", err.Error()
@@ -124,7 +133,7 @@ func Setup(ctx context.Context, root string, batches []linters.Batch, options co
 // misplaced finds the settings by which a nested workspace's findings depend on the folder where
 // the linter is started. lintburn starts it in the workspace; a script or an editor may not.
 func misplaced(ctx context.Context, w *linters.Workspace, options config.Options) []Item {
-	if w.Dir == "." {
+	if w.Dir == "." || w.Invocation.Tool != "" {
 		return nil
 	}
 	inForce, stated, err := w.RootSettings(ctx)

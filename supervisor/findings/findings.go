@@ -24,6 +24,8 @@ type Finding struct {
 	Fix       Fix      `json:"-"`
 	Linter    string   `json:"-"`
 	Hold      *Hold    `json:"-"` // set once its autofix has been tried, and is held
+	// Suppressed says that the linter's own list of accepted debt, such as eslint-suppressions.json, covers it.
+	Suppressed bool `json:"-"`
 	// Raw is the linter's own record.
 	Raw json.RawMessage `json:"-"`
 }

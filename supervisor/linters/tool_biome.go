@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -13,8 +13,9 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/bmatcuk/doublestar/v4"
 
+	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/source"
 )
@@ -22,6 +23,8 @@ import (
 var biomeTool = Tool{
 	Name:       "biome",
 	Package:    "@biomejs/biome",
+	oldest:     "1.9.0",
+	since:      since{biomeSkipsFolders: "2.3.11", biomeCountsLines: "2.4.0", biomeFixesOneAssist: "2.4.0", biomeRdjson: "2.6.12"},
 	configs:    []string{"biome.json", "biome.jsonc", ".biome.json", ".biome.jsonc"},
 	companions: []string{".editorconfig"},
 	handles:    byExtension(scripts, components, []string{".css", ".json", ".jsonc", ".graphql", ".gql", ".html", ".md"}),
@@ -29,6 +32,13 @@ var biomeTool = Tool{
 	linter:     func(w *Workspace) linter { return &biome{Workspace: w} },
 	formatter:  func(w *Workspace) formatter { return &biome{Workspace: w} },
 }
+
+const (
+	biomeSkipsFolders   = "is known to skip a named file of an ignored folder"
+	biomeCountsLines    = "json gives lines, and not bytes"
+	biomeFixesOneAssist = "check takes --only"
+	biomeRdjson         = "rdjson is known to give severities and fixes"
+)
 
 // locateBiome prefers the native program, which starts five times faster than its Node launcher.
 func locateBiome(w *Workspace) ([]string, error) {
@@ -61,10 +71,62 @@ type biomeDiagnostic struct {
 
 var biomeArgs = []string{"--colors=off", "--max-diagnostics=none", "--no-errors-on-unmatched"}
 
+// lintArgs has assists count where the project's own command does. Layout is left to the formatter.
+func (b *biome) lintArgs(instead ...string) []string {
+	assists := slices.Contains([]string{"check", "ci"}, b.Invocation.Subcommand)
+	return b.args(assists, instead...)
+}
+
+// biomeCheckOnly matches the flags of "biome check" that "biome lint" refuses.
+var biomeCheckOnly = regexp.MustCompile(`^--(?:(?:linter|assists?|organize-imports|.*-assists?)-enabled|enforce-assist)=`)
+
+func (b *biome) args(assists bool, own ...string) []string {
+	if assists {
+		return once(slices.Concat([]string{"check", "--formatter-enabled=false"}, own, biomeArgs, b.arguments()))
+	}
+	return once(slices.Concat([]string{"lint"}, own, biomeArgs, slices.DeleteFunc(b.arguments(), biomeCheckOnly.MatchString)))
+}
+
+// once drops the repeats of flags that Biome takes only once.
+func once(args []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(args, func(arg string) bool {
+		name := flagName(arg)
+		repeated := seen[name] && strings.HasPrefix(name, "--") && name != "--only" && name != "--skip"
+		seen[name] = true
+		return repeated
+	})
+}
+
+// biomeRuleOf names the rule or assist of a diagnostic's category, as --only does.
+func biomeRuleOf(category string) (rule string, isRule bool) {
+	switch kind, rule, found := strings.Cut(category, "/"); {
+	case category == "parse":
+		return findings.ParseError, false
+	case category == "organizeImports": // in version 1
+		return "source/organizeImports", true
+	case found && slices.Contains([]string{"lint", "assist", "assists"}, kind):
+		return rule, true
+	}
+	return category, false
+}
+
+func isAssist(rule string) bool { return strings.HasPrefix(rule, "source/") }
+
+// biomeProcessed reads what --verbose says of the files that were looked at.
+func biomeProcessed(out sandbox.Output) func(file string) bool {
+	_, processed, _ := strings.Cut(string(out.Stdout)+string(out.Stderr), "Files processed:")
+	listed := lineSet(processed)
+	return func(file string) bool { return listed("  - "+file) || listed("  - ./"+file) }
+}
+
 func (b *biome) lint(ctx context.Context, files []string) (Result, error) {
+	if !b.has(biomeRdjson) {
+		return b.lintByJSON(ctx, b.unignored(files))
+	}
 	var report struct{ Diagnostics []json.RawMessage }
 	// Only the verbose summary says which files were looked at.
-	args := slices.Concat([]string{"lint"}, biomeArgs, b.set.options.LinterArgs, []string{"--verbose", "--reporter=summary", "--reporter=rdjson"})
+	args := append(b.lintArgs(), "--verbose", "--reporter=summary", "--reporter=rdjson")
 	out, err := b.report(ctx, &report, args, "--reporter-file", files)
 	if err != nil {
 		return nil, err
@@ -73,11 +135,10 @@ func (b *biome) lint(ctx context.Context, files []string) (Result, error) {
 		return nil, b.failure(out)
 	}
 	result := Result{}
-	_, processed, _ := strings.Cut(string(out.Stdout)+string(out.Stderr), "Files processed:")
-	listed, given := lineSet(processed), map[string]bool{}
+	listed, given := biomeProcessed(out), map[string]bool{}
 	for _, file := range files {
 		given[file] = true
-		if listed("  - " + file) {
+		if listed(file) {
 			result[file] = nil
 		}
 	}
@@ -88,7 +149,9 @@ func (b *biome) lint(ctx context.Context, files []string) (Result, error) {
 			return nil, b.failure(out)
 		}
 		file := b.relative(d.Location.Path)
-		if !given[file] {
+		if d.Code.Value == "format" {
+			continue
+		} else if !given[file] {
 			unplaced = true
 			continue
 		}
@@ -102,137 +165,42 @@ func (b *biome) lint(ctx context.Context, files []string) (Result, error) {
 		result[file] = append(result[file], f)
 	}
 	if unplaced {
-		return result, b.addWholeFile(ctx, result, files, given)
+		return result, b.addWholeFile(ctx, result, files)
 	}
 	return result, nil
 }
 
-// biomeReport is the json reporter's output.
-type biomeReport struct {
-	Diagnostics []struct {
-		Category, Message, Severity string
-		Location                    struct {
-			Path  string
-			Start struct{ Line int }
-		}
-	}
-}
-
 // addWholeFile adds what Biome says of a file as a whole, such as that it skipped it. The rdjson
 // reporter gives no path for that.
-func (b *biome) addWholeFile(ctx context.Context, result Result, files []string, given map[string]bool) error {
-	var report biomeReport
-	args := slices.Concat([]string{"lint"}, biomeArgs, b.set.options.LinterArgs, []string{"--reporter=json"})
-	out, err := b.report(ctx, &report, args, "--reporter-file", files)
+func (b *biome) addWholeFile(ctx context.Context, result Result, files []string) error {
+	list, _, err := b.records(ctx, b.lintArgs(), files)
 	if err != nil {
 		return err
 	}
-	for _, d := range report.Diagnostics {
-		file := b.relative(d.Location.Path)
-		rule, isRule := strings.CutPrefix(d.Category, "lint/")
-		switch severity := severityOf(d.Severity); {
-		case !given[file] && severity == findings.Error:
-			return &Broken{Workspace: b.Workspace, Code: out.Code, Words: file + ": " + d.Message}
-		case !given[file], d.Location.Start.Line > 0: // a remark on the configuration, or one that rdjson has placed
-		case isRule:
-			result[file] = append(result[file], findings.Finding{Rule: rule, Message: d.Message, Severity: severity})
-		default:
-			result[file] = append(result[file], notLinted("biome did not lint it: "+d.Message))
-		}
+	list = slices.DeleteFunc(list, func(r biomeRecord) bool { return result[r.Path] != nil && r.Start.Line > 0 })
+	for i := range list {
+		list[i].Fix = findings.NoFix
 	}
-	return nil
+	return b.addRecords(result, list, files)
 }
 
 func (d biomeDiagnostic) finding(raw []byte) findings.Finding {
 	at := d.Location.Range
-	f := findings.Finding{Rule: strings.TrimPrefix(d.Code.Value, "lint/"), Message: d.Message, URL: d.Code.URL,
+	f := findings.Finding{Message: d.Message, URL: d.Code.URL,
 		Severity: severityOf(d.Severity), Line: at.Start.Line, Column: at.Start.Column, EndLine: at.End.Line, Raw: raw}
-	if f.Rule == "parse" {
-		f.Rule = findings.ParseError
-	} else if len(d.Suggestions) > 0 {
+	if f.Rule, _ = biomeRuleOf(d.Code.Value); f.Rule != findings.ParseError && len(d.Suggestions) > 0 {
 		f.Fix = findings.MaybeFix
 	}
 	return f
-}
-
-// rate tells the safe fixes from the unsafe ones.
-func (b *biome) rate(ctx context.Context, list []*findings.Finding) error {
-	byRule := map[string][]*findings.Finding{}
-	for _, f := range list {
-		if f.Fix != findings.NoFix {
-			byRule[f.Rule] = append(byRule[f.Rule], f)
-		}
-	}
-	var rules errgroup.Group
-	rules.SetLimit(runtime.GOMAXPROCS(0) + 1)
-	for rule, list := range byRule {
-		rules.Go(func() error {
-			fix, err := b.fixOf(ctx, rule)
-			for _, f := range list {
-				f.Fix = fix
-			}
-			return err
-		})
-	}
-	return rules.Wait()
-}
-
-var biomeFixSetting = regexp.MustCompile(`"fix"\s*:\s*"(?:un)?safe"`)
-
-// fixOf says whether a rule's fix is safe, which no report does.
-func (b *biome) fixOf(ctx context.Context, rule string) (findings.Fix, error) {
-	if fix, ok := b.fixes.Load(rule); ok {
-		return fix.(findings.Fix), nil
-	}
-	out, err := b.capture(ctx, []string{"explain", findings.Base(rule)}, nil)
-	if err != nil {
-		return findings.NoFix, err
-	}
-	fix := findings.MaybeFix
-	switch config := b.configText(); {
-	case biomeFixSetting.Match(config) && bytes.Contains(config, []byte(findings.Base(rule))): // the project may have rated it anew
-	case bytes.Contains(out.Stdout, []byte("Fix: safe")):
-		fix = findings.SafeFix
-	case bytes.Contains(out.Stdout, []byte("Fix: unsafe")):
-		fix = findings.UnsafeFix
-	}
-	b.fixes.Store(rule, fix)
-	return fix, nil
-}
-
-// fix goes rule by rule, since --only turns a rule on even in the files where the project has it off.
-func (b *biome) fix(ctx context.Context, files []File) error {
-	byRule := wantedRules(files)
-	for _, rule := range slices.Sorted(maps.Keys(byRule)) {
-		args := slices.Concat([]string{"lint", "--write", "--only=" + rule}, biomeArgs)
-		if b.set.options.Unsafe {
-			args = append(args, "--unsafe")
-		}
-		for _, arg := range b.set.options.LinterArgs {
-			if !strings.HasPrefix(arg, "--only=") {
-				args = append(args, arg)
-			}
-		}
-		if err := b.change(ctx, args, byRule[rule]); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// change runs a command that rewrites files. Exit code 1 only means that something is left.
-func (b *biome) change(ctx context.Context, args, files []string) error {
-	out, err := b.wrote(b.capture(ctx, append(args, "--reporter=json"), files))
-	if err == nil && out.Code > 1 {
-		return b.failure(out)
-	}
-	return err
 }
 
 func (b *biome) knows(ctx context.Context, name string, _ []string) (bool, []string, error) {
 	out, err := b.capture(ctx, []string{"explain", findings.Base(name)}, nil)
 	if match := biomeCategory.FindSubmatch(out.Stdout); err != nil || match != nil {
 		return err == nil && findings.Means(name, string(match[1])), nil, err
+	}
+	if bytes.HasPrefix(out.Stdout, []byte("# "+findings.Base(name))) || findings.Means(name, "source/organizeImports") { // as version 1 answers
+		return true, nil, nil
 	}
 	var rules []string
 	schema, _ := os.ReadFile(filepath.Join(b.packageDir(), "configuration_schema.json")) // only for the suggestion
@@ -243,7 +211,7 @@ func (b *biome) knows(ctx context.Context, name string, _ []string) (bool, []str
 }
 
 var (
-	biomeCategory  = regexp.MustCompile(`Diagnostic category: lint/(\S+)`)
+	biomeCategory  = regexp.MustCompile(`Diagnostic category: (?:lint|assist)/(\S+)`)
 	biomeRule      = regexp.MustCompile(`"((?:no|use)[A-Z]\w+)":`)
 	biomeCrossFile = regexp.MustCompile(`"(?:project|types)"\s*:\s*"(?:all|recommended)"|type-aware|noFloatingPromises|noMisusedPromises` +
 		`|noUnresolvedImports|noUnnecessaryConditions|useExhaustiveSwitchCases|useAwaitThenable|noPrivateImports|noDeprecatedImports`)
@@ -251,20 +219,44 @@ var (
 
 func (b *biome) crossFile(context.Context) bool { return biomeCrossFile.Match(b.configText()) }
 
+// unignored leaves out the files of folders that files.includes leaves out. The first releases of
+// version 2 skip such a folder, and yet take its files by name.
+func (b *biome) unignored(files []string) []string {
+	var config struct{ Files struct{ Includes []string } }
+	if b.has(biomeSkipsFolders) || source.ReadJSON(filepath.Join(b.set.root, b.Config), &config) != nil {
+		return files
+	}
+	skipped := func(dir string) (is bool) {
+		for _, pattern := range config.Files.Includes {
+			if glob, negated := strings.CutPrefix(pattern, "!"); doublestar.MatchUnvalidated(path.Join(path.Dir(b.Config), glob), dir) {
+				is = negated && !strings.HasSuffix(glob, "*") // Biome itself applies one that matches files
+			}
+		}
+		return is
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		dir := path.Dir(path.Join(b.Dir, file))
+		for dir != b.Dir && !skipped(dir) {
+			dir = path.Dir(dir)
+		}
+		return dir != b.Dir
+	})
+}
+
 func (b *biome) format(ctx context.Context, files []string) error {
-	return b.change(ctx, append([]string{"format", "--write"}, biomeArgs...), files)
+	if files = b.unignored(files); len(files) == 0 {
+		return nil
+	}
+	return b.change(ctx, slices.Concat([]string{"format", "--write"}, biomeArgs, b.Invocation.Arguments()), files)
 }
 
 func (b *biome) unformatted(ctx context.Context, files []string) ([]string, error) {
-	var report biomeReport
-	if _, err := b.report(ctx, &report, slices.Concat([]string{"format"}, biomeArgs, []string{"--reporter=json"}), "--reporter-file", files); err != nil {
-		return nil, err
-	}
+	list, _, err := b.records(ctx, slices.Concat([]string{"format"}, biomeArgs, b.Invocation.Arguments()), b.unignored(files))
 	var differ []string
-	for _, d := range report.Diagnostics {
-		if d.Category == "format" {
-			differ = append(differ, d.Location.Path)
+	for _, r := range list {
+		if r.Category == "format" {
+			differ = append(differ, r.Path)
 		}
 	}
-	return differ, nil
+	return differ, err
 }

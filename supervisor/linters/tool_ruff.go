@@ -45,15 +45,15 @@ func hasTable(name string) func([]byte) bool {
 type ruff struct{ *Workspace }
 
 type ruffMessage struct {
-	Filename, Code, Message, URL, Severity string
-	Location                               struct{ Row, Column int } // the column in code points, after any BOM
-	End                                    struct{ Row int }         `json:"end_location"`
-	Fix                                    *struct{ Applicability, Message string }
+	Filename, Code, Name, Message, URL, Severity string
+	Location                                     struct{ Row, Column int } // the column in code points, after any BOM
+	End                                          struct{ Row int }         `json:"end_location"`
+	Fix                                          *struct{ Applicability, Message string }
 }
 
 // check runs "ruff check". Without --force-exclude, ruff lints an excluded file that is named.
 func (r ruff) check(ctx context.Context, files []string, args ...string) (sandbox.Output, error) {
-	args = slices.Concat([]string{"check", "--no-cache", "--force-exclude", "--exit-zero"}, r.set.options.LinterArgs, args)
+	args = slices.Concat([]string{"check", "--no-cache", "--force-exclude", "--exit-zero"}, r.arguments(), args)
 	out, err := r.capture(ctx, args, files)
 	if err == nil && out.Code != 0 {
 		err = r.failure(out)
@@ -98,9 +98,9 @@ func (r ruff) lint(ctx context.Context, files []string) (Result, error) {
 }
 
 func (m ruffMessage) finding(raw json.RawMessage) findings.Finding {
-	f := findings.Finding{Rule: m.Code, Message: m.Message, URL: m.URL, Severity: severityOf(m.Severity),
+	f := findings.Finding{Rule: cmp.Or(m.Code, m.Name), Message: m.Message, URL: m.URL, Severity: severityOf(m.Severity),
 		Line: m.Location.Row, Column: m.Location.Column, EndLine: m.End.Row, Raw: raw}
-	switch m.Code {
+	switch f.Rule { // A rule in preview may have only a name. In old versions a syntax error has neither.
 	case "", "invalid-syntax", "E999":
 		f.Rule = findings.ParseError
 	case "E902":
@@ -164,7 +164,7 @@ func (r ruff) unformatted(ctx context.Context, files []string) ([]string, error)
 }
 
 func (r ruff) runFormatter(ctx context.Context, files []string, args ...string) (sandbox.Output, error) {
-	out, err := r.wrote(r.capture(ctx, append([]string{"format", "--no-cache", "--force-exclude"}, args...), files))
+	out, err := r.wrote(r.capture(ctx, slices.Concat([]string{"format", "--no-cache", "--force-exclude"}, r.Invocation.Arguments(), args), files))
 	// Exit code 2 is also for a file that does not parse. Only a failure of the whole run says so.
 	if err == nil && (out.Code > 2 || bytes.Contains(out.Stderr, []byte("ruff failed"))) {
 		err = r.failure(out)

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -203,6 +204,10 @@ func (u *updater) make(file string, n *node, form form, users stamp) (err error)
 	case form == link && users.mode&fs.ModeIrregular != 0 && os.Link(from, to) == nil:
 		// A socket or a pipe is reached this way even while a mount hides the project's own.
 	case form == link:
+		// A check sees the mirror at the project's path, where a link through a linked node_modules would lead to itself.
+		if dir, missing := filepath.EvalSymlinks(path.Dir(from)); missing == nil {
+			from = path.Join(dir, path.Base(from))
+		}
 		err = os.Symlink(from, to)
 	case form == gitDir:
 		err = copyGitDir(path.Dir(from), to)

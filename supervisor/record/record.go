@@ -24,7 +24,7 @@ type Run struct {
 	Shard         string    `json:"shard,omitempty"` // "I/N"
 	// Scope is the same for runs that counted the same findings: same paths, rules, severity and shard.
 	Scope   string   `json:"scope"`
-	Checks  []string `json:"checks,omitempty"`
+	Checks  []string `json:"checks,omitempty"` // those that covered every changed file
 	Ended   Ending   `json:"ended"`
 	Why     string   `json:"why,omitempty"` // the budget, the signal or the error
 	Summary Summary  `json:"summary"`
@@ -109,6 +109,7 @@ type File struct {
 	Evidence  Evidence  `json:"evidence,omitempty"` // the weakest of the changes that landed
 	Remaining []Left    `json:"remaining"`
 	Diff      string    `json:"diff,omitempty"`    // all that landed, as a unified patch
+	Checks    []string  `json:"checks,omitempty"`  // those that covered what landed
 	Autofix   []Attempt `json:"autofix,omitempty"` // the linter's and the formatter's edits
 	Attempts  []Attempt `json:"attempts"`          // the agent's
 }

@@ -47,9 +47,9 @@ func writeMarkdown(w io.Writer, page Page) error {
 		fmt.Fprintf(m, "Held, since not proved: %s.\n", output.Count(s.Held, "autofix"))
 	}
 	if s.FilesChanged > 0 {
-		checks := ""
-		if len(run.Checks) > 0 {
-			checks = ", and these checks: " + code(m.prose(strings.Join(run.Checks, ", ")))
+		checks := checked(run)
+		if checks != "" {
+			checks = ". Checked with " + code(m.prose(checks))
 		}
 		fmt.Fprintf(m, "Each edit passed the linter%s.\n", checks)
 	}
