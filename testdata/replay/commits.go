@@ -77,13 +77,13 @@ func fileChanges(repo, commit string) ([]sample, error) {
 			return nil, err
 		}
 		if !bytes.Equal(before, after) {
-			samples = append(samples, sample{repo + " " + commit + " " + path, guards.Edit{Path: path, Before: before, After: after}})
+			samples = append(samples, sample{label: repo + " " + commit + " " + path, Edit: guards.Edit{Path: path, Before: before, After: after}})
 		}
 	}
 	return samples, nil
 }
 
-// addFindings lints every old text. Go files get none, as their linters need the whole package.
+// addFindings lints both texts. Go files get none, as their linters need the whole package.
 func addFindings(project string, samples []sample) error {
 	dir, err := os.MkdirTemp("", "replay")
 	if err != nil {
@@ -97,7 +97,7 @@ func addFindings(project string, samples []sample) error {
 	name := func(i int) string { return strconv.Itoa(i) + "_" + filepath.Base(samples[i].Path) }
 	files := map[string][]byte{".oxlintrc.json": config}
 	for i, s := range samples {
-		files[name(i)] = s.Before
+		files[name(i)], files["after"+name(i)] = s.Before, s.After
 	}
 	for file, text := range files {
 		if err := os.WriteFile(filepath.Join(dir, file), text, 0o600); err != nil {
@@ -114,7 +114,7 @@ func addFindings(project string, samples []sample) error {
 	}
 	maps.Copy(findings, python)
 	for i := range samples {
-		samples[i].Findings = findings[name(i)]
+		samples[i].Findings, samples[i].remaining = findings[name(i)], findings["after"+name(i)]
 	}
 	return nil
 }

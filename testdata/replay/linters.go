@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"unicode/utf8"
 
 	"lintburn/supervisor/findings"
 )
@@ -30,8 +31,8 @@ func oxlint(project, dir string) (map[string][]findings.Finding, error) {
 	}
 	var output struct {
 		Diagnostics []struct {
-			Code, Filename string
-			Labels         []struct {
+			Code, Filename, Message string
+			Labels                  []struct {
 				Span struct{ Offset, Length, Line int }
 			}
 		}
@@ -50,14 +51,17 @@ func oxlint(project, dir string) (map[string][]findings.Finding, error) {
 			}
 		}
 		span := d.Labels[0].Span
+		head := texts[d.Filename][:span.Offset]
 		lines := bytes.Count(texts[d.Filename][span.Offset:span.Offset+span.Length], []byte("\n"))
-		found[d.Filename] = append(found[d.Filename], findings.Finding{Rule: d.Code, Line: span.Line, EndLine: span.Line + lines})
+		found[d.Filename] = append(found[d.Filename], findings.Finding{
+			File: d.Filename, Rule: d.Code, Message: d.Message, Line: span.Line, Column: utf8.RuneCount(head[bytes.LastIndexByte(head, '\n')+1:]) + 1, EndLine: span.Line + lines,
+		})
 	}
 	return found, nil
 }
 
 func ruff(dir string) (map[string][]findings.Finding, error) {
-	type location struct{ Row int }
+	type location struct{ Row, Column int }
 	var output []struct {
 		Code, Filename string
 		Location       location
@@ -68,7 +72,7 @@ func ruff(dir string) (map[string][]findings.Finding, error) {
 	found := map[string][]findings.Finding{}
 	for _, d := range output {
 		name := filepath.Base(d.Filename)
-		found[name] = append(found[name], findings.Finding{Rule: d.Code, Line: d.Location.Row, EndLine: d.End.Row})
+		found[name] = append(found[name], findings.Finding{File: name, Rule: d.Code, Line: d.Location.Row, Column: d.Location.Column, EndLine: d.End.Row})
 	}
 	return found, err
 }

@@ -2,6 +2,7 @@
 //
 //	replay -project DIR -fixed COPY   the autofixes: COPY is DIR after `oxlint --fix`
 //	replay -project DIR REPO...       the lint clean-up commits of git repositories
+//	replay -project DIR -changes REPO...   the same commits, under the policy for an agent's changes
 //
 // DIR is a project with Oxlint installed and configured. Python files need ruff on the PATH.
 package main
@@ -17,6 +18,7 @@ import (
 	"slices"
 
 	"lintburn/supervisor/diff"
+	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/guards"
 )
 
@@ -24,6 +26,7 @@ import (
 type sample struct {
 	label string
 	guards.Edit
+	remaining []findings.Finding // those of After
 }
 
 func main() {
@@ -33,10 +36,11 @@ func main() {
 		cleanUp, err = regexp.Compile(pattern)
 		return err
 	})
+	byChange := flag.Bool("changes", false, "judge the commits change by change as an agent's, in place of running the guards")
 	flag.Parse()
 	log.SetFlags(0)
-	if *project == "" || (*fixed == "") == (flag.NArg() == 0) {
-		log.Fatal("usage: replay -project DIR (-fixed COPY | REPO...)")
+	if *project == "" || (*fixed == "") == (flag.NArg() == 0) || *byChange && *fixed != "" {
+		log.Fatal("usage: replay -project DIR (-fixed COPY | [-changes] REPO...)")
 	}
 	var samples []sample
 	var err error
@@ -47,6 +51,10 @@ func main() {
 	}
 	if err != nil {
 		log.Fatal(err)
+	}
+	if *byChange {
+		reportChanges(samples)
+		return
 	}
 	report(samples)
 }
@@ -67,7 +75,7 @@ func autofixes(project, fixed string) ([]sample, error) {
 			return nil, err
 		}
 		if !bytes.Equal(before, after) {
-			samples = append(samples, sample{path, guards.Edit{Path: path, Before: before, After: after, Findings: reported}})
+			samples = append(samples, sample{label: path, Edit: guards.Edit{Path: path, Before: before, After: after, Findings: reported}})
 		}
 	}
 	return samples, nil

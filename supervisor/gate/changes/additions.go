@@ -159,7 +159,7 @@ func (a *agentEdit) unknownName(now excerpt) string {
 			return fmt.Sprintf("it imports %q, and there is no such module: use what the project has", module)
 		}
 		isFree := n.Is(syntax.Identifier) && n.Binding == nil && n.Has(syntax.Reads|syntax.Writes) && !n.Has(syntax.InType)
-		if isFree && a.before.Globals[n.Text] == nil && !isStandardGlobal(n.Text) && (refute.IsLogger(n.Text) || !a.isProvidedNames()) && !(now.Page && n.Text[0] == '$') {
+		if isFree && a.before.Globals[n.Text] == nil && !isStandardGlobal(n.Text) && (refute.IsLogger(n.Text) || !a.isProvidedNames()) && (!now.Page || n.Text[0] != '$') {
 			return fmt.Sprintf("it uses `%s` on line %d, which nothing declares or imports", n.Text, now.Line(n.Start))
 		}
 	}

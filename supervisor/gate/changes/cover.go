@@ -133,6 +133,8 @@ func (c *cover) coversMark(n *syntax.Node) bool {
 			}
 		}
 		return true
+	case n.Is(syntax.JSXExpression): // a variable may be renamed, or give way to its value
+		return !c.may.Has(rules.Markup) || c.may.Has(replacing) || c.reported[n]
 	case n.Is(syntax.JSXAttribute):
 		isHandler := strings.HasPrefix(n.Key().Text, "on")
 		return c.reported[n] || c.may.Has(rules.Markup|replacing) && !isHandler || c.may.Has(rules.Replace) || n.Key().Text == "key"

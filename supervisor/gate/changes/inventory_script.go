@@ -98,6 +98,10 @@ func compact(code string) string { return strings.Join(strings.Fields(code), " "
 // inventory lists what the excerpt holds. c is nil for the new version.
 func (e excerpt) inventory(c *cover) inventory {
 	v := inventory{words: map[string]int{}, nearby: map[string]bool{}}
+	marks := marksOf
+	if c == nil {
+		marks = marksKeptBy
+	}
 	itemOf := func(n *syntax.Node, text string) item { return item{text, e.Line(n.Start), c.covers(n)} }
 	for n := range e.nodes() {
 		switch {
@@ -108,7 +112,7 @@ func (e excerpt) inventory(c *cover) inventory {
 		case n.Is(syntax.Call, syntax.New, syntax.TaggedTemplate) && calleeName(n.Callee()) != "":
 			v.calls = append(v.calls, e.callSite(n, c))
 		}
-		for _, mark := range e.marks(n, c == nil) {
+		for _, mark := range marks(n) {
 			v.marks = append(v.marks, item{mark, e.Line(n.Start), c.covers(n) || c.coversMark(n)})
 		}
 	}
@@ -150,33 +154,50 @@ func (e excerpt) callSite(n *syntax.Node, c *cover) callSite {
 	return site
 }
 
-// marks names the small things that a rewrite tends to lose. In the new version they are read generously.
-func (e excerpt) marks(n *syntax.Node, isNew bool) (marks []string) {
-	flags := ""
+// marksOf names the small things at a node that a rewrite tends to lose.
+func marksOf(n *syntax.Node) (marks []string) {
 	switch {
 	case n.Is(syntax.Regex):
-		flags = n.Text[strings.LastIndexByte(n.Text, '/'):]
-	case n.Is(syntax.Import) && n.Text == "", isNew && n.Is(syntax.Import):
+		for _, flag := range "gims" {
+			if strings.ContainsRune(n.Text[strings.LastIndexByte(n.Text, '/'):], flag) {
+				marks = append(marks, "the flag "+quoted(string(flag))+" of a pattern")
+			}
+		}
+	case n.Is(syntax.Import) && n.Text == "":
 		return []string{"the import of " + quoted(bareModule(n.Source().Text))}
-	case n.Is(syntax.ImportSpecifier) && n.Key() != nil && (isNew || n.Key().Text != n.Name().Text):
+	case n.Is(syntax.ImportSpecifier) && n.Key() != nil && n.Key().Text != n.Name().Text:
 		return []string{"the import of " + quoted(n.Key().Text)}
 	case n.Is(syntax.JSXAttribute):
 		return []string{"the attribute " + quoted(n.Key().Text)}
-	case isNew && n.Is(syntax.Word, syntax.String):
-		return []string{"the attribute " + quoted(n.Text), "the option " + quoted(n.Text), "the result " + quoted(n.Text)}
-	case n.Is(syntax.Identifier) && (isNew || n.Binding == nil && n.Has(syntax.Writes)):
+	case n.Is(syntax.JSXExpression) && n.Role == syntax.AsItem && n.Value().Is(syntax.Identifier):
+		return []string{"the child " + quoted(n.Value().Text)}
+	case n.Is(syntax.Identifier) && n.Binding == nil && n.Has(syntax.Writes):
 		return []string{"the assignment to " + quoted(n.Text)}
-	case n.Is(syntax.Member) && (n.Parent.Is(syntax.Return) || n.Role == syntax.AsBody):
+	case isReturnedProperty(n):
 		return []string{"the result " + quoted(n.Key().Text)}
 	case n.Is(syntax.Property) && n.Parent.Role == syntax.AsArg && n.Key().Is(syntax.Word) && !refute.IsBuiltIn(n.Parent.Parent):
 		return []string{"the option " + quoted(n.Key().Text)}
 	}
-	for _, flag := range "gims" {
-		if strings.ContainsRune(flags, flag) {
-			marks = append(marks, "the flag "+quoted(string(flag))+" of a pattern")
-		}
-	}
 	return marks
+}
+
+// isReturnedProperty leaves out the properties that rules ask to spell another way, as size or Infinity.
+func isReturnedProperty(n *syntax.Node) bool {
+	return n.Is(syntax.Member) && (n.Parent.Is(syntax.Return) || n.Role == syntax.AsBody) && n.Key().Text != "length" && !n.Object().IsGlobal("Number")
+}
+
+// marksKeptBy reads a node of the new version generously: a word keeps any mark that it could stand for.
+func marksKeptBy(n *syntax.Node) []string {
+	name := quoted(n.Text)
+	switch {
+	case n.Is(syntax.Import):
+		return []string{"the import of " + quoted(bareModule(n.Source().Text))}
+	case n.Is(syntax.Word, syntax.String):
+		return []string{"the attribute " + name, "the option " + name, "the result " + name, "the import of " + name}
+	case n.Is(syntax.Identifier) && (!n.Has(syntax.Declares) || !n.Parent.Is(syntax.PatternElement, syntax.Param)):
+		return []string{"the assignment to " + name, "the child " + name}
+	}
+	return marksOf(n)
 }
 
 func quoted(name string) string { return "`" + name + "`" }

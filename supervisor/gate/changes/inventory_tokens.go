@@ -75,6 +75,7 @@ func goStatements(text string) []statement {
 			open = append(open, kind)
 		case token.RPAREN, token.RBRACE, token.RBRACK:
 			open = open[:max(len(open)-1, 0)]
+		default:
 		}
 		if len(current.tokens) == 0 {
 			current.first = file.PositionFor(at, false).Line
@@ -145,7 +146,7 @@ func (a *agentEdit) tokenInventories(group []int) (old, now inventory, ok bool) 
 }
 
 // pure lists what Python and Go have built in that a rewrite may replace by syntax, or by another of them.
-var pure = strings.Fields(`abs all any append bool byte cap copy dict enumerate extend filter float format get getattr hasattr index insert int int64 isinstance
+var pure = strings.Fields(`abs all any append bool byte cap copy dict enumerate extend filter float format fromkeys get getattr hasattr index insert int int64 isinstance
 	items iter keys len list lower make map max min new next open range repr reversed round set setattr sorted startswith endswith str string strip
 	sum super tuple type values zip`)
 

@@ -37,6 +37,7 @@ func licenceOf(e edit, list []findings.Finding) licence {
 			l.probes[place] |= uint32(rules.DropLogging)
 		case rule.Is("no-non-null-assertion"): // a run that breaks the assertion stops there
 		case rule.Licence == rules.Narrow && !narrows():
+		case rule.Licence == rules.Rename && (n.IsFunction() || n.Is(syntax.Identifier) && !isMember && !n.Parent.Is(syntax.ClassDecl)): // only a variable's name changes
 		case rule.Is("no-unnecessary-condition", "no-gratuitous-expressions"): // the linter knows the types that are guessed here
 			l.always |= rules.Narrow
 		case rule.Is("no-useless-return", "no-useless-continue", "no-useless-constructor", "no-debugger"): // they do nothing
@@ -74,34 +75,56 @@ func (l licence) isOpen(old step) bool {
 
 // compare says how two steps differ. Later steps are comparable unless this one differs as the licence allows.
 func (l licence) compare(old, fresh step, loading bool) (difference string, comparable bool) {
-	may := l.always | rules.Licence(old.Reached)
-	results := "this " + old.past() + ", and now " + fresh.present()
-	threw, throws := old.Outcome == "throws", fresh.Outcome == "throws"
+	may, throws := l.always|rules.Licence(old.Reached), fresh.Outcome == "throws"
 	switch {
 	case fresh.Fault && strings.HasPrefix(fresh.Value, "ReferenceError"), loading && throws && !l.isOpen(old) && !may.Has(rules.Narrow):
-		return pick(loading, "it now "+fresh.present(), results), false
+		return pick(loading, "it now "+shorten(fresh.present()), results(old, fresh)), false
 	case l.isOpen(old):
 		return "", loading && !throws
-	case may.Has(rules.Narrow) && throws && !fresh.Fault, may.Has(rules.DropUnused|rules.DropLogging) && threw && strings.HasPrefix(old.Value, "SyntaxError"):
+	case mayThrowOtherwise(old, fresh, may):
 		return "", false
 	}
 	oldCalls, newCalls := relevant(old.Calls, may), relevant(fresh.Calls, may)
-	failed := failures(oldCalls)
-	if l.failureDecides(old, may, failed, failures(newCalls)) {
+	oldFailed, newFailed := failures(oldCalls), failures(newCalls)
+	if l.failureDecides(old, may, oldFailed, newFailed) {
 		return "", false
 	}
 	// Work that overlaps goes on past a failure, and may fail first elsewhere.
-	overlapped := may.Has(rules.Overlap) && len(failed) > 0
-	sameValue := old.Value == fresh.Value || threw && (overlapped || may.Has(rules.ChangeError)) || may.Has(rules.Markup) && strings.Contains(old.Value+fresh.Value, "<") ||
-		may.Has(rules.DropResult) && fresh.Value == "undefined" && (old.Opaque || old.Move.Root == "")
-	sameTiming := old.Async == fresh.Async || may.Has(rules.AddAwait|rules.DropAwait|rules.Overlap)
-	if old.Outcome != fresh.Outcome || !sameTiming || !sameValue && !may.Has(rules.ChangeError) {
-		return results, false
-	}
-	if overlapped || may.Has(rules.ChangeError|rules.Markup) && !loading {
+	overlapped := may.Has(rules.Overlap) && len(oldFailed) > 0
+	switch isSame := sameResult(old, fresh, may) || overlapped && throws && old.Outcome == "throws"; {
+	case !isSame && !overlapped && !slices.Equal(oldFailed, newFailed): // the results differ because the calls do
+		return cmp.Or(compareCalls(oldCalls, newCalls, nil, may, loading), results(old, fresh)), false
+	case !isSame:
+		return results(old, fresh), false
+	case overlapped || showsLicensedValue(fresh, may):
 		return "", !overlapped
 	}
 	return cmp.Or(compareCalls(oldCalls, newCalls, without(old.Calls, oldCalls), may, loading), compareWaiting(old, fresh, may), compareState(old, fresh, may, loading)), true
+}
+
+func results(old, fresh step) string {
+	old.Value, fresh.Value = contrast(old.Value, fresh.Value)
+	return "this " + old.past() + ", and now " + fresh.present()
+}
+
+// mayThrowOtherwise reports whether a throw that comes or goes shows nothing: narrowing may add one, a parse
+// that goes takes its error along, and a callback that no stand-in has called may leave a variable unset.
+func mayThrowOtherwise(old, fresh step, may rules.Licence) bool {
+	return may.Has(rules.Narrow) && fresh.Outcome == "throws" && !fresh.Fault || fresh.Fault && old.HandsOut ||
+		may.Has(rules.DropUnused|rules.DropLogging) && old.Outcome == "throws" && strings.HasPrefix(old.Value, "SyntaxError")
+}
+
+// showsLicensedValue reports whether an error or an element that may change has been thrown, caught, returned or handed on.
+func showsLicensedValue(s step, may rules.Licence) bool {
+	shown := s.Value + fmt.Sprint(s.Calls)
+	return may.Has(rules.ChangeError) && (s.Outcome == "throws" || s.Caught || strings.Contains(shown, "Error(")) ||
+		may.Has(rules.Markup) && strings.Contains(fmt.Sprint(s.Calls), "<")
+}
+
+func sameResult(old, fresh step, may rules.Licence) bool {
+	sameValue := old.Value == fresh.Value || showsLicensedValue(fresh, may) || may.Has(rules.Markup) && strings.Contains(old.Value+fresh.Value, "<") ||
+		may.Has(rules.DropResult) && fresh.Value == "undefined" && (old.Opaque || old.Move.Root == "")
+	return old.Outcome == fresh.Outcome && sameValue && (old.Async == fresh.Async || may.Has(rules.AddAwait|rules.DropAwait|rules.Overlap))
 }
 
 func pick(first bool, a, b string) string {
@@ -186,11 +209,12 @@ func compareCalls(old, fresh, printed []call, may rules.Licence, loading bool) s
 		return ""
 	}
 	for i, c := range old {
-		if c.String() != fresh[i].String() {
+		switch {
+		case c.String() != fresh[i].String():
 			return "this ran " + c.quoted() + " before " + fresh[i].quoted() + ", and now runs it after"
-		} else if c.Pending < fresh[i].Pending {
+		case c.Pending < fresh[i].Pending:
 			return "this waited for earlier work before " + c.quoted() + ", and now does not"
-		} else if c.Pending > fresh[i].Pending {
+		case c.Pending > fresh[i].Pending:
 			return "this ran " + c.quoted() + " alongside earlier work, and now waits for that work"
 		}
 	}
@@ -221,42 +245,4 @@ func compareState(old, fresh step, may rules.Licence, loading bool) string {
 		}
 	}
 	return ""
-}
-
-func (s step) past() string {
-	return s.outcome(map[string]string{"returns": "returned", "throws": "threw", "resolves": "resolved to", "rejects": "rejected with", "hangs": "never settled"})
-}
-
-func (s step) present() string {
-	return s.outcome(map[string]string{"returns": "returns", "throws": "throws", "resolves": "resolves to", "rejects": "rejects with", "hangs": "never settles"})
-}
-
-func (s step) outcome(verbs map[string]string) string {
-	verb := s.Outcome
-	if s.Async && verb != "hangs" {
-		verb = pick(verb == "returns", "resolves", "rejects")
-	}
-	return strings.TrimSpace(verbs[verb] + " " + shorten(s.Value))
-}
-
-const maxShown = 160 // characters of a value in a sentence
-
-func shorten(text string) string {
-	if runes := []rune(text); len(runes) > maxShown {
-		return string(runes[:maxShown]) + "…"
-	}
-	return text
-}
-
-// contrast shortens two texts so that the place where they part is still shown.
-func contrast(a, b string) (string, string) {
-	x, y := []rune(a), []rune(b)
-	same := 0
-	for same < min(len(x), len(y)) && x[same] == y[same] {
-		same++
-	}
-	if skip := same - maxShown/2; skip > 0 && max(len(x), len(y)) > maxShown {
-		a, b = "…"+string(x[skip:]), "…"+string(y[skip:])
-	}
-	return shorten(a), shorten(b)
 }

@@ -1,6 +1,7 @@
 package refute
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -84,7 +85,7 @@ func (e edit) addsATest() bool {
 }
 
 // affected returns the code whose behaviour the edit may change: the old version's changed functions,
-// and those that name a changed variable or member of the top level, or one that does.
+// and those that name a changed variable, function or member, or one that does.
 func (e edit) affected(functions []*syntax.Node) (direct, all []*syntax.Node) {
 	spans := slices.Clone(e.old)
 	for _, f := range functions {
@@ -101,10 +102,15 @@ func (e edit) affected(functions []*syntax.Node) (direct, all []*syntax.Node) {
 				}
 			}
 		}
-		for _, class := range functions {
-			for _, member := range class.Items() {
+		for _, f := range functions {
+			if name := cmp.Or(f.Name(), f.Parent.Name()); name != nil && name.Binding != nil && name.Binding.Scope != e.before.Scope && touches(spans, f) {
+				for _, ref := range name.Binding.Refs {
+					users = append(users, ref.Span)
+				}
+			}
+			for _, member := range f.Items() {
 				if member.Key() != nil && touches(spans, member) {
-					users = append(users, mentions(class, member.Key().Text)...)
+					users = append(users, mentions(f, member.Key().Text)...)
 				}
 			}
 		}
@@ -181,11 +187,11 @@ func (e edit) isInternal(function *syntax.Node, name string) bool {
 
 // contract spells what a caller has to know about a function's head.
 func contract(function *syntax.Node) string {
-	text := when(function.Has(syntax.Async), "async")
+	parts := []string{when(function.Has(syntax.Async), "async")}
 	for _, p := range runtimeParams(function) {
-		text += " " + when(p.Has(syntax.Rest), "...") + p.Name().Kind.String() + when(p.Init() != nil, "=")
+		parts = append(parts, when(p.Has(syntax.Rest), "...")+p.Name().Kind.String()+when(p.Init() != nil, "="))
 	}
-	return text
+	return strings.Join(parts, " ")
 }
 
 // callSites lists the expressions around each call of a name, without their white space.

@@ -31,7 +31,8 @@ func (e *emitter) emitFile(isGlobal func(name string) bool) string {
 		e.put(`"use strict";`)
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.file.Globals)) {
-		if name != "arguments" && name != "eval" && !slices.Contains(builtIn, name) && isGlobal(name) && e.file.Scope.Lookup(name, syntax.MeansValue) == nil {
+		isValue := slices.ContainsFunc(e.file.Globals[name], func(use *syntax.Node) bool { return !use.Has(syntax.InType) })
+		if isValue && name != "arguments" && name != "eval" && !slices.Contains(builtIn, name) && isGlobal(name) {
 			e.put("var ", name, " = __r.global(", quote(name), ");")
 		}
 	}

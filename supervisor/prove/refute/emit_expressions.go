@@ -36,7 +36,10 @@ func (e *emitter) expression(n *syntax.Node) {
 		e.class(n)
 		e.put(")")
 	case syntax.Member, syntax.Index, syntax.Call, syntax.New:
+		isStack := n.Is(syntax.Member) && n.Key().Text == "stack" && !n.Has(syntax.Writes) && n.Role != syntax.AsCallee && !n.Parent.Has(syntax.Chained) && !n.Parent.Is(syntax.Unary)
+		e.put(when(isStack, "__r.portable("))
 		e.access(n)
+		e.put(when(isStack, ")"))
 	case syntax.As, syntax.NonNull, syntax.Satisfies, syntax.Instantiation:
 		e.assertion(n)
 	case syntax.JSXElement:

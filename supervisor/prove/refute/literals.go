@@ -109,6 +109,7 @@ func example(re *regexpsyntax.Regexp, variant int) string {
 			text.WriteString(example(sub, variant))
 		}
 		return text.String()
+	default: // an anchor
 	}
 	return ""
 }

@@ -30,12 +30,12 @@ const (
 // harness is the scripts of runtime/ as one function.
 var harness = sync.OnceValue(func() *goja.Program {
 	regexp2.DefaultMatchTimeout = maxRunTime
-	text := "(function (host, plan) {'use strict';\n"
+	text := []byte("(function (host, plan) {'use strict';\n")
 	for _, name := range []string{"show", "values", "standins", "hooks", "run"} {
 		script, _ := runtimeFiles.ReadFile("runtime/" + name + ".js")
-		text += string(script)
+		text = append(text, script...)
 	}
-	return goja.MustCompile("harness", text+"return start; })", false)
+	return goja.MustCompile("harness", string(text)+"return start; })", false)
 })
 
 // compile leaves source maps unread: the interpreter would take one from the disk.
@@ -83,11 +83,13 @@ type step struct {
 	Given   []string          // what stand-ins answered
 	Targets []target
 
-	Reached uint32 // the licences of the probes that the run has passed
-	Fault   bool   // the interpreter threw: the input may not be of the kind that the code expects
-	Guessed bool   // an input has no type to vouch for it
-	Cast    bool   // the run has passed an `as`
-	Opaque  bool   // Value is what a stand-in answered
+	Reached  uint32 // the licences of the probes that the run has passed
+	Fault    bool   // the interpreter threw: the input may not be of the kind that the code expects
+	Guessed  bool   // an input has no type to vouch for it
+	Caught   bool   // the run has passed a catch clause
+	Cast     bool   // the run has passed an `as`
+	HandsOut bool   // a stand-in was given a function, which the real thing may have called by now
+	Opaque   bool   // Value is what a stand-in answered
 }
 
 type call struct {

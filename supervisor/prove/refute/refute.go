@@ -58,7 +58,7 @@ func (c *Counterexample) HoldsFor(after *syntax.File) bool {
 func (c *Counterexample) String() string {
 	text := "for `" + c.Input + "`"
 	if c.Function == "" {
-		text = "as the module loads,"
+		return "as the module loads" + when(c.Context != "", " ("+c.Context+")") + ", " + c.Difference
 	} else if c.Input == "" {
 		text = "with no arguments"
 	}
@@ -145,93 +145,6 @@ func (s *search) confirmed(p plan) (*Counterexample, trace) {
 	return found, old
 }
 
-func usesOurNames(files ...*syntax.File) bool {
-	for _, file := range files {
-		for n := range file.Root.All() {
-			if n.Is(syntax.Identifier) && n.Text == "__r" {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// prepare compiles both versions, and reports whether the interpreter can run them.
-func (s *search) prepare() bool {
-	s.alwaysRepeat = s.addProbes(s.licence.probes)
-	old := &emitter{file: s.before, probes: s.licence.probes, watched: func(*syntax.Node) bool { return false }}
-	var err error
-	if s.oldProgram, err = compile(old.emitFile(func(string) bool { return true })); err != nil || s.compileNew() != nil {
-		return false
-	}
-	s.functions, s.wanted = old.functions, map[int]bool{}
-	direct, all := s.affected(s.functions)
-	s.direct = direct
-	pool := literals{Numbers: []float64{}, Strings: []string{}, Keys: []string{}, Matches: []string{}}
-	for _, f := range slices.Backward(direct) {
-		if f.IsFunction() {
-			pool.gather(f, true)
-		}
-	}
-	for id, f := range s.functions {
-		s.wanted[id] = slices.Contains(all, f)
-	}
-	s.shapes = newShapes(s.before, s.licence.awaitsNothing())
-	s.outside = s.shapes.outside()
-	roots := []string{}
-	for _, b := range topBindings(s.before) {
-		if slices.ContainsFunc(all, func(f *syntax.Node) bool { return b.Declaration().Contains(f.Span) }) || len(b.Refs) > 0 && b.Keyword != "import" {
-			roots = append(roots, b.Name)
-		}
-	}
-	s.facts = asJSON(struct {
-		literals
-		Roots      []string `json:"roots"`
-		LooseNull  bool     `json:"looseNull"` // the changed code takes null and undefined for one
-		TypeScript bool     `json:"typeScript"`
-	}{pool, roots, slices.ContainsFunc(direct, hasLooseEquality), s.before.TypeScript})
-	return true
-}
-
-func (s *search) compileNew() (err error) {
-	// A name that the old version declares and the new one does not is no global: it is gone.
-	declared := map[string]bool{}
-	for n := range s.before.Root.All() {
-		if n.Has(syntax.Declares) && !n.Has(syntax.InType) && len(s.before.Globals[n.Text]) == 0 && !n.Parent.Is(syntax.ImportSpecifier) {
-			declared[n.Text] = true
-		}
-	}
-	fresh := &emitter{file: s.after, before: s.before.Text, watched: func(n *syntax.Node) bool { return touches(s.new, n) }}
-	s.newProgram, err = compile(fresh.emitFile(func(name string) bool { return !declared[name] || mayBeGlobal(name) }))
-	return err
-}
-
-func hasLooseEquality(code *syntax.Node) bool {
-	for n := range code.All() {
-		if n.Is(syntax.Binary) && (n.Text == "==" || n.Text == "!=") {
-			return true
-		}
-	}
-	return false
-}
-
-// mayBeGlobal reports whether a name that lost its declaration may have been meant to: `const { URL } =
-// require("url")` goes, and the global takes its place.
-func mayBeGlobal(name string) bool {
-	return name[0] >= 'A' && name[0] <= 'Z' || slices.Contains([]string{"process", "console", "crypto", "fetch", "performance", "require", "self"}, name)
-}
-
-// usable reports whether a function may be called directly in both versions.
-func (s *search) usable(id int) bool {
-	if id < 0 || id >= len(s.functions) {
-		return false
-	}
-	if _, known := s.usability[id]; !known {
-		s.usability[id] = !s.contractMoved(s.functions[id], s.licence.movesContracts())
-	}
-	return s.usability[id]
-}
-
 // tryTargets shares the runs among the targets. Those that the edit touches come first, and get most.
 func (s *search) tryTargets(targets []target, limit int) (best *Counterexample) {
 	var turns []target
@@ -284,7 +197,7 @@ func (s *search) try(p plan) (*Counterexample, trace) {
 		case comparable && i < len(fresh.steps):
 			difference, comparable = s.licence.compare(was, fresh.steps[i], i == 0)
 		case comparable && fresh.endless && old.ticks < maxTicks/100 && !s.licence.isOpen(was):
-			difference = "this " + was.past() + ", and now never ends"
+			difference = "this " + shorten(was.past()) + ", and now never ends"
 		default:
 			comparable = false
 		}
@@ -308,13 +221,15 @@ func (s *search) counterexample(p plan, steps []step, difference string) *Counte
 			c.Line = s.before.Line(s.functions[last.Move.Function].Start)
 		}
 		for _, earlier := range steps[1 : len(steps)-1] {
-			context = append(context, "after `"+s.label(earlier.Move)+"("+shorten(earlier.Input)+")`")
+			if label := s.label(earlier.Move); !strings.HasPrefix(label, "the ") {
+				context = append(context, "after `"+label+"("+shorten(earlier.Input)+")`")
+			}
 		}
 	}
 	for _, given := range last.Given[:min(len(last.Given), 3)] {
 		context = append(context, "where "+given)
 	}
-	c.Context = strings.Join(context, ", ")
+	c.Context = strings.Join(slices.Compact(context), ", ")
 	return c
 }
 
@@ -330,6 +245,8 @@ func (s *search) label(m move) string {
 		return nameOf(f.Parent) + "." + name
 	case name != "":
 		return name
+	case m.Root == "default":
+		return "the default export"
 	}
 	return "the callback"
 }

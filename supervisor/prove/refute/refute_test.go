@@ -58,6 +58,9 @@ func TestADifferenceIsShownWithItsInput(t *testing.T) {
 		{"a.ts", "", "enum E { A, B }\nnamespace N { export const k = 1; }\nexport const f = (e: E) => e === E.B ? N.k : 5;", "E.B ?", "E.A ?", "for `"},
 		{"a.ts", "", "export function* f(n: number) { yield n; yield 2; }", "yield 2;", "", "a generator of"},
 		{"a.js", "", "export function f() { let i = 0; while (i < 3) i++; }", "i++", "i--", "now never ends"},
+		{"a.ts", "", "const T = [1] as const;\nexport const f = <A,>(a?: A) => (T satisfies object)![0];", "[1]", "[2]", "this returned 1, and now returns 2"},
+		{"a.js", "", "export function make() {\n function inner(n) { return n * 2; }\n return { run: (n) => inner(n) };\n}", "* 2", "* 3", "run: for `"},
+		{"a.js", "no-throw-literal", "export function f(n) {\n if (n > 3) throw 'a'; return n + 1; }", "'a'; return n +", "new Error('a'); return n -", "and now returns"},
 		{"a.vue", "", "<script setup>\nconst half = (n) => n / 2;\n</script>\n<template><b/></template>", "/ 2", "/ 4", "half: for"},
 		{"a.js", "no-console", "export function f(x, go) {\n if (x) { console.log(1); return; }\n go(); }", "console.log(1); return;", "", "did not run `go()`"},
 	} {
@@ -85,6 +88,9 @@ func TestNothingIsReportedThatIsAllowedOrNotReal(t *testing.T) {
 		{"a.js", "", "export const f = () => window.open('a');", "window", "globalThis", ""},
 		{"a.js", "", "import { area } from 'a';\nexport const f = (s) => area(s) * area(s);", "area(s) * area(s)", "area(s) ** 2", ""},
 		{"a.js", "", "function d(a, b) { return a - b; }\nexport const f = (n) => d(n, 1);", "d(a, b) { return a - b; }\nexport const f = (n) => d(n, 1)", "d(b, a) { return a - b; }\nexport const f = (n) => d(1, n)", ""},
+		{"a.js", "", "import { run } from 'r';\nexport function f() { let got; run((x) => { got = x; }); return 1; }", "return 1", "return got.length * 0 + 1", ""},
+		{"a.js", "", "import B from 'b';\nexport class A extends B { m() { return B.prototype.m.call(this); } }", "B.prototype.m.call(this)", "super.m()", ""},
+		{"a.js", "", "export const f = () => [new Error().stack.length, `${f}`.length];", "() => [", "(unused) => [", ""},
 		{"a.jsx", "", "export const A = () => <b><i/></b>;", "<b><i/></b>", "<b><Part/></b>; const Part = () => <i/>", ""},
 		{"a.js", "", "export const f = () => [Math.random(), Date.now()];", "Date.now()", "new Date().getTime()", ""},
 	} {

@@ -32,18 +32,19 @@ type origin struct {
 type alternative struct {
 	// Kind is one of kindNames, or undefined, literal, constant, tuple, or token for a value of
 	// which nothing is known.
-	Kind    string     `json:"kind"`
-	JSON    string     `json:"json,omitempty"` // of a literal
-	Path    []string   `json:"path,omitempty"` // of a constant
-	Props   []property `json:"props,omitempty"`
-	Slots   []int      `json:"slots,omitempty"`
-	Inner   int        `json:"inner"` // the shape of an element, or of what a call or a promise gives
-	Key     int        `json:"key"`   // of a map
-	Keyed   bool       `json:"keyed,omitempty"`
-	Used    bool       `json:"used,omitempty"` // a function is called for its result
-	Signed  bool       `json:"signed,omitempty"`
-	Parsed  string     `json:"parsed,omitempty"`
-	Guessed bool       `json:"guessed,omitempty"` // no type vouches for it
+	Kind     string     `json:"kind"`
+	JSON     string     `json:"json,omitempty"` // of a literal
+	Path     []string   `json:"path,omitempty"` // of a constant
+	Props    []property `json:"props,omitempty"`
+	Slots    []int      `json:"slots,omitempty"`
+	Inner    int        `json:"inner"` // the shape of an element, or of what a call or a promise gives
+	Key      int        `json:"key"`   // of a map
+	Keyed    bool       `json:"keyed,omitempty"`
+	Used     bool       `json:"used,omitempty"` // a function is called for its result
+	Signed   bool       `json:"signed,omitempty"`
+	Fraction bool       `json:"fraction,omitempty"`
+	Parsed   string     `json:"parsed,omitempty"`
+	Guessed  bool       `json:"guessed,omitempty"` // no type vouches for it
 }
 
 type property struct {
@@ -148,7 +149,7 @@ func (u *usage) chooseKinds() kinds {
 
 // ofKind describes a value of one kind. types are the type arguments, if it is declared.
 func (u *usage) ofKind(k kinds, types []*syntax.Node) alternative {
-	a := alternative{Kind: kindNames[bits.TrailingZeros16(uint16(k))], Signed: u.signed && !u.whole, Parsed: u.parsed}
+	a := alternative{Kind: kindNames[bits.TrailingZeros16(uint16(k))], Signed: u.signed && !u.whole, Fraction: u.fraction && !u.whole, Parsed: u.parsed}
 	inner := origin{holders: u.elements, suggested: u.elementsSuggested}
 	if len(types) > 0 {
 		inner.declared = types[len(types)-1]
@@ -172,6 +173,7 @@ func (u *usage) ofKind(k kinds, types []*syntax.Node) alternative {
 		for _, key := range u.keys {
 			a.Props = append(a.Props, property{key, u.id(origin{holders: u.props[key]})})
 		}
+	default:
 	}
 	if k == aFunction {
 		inner.holders = u.results

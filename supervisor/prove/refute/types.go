@@ -48,6 +48,7 @@ func (u *usage) ofType(t *syntax.Node, depth int) []alternative {
 		return u.ofMembers(t)
 	case syntax.TypeReference:
 		return u.ofReference(t, depth)
+	default:
 	}
 	return u.guess()
 }

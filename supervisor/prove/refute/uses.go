@@ -2,7 +2,6 @@ package refute
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"lintburn/supervisor/syntax"
@@ -26,7 +25,8 @@ type usage struct {
 	elementsSuggested          kinds
 
 	truthTested, maybeNull, maybeUndefined bool
-	signed, whole                          bool   // it may be negative; it is an index or a mask
+	signed, fraction                       bool   // it may be negative; it is rounded
+	whole                                  bool   // it is an index or a mask
 	parsed                                 string // how a string is read: its whole or its prefix as a number, or as json
 	keyed                                  bool   // its keys are not fixed
 }
@@ -109,11 +109,11 @@ func (u *usage) use(n, parent *syntax.Node) {
 	case parent.Is(syntax.Return), parent.Is(syntax.Arrow):
 		u.returned(n.Enclosing((*syntax.Node).IsFunction))
 	default:
-		u.otherUse(n, parent)
+		u.otherUse(parent)
 	}
 }
 
-func (u *usage) otherUse(n, parent *syntax.Node) {
+func (u *usage) otherUse(parent *syntax.Node) {
 	switch parent.Kind {
 	case syntax.As, syntax.NonNull, syntax.Satisfies, syntax.Conditional:
 		u.flow(parent)
@@ -146,6 +146,7 @@ func (u *usage) otherUse(n, parent *syntax.Node) {
 		for _, c := range parent.Items() {
 			u.comparedWith(c.Test(), true)
 		}
+	default:
 	}
 }
 
@@ -176,7 +177,9 @@ func (u *usage) unary(n *syntax.Node) {
 		u.parsed = "whole"
 	case "-", "~", "++", "--":
 		u.need(aNumber)
-		u.signed = u.signed || n.Text == "~" && n.Parent.Text == "~"
+		if n.Text == "~" && n.Parent.Text == "~" {
+			u.signed, u.fraction = true, true
+		}
 	}
 }
 
@@ -228,8 +231,9 @@ func (u *usage) arithmetic(op string, other *syntax.Node) {
 		u.suggested |= aNumber
 	default:
 		u.need(aNumber)
-		u.signed = u.signed || isZero && (op == "<" || op == "|")
-		u.whole = u.whole || !isZero && strings.Contains("& | ^ << >>>", op) && op != "<" && op != ">"
+		u.signed = u.signed || isZero && (op == "<" || op == ">" || op == "|") || other.Is(syntax.Unary) && other.Text == "-"
+		u.fraction = u.fraction || isZero && op == "|" || other.Is(syntax.Number) && strings.Contains(other.Text, ".")
+		u.whole = u.whole || !isZero && slices.Contains([]string{"&", "|", "^", "<<", ">>", ">>>"}, op)
 	}
 }
 
@@ -271,11 +275,9 @@ func literal(n *syntax.Node) alternative {
 		return alternative{Kind: "literal", JSON: quote(n.Text)}
 	case syntax.Null:
 		return alternative{Kind: "literal", JSON: "null"}
+	default: // JSON spells a number too great for a float as 1e999
+		return alternative{Kind: "literal", JSON: strings.Replace(n.Text, "Infinity", "1e999", 1)}
 	}
-	if _, err := strconv.ParseFloat(n.Text, 64); n.Is(syntax.Number) && (err != nil || n.Text == "Infinity") {
-		return alternative{Kind: "number"}
-	}
-	return alternative{Kind: "literal", JSON: n.Text}
 }
 
 // kindOf is what an expression plainly is, or 0.

@@ -156,6 +156,7 @@ func (u *usage) passed(arg, call *syntax.Node) {
 	case strings.HasPrefix(name, "Math."):
 		u.need(aNumber)
 		u.signed = u.signed || name == "Math.abs" || name == "Math.sign"
+		u.fraction = u.fraction || slices.Contains([]string{"Math.floor", "Math.ceil", "Math.round", "Math.trunc"}, name)
 	case name == "Number":
 		u.suggested |= aString
 		u.parsed = "whole"

@@ -16,7 +16,9 @@ for (const name of host.isBounded ? [] : ["repeat", "padStart", "padEnd"]) {
 
 const commonJS = { exports: {} };
 /** @type {Map<string, unknown>} */
-const outside = new Map();
+const modules = new Map();
+/** @type {Map<string, unknown>} */
+const globals = new Map();
 let defaultExport;
 
 /** @param {string} name @returns {(callback: unknown, ...rest: unknown[]) => number} */
@@ -31,19 +33,37 @@ const outermost = (name) => ({ name, salt: 0, depth: 0, open: true });
 
 /** @param {unknown} specifier @returns {unknown} */
 function require(specifier) {
-  const key = stringify(String(specifier));
   const bare = String(specifier).replace(/^node:/, "");
-  if (!outside.has(bare)) {
-    const known = [key, stringify(bare), stringify(`node:${bare}`)];
-    const shape = (suffix) => known.map((each) => host.outside(each + suffix)).find(Boolean) ?? 0;
-    const name = bare.replace(/\.[cm]?[jt]sx?$/, "").split("/").pop();
-    const sort = shapeOf(shape("")).find((each) => each.kind === "object" || each.kind === "function") ?? null;
-    const module = standIn(outermost(name), sort, (each) => ({ ...outermost(`${name}.${each}`), shape: shape(`.${each}`) }));
-    outside.set(bare, plan.isNew && !host.knows(bare) ? new Proxy(novel, { get: () => novel }) : module);
-    standIns.set(outside.get(bare), standIns.get(plan.isNew && !host.knows(bare) ? novel : module));
-  }
-  return outside.get(bare);
+  if (!modules.has(bare)) modules.set(bare, plan.isNew && !host.knows(bare) ? novelModule : knownModule(bare));
+  return modules.get(bare);
 }
+
+/** A module that only the new version imports. Its exports may be taken, but not used. */
+const novelModule = new Proxy(novel, { get: () => novel });
+standIns.set(novelModule, standIns.get(novel));
+
+/** @param {string} bare the specifier without "node:" @returns {object} */
+function knownModule(bare) {
+  const shape = (suffix) => host.outside(stringify(bare) + suffix) || host.outside(stringify(`node:${bare}`) + suffix);
+  const name = bare.replace(/\.[cm]?[jt]sx?$/, "").split("/").pop();
+  const sort = shapeOf(shape("")).find((each) => each.kind === "object" || each.kind === "function") ?? null;
+  return standIn(outermost(name), sort, (key) => ({ ...outermost(`${name}.${key}`), shape: shape(`.${key}`) }));
+}
+
+/** The global object, under any of its names. It has the built-ins, but not those that run text as code. */
+const globalObject = new Proxy({}, {
+  get(_, key) {
+    if (typeof key === "symbol") return undefined;
+    return (key !== "eval" && key !== "Function" && key !== "globalThis" && globalThis[key]) || global(key);
+  },
+  set(_, key, value) {
+    record(`${String(key)}=`, [value], show(value, 1), "");
+    globals.set(key, value);
+    return true;
+  },
+  has: stop,
+});
+standIns.set(globalObject, { name: "globalThis", isToken: false });
 
 /** @param {string} name @returns {unknown} */
 function global(name) {
@@ -52,15 +72,10 @@ function global(name) {
     case "module": return commonJS;
     case "exports": return commonJS.exports;
     case "setTimeout": case "setImmediate": case "queueMicrotask": return timer(name);
-    case "globalThis": case "window": case "self": case "global": name = "globalThis";
+    case "globalThis": case "window": case "self": case "global": return globalObject;
   }
-  if (!outside.has(` ${name}`)) {
-    const everything = () => new Proxy({}, { get: (_, key) => (typeof key === "symbol" ? undefined : key !== "eval" && key !== "Function" && globalThis[key] || global(key)), set: (_, key, value) => (record(`${String(key)}=`, [value], show(value, 1), ""), outside.set(` ${String(key)}`, value), true), has: stop });
-    const isNovel = plan.isNew && !host.knows(name);
-    outside.set(` ${name}`, name === "globalThis" ? everything() : isNovel ? novel : make(host.outside(name), outermost(name)));
-    if (name === "globalThis") standIns.set(outside.get(` ${name}`), { name, isToken: false });
-  }
-  return outside.get(` ${name}`);
+  if (!globals.has(name)) globals.set(name, plan.isNew && !host.knows(name) ? novel : make(host.outside(name), outermost(name)));
+  return globals.get(name);
 }
 
 /** What React would render: fragments and arrays are flat, neighbouring texts are one, and nothing is left of null or a boolean. */
@@ -80,16 +95,18 @@ const hooks = {
   tick: host.tick,
   stop,
   count,
+  portable,
   require,
   global,
   thrown: intend,
-  caught: noteFault,
+  caught: (error) => ((seen.caught = true), noteFault(error)),
   load: (specifier) => Promise.resolve(require(specifier)),
   expose: (lookUp) => void (binding = lookUp),
   exportDefault: (value) => void (defaultExport = value),
   reach: (licence) => void (seen.reached |= licence),
   small(value) {
     if ((typeof value === "string" || Array.isArray(value)) && value.length > MAX_LENGTH) stop();
+    portable(value);
     if (typeof value === "bigint" && (value > MAX_BIGINT || value < -MAX_BIGINT)) stop();
     if (isObject(value) && !standIns.has(value) && value instanceof Error) intend(value);
     return value;

@@ -121,10 +121,11 @@ function* play(move) {
     const fields = isObject(self) && !standIns.has(self) ? keys(self).map((name) => ownValue(self, name)) : [];
     state["the result"] = [...args, ...fields].includes(step.result) ? "the object itself" : "a new object";
   }
-  report(step, { move, input, state });
-  if (step.outcome === "throws" || seen.fault) return null;
   moves++;
-  return [{ root: "result", value: step.result }, ...handedOut].flatMap(({ root, value }) => collect(value, `${moves} ${root}`));
+  const given = handedOut.flatMap(({ root, value }) => collect(value, `${moves} ${root}`));
+  report(step, { move, input, state, handsOut: !plan.isNew && given.length > 0 });
+  if (step.outcome === "throws" || seen.fault) return null;
+  return [...collect(step.result, `${moves} result`), ...given];
 }
 
 /** @param {string} key @returns {boolean} */

@@ -15,7 +15,7 @@ const standIns = new WeakMap();
 /** The errors that the code, or a stand-in, threw on purpose. @type {WeakSet<object>} */
 const intended = new WeakSet();
 /** What is known of the run so far. */
-const seen = { loading: true, reached: 0, fault: false, guessed: false, cast: false };
+const seen = { loading: true, reached: 0, fault: false, guessed: false, cast: false, caught: false };
 
 /** What JSX makes. */
 class Element {
@@ -42,6 +42,13 @@ function noteFault(error) {
   seen.fault = true;
 }
 
+/** Ends the run at a stack trace or a function's source, which show the emitted code and not the user's. */
+/** @template T @param {T} value @returns {T} */
+function portable(value) {
+  if (typeof value === "string" && (value.includes("<eval>") || value.includes("__r."))) stop();
+  return value;
+}
+
 /** @param {object} value @param {string} key @returns {unknown} */
 const ownValue = (value, key) => getOwnPropertyDescriptor(value, key)?.value;
 
@@ -50,7 +57,7 @@ const ownValue = (value, key) => getOwnPropertyDescriptor(value, key)?.value;
  * @param {unknown} value @param {number} [depth] @returns {string}
  */
 function show(value, depth = 0) {
-  if (typeof value === "string") return stringify(value);
+  if (typeof value === "string") return stringify(portable(value));
   if (typeof value === "bigint") return `${value}n`;
   // Sums in another order round differently.
   if (typeof value === "number") return String(Number.isInteger(value) ? value : Number(value.toPrecision(12)));
@@ -68,7 +75,7 @@ function show(value, depth = 0) {
   if (value instanceof Date) return `new Date(${value.getTime()})`;
   if (value instanceof Error) {
     noteFault(value);
-    return `${value.name}(${stringify(String(value.message))})`;
+    return `${value.name}(${show(String(value.message))})`;
   }
   if (value instanceof Element) return `<${value.type} ${show(value.props, depth)}>`;
   if (value[Symbol.toStringTag] === "Arguments" || ownValue(value, Symbol.iterator) === Array.prototype.values) return `[${list(value)}]`;

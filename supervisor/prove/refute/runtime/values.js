@@ -13,6 +13,7 @@
  * @property {boolean} [keyed]
  * @property {boolean} [used]
  * @property {boolean} [signed]
+ * @property {boolean} [fraction]
  * @property {"whole" | "prefix" | "json"} [parsed]
  * @property {boolean} [guessed]
  *
@@ -46,7 +47,8 @@ const WORDS = ["", "a", "a", "b", "ab", "Ab c", "2024-03-09", " a.b/c "];
 
 /** @param {ReturnType<typeof chooser>} choose @param {Alternative} sort @returns {number} */
 function makeNumber(choose, sort) {
-  if (sort.signed && choose([true, false, false])) return choose([-1, -1.5, 2.5]);
+  const unusual = [sort.signed && -1, sort.fraction && 2.5, sort.signed && sort.fraction && -1.5].filter(Boolean);
+  if (unusual.length > 0 && choose([true, false, false])) return choose(unusual);
   if (facts.numbers.length === 0 || choose([true, false])) return choose([0, 1, 2, 3, 7, 12]);
   const named = choose(facts.numbers);
   return Math.max(0, named + (Number.isInteger(named) ? choose([0, 0, 1, -1]) : 0));
