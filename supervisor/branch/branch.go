@@ -187,7 +187,7 @@ func (c comparer) compareScripts(each change) (_ File, needsTypes bool) {
 	if err != nil {
 		return unknown(each.path, "the new text does not parse: "+err.Error()), false
 	}
-	known := c.facts.Of(each.path, each.before, each.after)
+	known := c.facts.Of(each.path, before, after)
 	if c.reconfigured {
 		known = prove.Facts{Format: known.Format}
 	}

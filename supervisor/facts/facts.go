@@ -3,7 +3,6 @@
 package facts
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"math"
 	"path"
@@ -16,6 +15,7 @@ import (
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/prove"
 	"lintburn/supervisor/source"
+	"lintburn/supervisor/syntax"
 	"lintburn/supervisor/typecheck"
 )
 
@@ -78,10 +78,10 @@ func (p *Project) Changed(files ...string) {
 
 // Of returns the facts that hold for each of some versions of a JavaScript or TypeScript file: as a rule, its text and a
 // candidate.
-func (p *Project) Of(file string, versions ...[]byte) prove.Facts {
+func (p *Project) Of(file string, versions ...*syntax.File) prove.Facts {
 	summaries := make([]summary, len(versions))
-	for i, text := range versions {
-		summaries[i] = p.summarize(p.abs(file), text)
+	for i, version := range versions {
+		summaries[i] = p.summarize(file, version.Text, func() summary { return summarize(version) })
 	}
 
 	p.mu.Lock()
@@ -105,7 +105,7 @@ func (p *Project) Of(file string, versions ...[]byte) prove.Facts {
 	if facts.Format == prove.ESModule && slices.Contains([]string{".ts", ".tsx"}, path.Ext(file)) && !p.staysModule(file, governing) {
 		facts.Format = prove.UnknownFormat
 	}
-	optedOut := slices.ContainsFunc(versions, func(text []byte) bool { return bytes.Contains(text, []byte("@ts-nocheck")) })
+	optedOut := slices.ContainsFunc(versions, func(version *syntax.File) bool { return strings.Contains(version.Text, "@ts-nocheck") })
 	if p.options.Compiles == nil || p.options.Hook || optedOut || !slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, path.Ext(file)) {
 		return facts
 	}
@@ -119,12 +119,12 @@ func (p *Project) Of(file string, versions ...[]byte) prove.Facts {
 	return facts
 }
 
-// summarize parses a text once, whether it is met as a version of a file or by following an import.
-func (p *Project) summarize(path string, text []byte) summary {
-	key := summaryKey{filepath.Ext(path), sha256.Sum256(text)}
+// summarize works on a text once, whether it is met as a version of a file or by following an import.
+func (p *Project) summarize(path, text string, work func() summary) summary {
+	key := summaryKey{filepath.Ext(path), sha256.Sum256([]byte(text))}
 	known, found := p.summaries.Load(key)
 	if !found {
-		known, _ = p.summaries.LoadOrStore(key, summarize(path, text))
+		known, _ = p.summaries.LoadOrStore(key, work())
 	}
 	return known.(summary)
 }

@@ -12,6 +12,7 @@ import (
 
 	"lintburn/supervisor/prove"
 	"lintburn/supervisor/prove/python"
+	"lintburn/supervisor/syntax"
 )
 
 type tree map[string]string
@@ -38,9 +39,18 @@ func (files tree) open(t *testing.T, options Options) *Project {
 	return New(root, slices.DeleteFunc(slices.Sorted(maps.Keys(files)), ignored), options)
 }
 
+func parsed(t *testing.T, file, text string) *syntax.File {
+	t.Helper()
+	version, err := syntax.Parse(file, []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return version
+}
+
 func (files tree) of(t *testing.T, file string) prove.Facts {
 	t.Helper()
-	return files.open(t, compiled).Of(file, []byte(files[file]))
+	return files.open(t, compiled).Of(file, parsed(t, file, files[file]))
 }
 
 func TestOptionsComeThroughExtendsAndComments(t *testing.T) {
@@ -82,10 +92,10 @@ func TestTypesAreBelievedOnlyWhereTheCompilerChecksThem(t *testing.T) {
 			t.Errorf("%s: checked is %v", file, got)
 		}
 	}
-	if files.open(t, Options{}).Of("src/a.ts", nil).Checked {
+	if files.open(t, Options{}).Of("src/a.ts").Checked {
 		t.Error("checked, though no compiler runs")
 	}
-	if facts := files.open(t, Options{Hook: true}).Of("src/a.ts", nil); facts.Checked || facts.Unpublished || !facts.NoCompiler {
+	if facts := files.open(t, Options{Hook: true}).Of("src/a.ts"); facts.Checked || facts.Unpublished || !facts.NoCompiler {
 		t.Errorf("the hook may change types: %+v", facts)
 	}
 	delete(files, compiler)
@@ -151,21 +161,21 @@ func TestCycles(t *testing.T) {
 	for file, want := range map[string]bool{"a.ts": false, "b.ts": false, "c/index.js": false, "above.ts": true, "typed.ts": true,
 		"user.ts": true, "lost.ts": false, "trusting.js": false} {
 		all.Go(func() {
-			if got := p.Of(file, []byte(files[file])).Acyclic; got != want {
+			if got := p.Of(file, parsed(t, file, files[file])).Acyclic; got != want {
 				t.Errorf("%s: acyclic is %v", file, got)
 			}
 		})
 	}
 	all.Wait()
 
-	closing := []byte(`import "./typed";`)
-	if p.Of("user.ts", []byte(files["user.ts"]), closing).Acyclic {
+	closing := `import "./typed";`
+	if p.Of("user.ts", parsed(t, "user.ts", files["user.ts"]), parsed(t, "user.ts", closing)).Acyclic {
 		t.Error("a cycle that the candidate closes went unseen")
 	}
-	if err := os.WriteFile(p.abs("user.ts"), closing, 0o644); err != nil {
+	if err := os.WriteFile(p.abs("user.ts"), []byte(closing), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if p.Changed("user.ts"); p.Of("typed.ts", []byte(files["typed.ts"])).Acyclic {
+	if p.Changed("user.ts"); p.Of("typed.ts", parsed(t, "typed.ts", files["typed.ts"])).Acyclic {
 		t.Error("a cycle that has landed went unseen")
 	}
 }
@@ -231,7 +241,7 @@ func TestDependencies(t *testing.T) {
 
 func TestTheHookReadsOnlySoMuch(t *testing.T) {
 	files := tree{"a.ts": `import "./b";`, "b.ts": strings.Repeat(" ", hookBytes+1)}
-	if !files.of(t, "a.ts").Acyclic || files.open(t, Options{Hook: true}).Of("a.ts", []byte(files["a.ts"])).Acyclic {
+	if !files.of(t, "a.ts").Acyclic || files.open(t, Options{Hook: true}).Of("a.ts", parsed(t, "a.ts", files["a.ts"])).Acyclic {
 		t.Error("only the hook should give up")
 	}
 }

@@ -71,7 +71,13 @@ func (p *Project) read(path string) summary {
 		return unreadable
 	}
 	p.budget -= len(text)
-	return p.summarize(path, text)
+	return p.summarize(path, string(text), func() summary {
+		file, err := syntax.Parse(path, text)
+		if err != nil {
+			return unreadable
+		}
+		return summarize(file)
+	})
 }
 
 // reachOf finds the cycles below a module by Tarjan's algorithm, so each module is visited once for all questions.

@@ -22,11 +22,7 @@ type summary struct {
 
 var unreadable = summary{opaque: true, acts: true}
 
-func summarize(path string, text []byte) summary {
-	file, err := syntax.Parse(path, text)
-	if err != nil {
-		return unreadable
-	}
+func summarize(file *syntax.File) summary {
 	s := summary{format: formatOf(file), opaque: file.Dynamic}
 	for _, statement := range file.Statements() {
 		if statement.Source() != nil && !statement.Has(syntax.TypeOnly) {

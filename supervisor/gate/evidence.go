@@ -21,7 +21,7 @@ import (
 type Facts interface {
 	changes.PythonFacts
 	// Of returns what holds for each of some versions of a script.
-	Of(file string, versions ...[]byte) prove.Facts
+	Of(file string, versions ...*syntax.File) prove.Facts
 	Exists(file, specifier string) bool
 	// Changed says that files have new bytes.
 	Changed(files ...string)
@@ -43,10 +43,8 @@ func eachAtOnce(group []*trial, work func(*trial)) {
 // step describes one step of a trial, from one text to the next. A tool that the user has declared was asked for.
 func (g *Gate) step(t *trial, before findings.Version, after []byte, tool string) changes.Candidate {
 	c := changes.Candidate{Path: t.path, Before: before.Text, After: after, Findings: before.Findings, Python: g.Facts,
+		Facts:    func(before, after *syntax.File) prove.Facts { return g.Facts.Of(t.path, before, after) },
 		Resolves: func(specifier string) bool { return g.Facts.Exists(t.path, specifier) }}
-	if syntax.Supports(t.path) {
-		c.Facts = g.Facts.Of(t.path, before.Text, after)
-	}
 	switch {
 	case g.Require == record.Proved, g.Require == record.Tested:
 		c.Unproved = changes.Hold

@@ -138,12 +138,19 @@ func (t *toolEdit) parse(text []byte) (*syntax.File, []objection) {
 	return file, objectionTo(err)
 }
 
+func (t *toolEdit) facts(after *syntax.File) prove.Facts {
+	if t.Facts == nil {
+		return prove.Facts{}
+	}
+	return t.Facts(t.before, after)
+}
+
 func (t *toolEdit) proves(text []byte) []objection {
 	after, objections := t.parse(text)
 	if after == nil {
 		return objections
 	}
-	for _, d := range prove.Each(t.before, after, t.Facts) {
+	for _, d := range prove.Each(t.before, after, t.facts(after)) {
 		objections = append(objections, objection{&d.Before, &d.After, d.Reason})
 	}
 	if objections != nil {

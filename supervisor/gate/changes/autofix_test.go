@@ -19,7 +19,8 @@ func fixable(line int, rule string) findings.Finding {
 
 // toolCandidate makes a candidate of lines such as "old ==> new". Either side may be empty, for no line.
 func toolCandidate(path string, lines ...string) Candidate {
-	c := Candidate{Path: path, Facts: prove.Facts{Unpublished: true, Acyclic: true}, Python: calmPython{}}
+	c := Candidate{Path: path, Python: calmPython{},
+		Facts: func(_, _ *syntax.File) prove.Facts { return prove.Facts{Unpublished: true, Acyclic: true} }}
 	for _, line := range lines {
 		old, now, changes := strings.Cut(line, " ==> ")
 		if !changes {

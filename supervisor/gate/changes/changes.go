@@ -5,6 +5,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/prove"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/syntax"
 )
 
 // Candidate is new bytes for one file.
@@ -15,7 +16,8 @@ type Candidate struct {
 	// Resolves reports whether the file could import a module by this specifier. If it is nil, only
 	// the modules that Before imports and Node's own are taken to exist.
 	Resolves func(specifier string) bool
-	Facts    prove.Facts // of a JavaScript or TypeScript file
+	// Facts returns what holds for two versions of a JavaScript or TypeScript file. Nil claims nothing.
+	Facts    func(before, after *syntax.File) prove.Facts
 	Python   PythonFacts // nil claims nothing
 	Unproved Unproved    // for an agent, only Hold makes a difference
 	// These let an agent lay code out anew with no finding's call, and lose calls, arguments and comments.

@@ -52,7 +52,7 @@ func (t *toolEdit) keepsOrder(text []byte) []objection {
 		return objections
 	case t.before != nil:
 		after, _ := t.parse(text) // It loads, so it parses.
-		return objectionTo(order.Script(t.before, after, t.Facts))
+		return objectionTo(order.Script(t.before, after, t.facts(after)))
 	case t.isPython():
 		return objectionTo(t.pythonOrder(text))
 	}
