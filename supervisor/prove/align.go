@@ -2,6 +2,7 @@ package prove
 
 import (
 	"hash/fnv"
+	"slices"
 
 	"lintburn/supervisor/syntax"
 )
@@ -67,8 +68,8 @@ func landmark[T comparable](a, b []T) (i, j int, found bool) {
 func commonSubsequence[T comparable](a, b []T) (pairs [][2]int) {
 	width := len(b) + 1
 	longest := make([]uint16, (len(a)+1)*width)
-	for i := len(a) - 1; i >= 0; i-- {
-		for j := len(b) - 1; j >= 0; j-- {
+	for i := range slices.Backward(a) {
+		for j := range slices.Backward(b) {
 			longest[i*width+j] = max(longest[(i+1)*width+j], longest[i*width+j+1])
 			if a[i] == b[j] {
 				longest[i*width+j] = longest[(i+1)*width+j+1] + 1

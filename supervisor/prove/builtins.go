@@ -23,7 +23,7 @@ func (m *machine) builtin(name string) *term {
 // global reads a name that the file does not declare. Any but a standard one may be missing, or be a getter.
 func (m *machine) global(n *node) *term {
 	switch name := n.Text; {
-	case m.old.patched[name] || m.new.patched[name]:
+	case m.old.patched[name] || m.now.patched[name]:
 	case name == "undefined":
 		return m.undefined()
 	case name == "NaN" || name == "Infinity":

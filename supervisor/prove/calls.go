@@ -48,7 +48,7 @@ func (p *prover) versionOf(u *usage) *version {
 	if p.old.usages[u.binding] == u {
 		return p.old
 	}
-	return p.new
+	return p.now
 }
 
 func isSpread(t *term) bool { return t.op == "spread" }
@@ -84,6 +84,9 @@ func (v *version) inlinable(fn *node) bool {
 }
 
 func (m *machine) inline(call, fn *node) *term {
+	if name := call.Callee().Unwrap(); name != fn {
+		m.requireInReach(m.variable(m.in, name), name)
+	}
 	args := m.arguments(call.Args())
 	recursive := slices.Contains(m.inlined, fn) || within(m.place, fn)
 	if recursive || !m.in.inlinable(fn) || m.in.strict(fn) != m.in.strict(m.place) || slices.ContainsFunc(args, isSpread) {

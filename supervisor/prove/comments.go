@@ -65,7 +65,7 @@ func changed(from, other *version) []syntax.Comment {
 // lostWords looks for the words of each changed comment, in their order, in the comments that are new.
 func (p *prover) lostWords() []Difference {
 	var pool []string
-	for _, c := range changed(p.new, p.old) {
+	for _, c := range changed(p.now, p.old) {
 		pool = append(pool, wordsOf(c)...)
 	}
 	places := map[string][]int{}
@@ -73,7 +73,7 @@ func (p *prover) lostWords() []Difference {
 		places[word] = append(places[word], i)
 	}
 	var differences []Difference
-	for _, c := range changed(p.old, p.new) {
+	for _, c := range changed(p.old, p.now) {
 		words := wordsOf(c)
 		if suppressionOf(c) != "" || len(words) == 0 {
 			continue
@@ -93,11 +93,11 @@ func (p *prover) lostWords() []Difference {
 
 func (p *prover) newSuppressions() []Difference {
 	had := map[string]int{}
-	for _, c := range changed(p.old, p.new) {
+	for _, c := range changed(p.old, p.now) {
 		had[suppressionOf(c)]++
 	}
 	var differences []Difference
-	for _, c := range changed(p.new, p.old) {
+	for _, c := range changed(p.now, p.old) {
 		kind := suppressionOf(c)
 		if had[kind]--; kind != "" && had[kind] < 0 {
 			differences = append(differences, p.added(c.Span, "a suppression was added"))
@@ -115,7 +115,7 @@ var (
 )
 
 // pragmaOf returns a comment that tools read together with what it applies to, or "" for any other. One that is only
-// a doc comment with tags may be added.
+// a doc comment with tags may be added, unless it gives published JavaScript a type.
 func (p *prover) pragmaOf(in *version, c syntax.Comment) (pragma string, mayAdd bool) {
 	start := strings.TrimLeft(c.Text, "/*@# \t\r\n")
 	starts := func(word string) bool { return strings.HasPrefix(start, strings.TrimPrefix(word, "@")) }
@@ -132,7 +132,8 @@ func (p *prover) pragmaOf(in *version, c syntax.Comment) (pragma string, mayAdd 
 	case slices.ContainsFunc(nodePragmas, has), tags && (strings.Contains(c.Text, "@__") || strings.Contains(c.Text, "@internal")):
 		return fmt.Sprint(wordsOf(c), p.anchor(in, c)), false
 	case tags && suppressionOf(c) == "":
-		return fmt.Sprint(slices.DeleteFunc(wordsOf(c), func(word string) bool { return word[0] != '@' }), p.anchor(in, c)), true
+		givesType := !in.TypeScript && !p.facts.Unpublished && strings.Contains(c.Text, "{")
+		return fmt.Sprint(slices.DeleteFunc(wordsOf(c), func(word string) bool { return word[0] != '@' }), p.anchor(in, c)), !givesType
 	}
 	return "", false
 }
@@ -190,15 +191,15 @@ func (p *prover) pragmas() []Difference {
 		return keys, all
 	}
 	oldKeys, old := collect(p.old)
-	newKeys, new := collect(p.new)
+	newKeys, now := collect(p.now)
 	var differences []Difference
 	for _, key := range oldKeys {
-		for _, each := range old[key][min(len(new[key]), len(old[key])):] {
+		for _, each := range old[key][min(len(now[key]), len(old[key])):] {
 			differences = append(differences, p.removed(each.span, "a comment that tools read no longer stands before the same code"))
 		}
 	}
 	for _, key := range newKeys {
-		for _, each := range new[key][min(len(new[key]), len(old[key])):] {
+		for _, each := range now[key][min(len(now[key]), len(old[key])):] {
 			if !each.mayAdd {
 				differences = append(differences, p.added(each.span, "a comment that tools read stands before other code than it did"))
 			}

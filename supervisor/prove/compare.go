@@ -22,7 +22,7 @@ func (p *prover) compare(a, b *node) []Difference {
 	if !inStep {
 		differences = differ(a, b, notTheSame)
 	}
-	if open(differences) && p.old.standsAlone(a) && p.new.standsAlone(b) {
+	if open(differences) && p.old.standsAlone(a) && p.now.standsAlone(b) {
 		inner, reason := p.expressions(a, b)
 		if reason == "" {
 			differences = inner
@@ -63,7 +63,7 @@ func (p *prover) inStep(a, b *node) ([]Difference, bool) {
 		return p.function(a, b), true
 	case memberFunction(a) != nil && memberFunction(b) != nil:
 		return p.members(a, b)
-	case p.old.label(a) != p.new.label(b):
+	case p.old.label(a) != p.now.label(b):
 		return nil, false
 	// The compiler works out the values of an enum, and Svelte reads from a $: statement what it depends on.
 	case a.Kind == syntax.Enum, a.Kind == syntax.Labeled && a.Text == "$":
@@ -76,23 +76,23 @@ func (p *prover) inStep(a, b *node) ([]Difference, bool) {
 		differences, alike := p.optional(a.Test(), b.Test())
 		return append(differences, p.list(a, b)...), alike
 	case a.Kind == syntax.Catch && (a.Name() == nil || b.Name() == nil):
-		return p.list(a.Body(), b.Body()), p.ignoresError(p.old, a) && p.ignoresError(p.new, b)
+		return p.list(a.Body(), b.Body()), p.ignoresError(p.old, a) && p.ignoresError(p.now, b)
 	case a.Kind == syntax.JSXElement:
 		return p.jsx(a, b)
 	}
 	return p.pairwise(parts(a), parts(b))
 }
 
-func (p *prover) pairwise(old, new []*node) ([]Difference, bool) {
-	if !slices.EqualFunc(old, new, func(a, b *node) bool { return a.Role == b.Role }) {
+func (p *prover) pairwise(old, now []*node) ([]Difference, bool) {
+	if !slices.EqualFunc(old, now, func(a, b *node) bool { return a.Role == b.Role }) {
 		return nil, false
 	}
 	var differences []Difference
 	for i, a := range old {
-		if holdsStatements(a) && holdsStatements(new[i]) {
-			differences = append(differences, p.list(a, new[i])...)
+		if holdsStatements(a) && holdsStatements(now[i]) {
+			differences = append(differences, p.list(a, now[i])...)
 		} else {
-			differences = append(differences, p.compare(a, new[i])...)
+			differences = append(differences, p.compare(a, now[i])...)
 		}
 	}
 	return differences, true
@@ -166,14 +166,14 @@ func (v *version) compiledSpecially(n *node) bool {
 
 // identical requires the same tree with the same names. It reports the smallest statements that differ.
 func (p *prover) identical(a, b *node, reason string) []Difference {
-	old, new := parts(a), parts(b)
-	if p.old.label(a) != p.new.label(b) || a.Is(syntax.Identifier, syntax.VarDecl) && a.Text != b.Text ||
-		(a.Flags^b.Flags)&(syntax.Exported|syntax.Default) != 0 || a.Role != b.Role || len(old) != len(new) {
+	old, now := parts(a), parts(b)
+	if p.old.label(a) != p.now.label(b) || a.Is(syntax.Identifier, syntax.VarDecl) && a.Text != b.Text ||
+		(a.Flags^b.Flags)&(syntax.Exported|syntax.Default) != 0 || a.Role != b.Role || len(old) != len(now) {
 		return differ(a, b, reason)
 	}
 	var differences []Difference
 	for i := range old {
-		differences = append(differences, p.identical(old[i], new[i], reason)...)
+		differences = append(differences, p.identical(old[i], now[i], reason)...)
 	}
 	return differences
 }
@@ -194,17 +194,17 @@ func (p *prover) sameNames(a, b *node) bool {
 
 // markup requires a page to be the same outside its scripts.
 func (p *prover) markup() []Difference {
-	old, new := p.old.Markup(), p.new.Markup()
-	if len(old) != len(new) {
-		return differ(p.old.Root, p.new.Root, "a script block was added or removed")
+	old, now := p.old.Markup(), p.now.Markup()
+	if len(old) != len(now) {
+		return differ(p.old.Root, p.now.Root, "a script block was added or removed")
 	}
 	text := func(v *version, span syntax.Span) string {
 		return strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(v.Text[span.Start:span.End], "\uFEFF"), "\r\n", "\n"))
 	}
 	var differences []Difference
 	for i := range old {
-		if text(p.old, old[i]) != text(p.new, new[i]) {
-			differences = append(differences, Difference{Before: old[i], After: new[i], Reason: "the markup changed, and the proof reads only scripts"})
+		if text(p.old, old[i]) != text(p.now, now[i]) {
+			differences = append(differences, Difference{Before: old[i], After: now[i], Reason: "the markup changed, and the proof reads only scripts"})
 		}
 	}
 	return differences

@@ -10,7 +10,7 @@ import (
 // earlyErrors reports the mistakes that the parser lets pass and that keep a file from loading, if they are new. Running
 // the code would not show them, since they count even where nothing runs.
 func (p *prover) earlyErrors() []Difference {
-	found := p.new.mistakes()
+	found := p.now.mistakes()
 	if len(found) == 0 {
 		return nil
 	}
@@ -194,34 +194,37 @@ var strictWords = strings.Fields("arguments await eval implements interface let 
 
 // misnamed checks a name that is declared.
 func (v *version) misnamed(name *node) string {
-	b := name.Binding
 	if !name.Has(syntax.Declares) {
 		return ""
 	}
 	if slices.Contains(strictWords, name.Text) {
 		return name.Text + " may not be declared"
 	}
-	clash := false
-	if decls := valueDecls(b); len(decls) > 1 && decls[0] != name {
-		clash = !v.mayRepeat(decls[0]) || !v.mayRepeat(name)
-	}
-	switch decl, outer := declarationOf(name), b.Scope.Parent; {
-	case decl.Kind == syntax.Declarator && decl.Parent.Text == "var": // it rises through the blocks around it
-		for s := name.Scope(); s != b.Scope && s != nil; s = s.Parent {
-			other := s.Lookup(name.Text, syntax.MeansValue)
-			clash = clash || other != nil && other != b && other.Scope == s && other.Keyword != "catch"
-		}
-	case b.Scope.Node.Kind == syntax.Block && b.Scope.Node.Role == syntax.AsBody && outer != nil:
-		other := outer.Lookup(name.Text, syntax.MeansValue)
-		clash = clash || other != nil && other.Scope.Node == b.Scope.Node.Parent && (other.Keyword == "param" || other.Keyword == "catch")
-	// CommonJS wraps a file in a function with these parameters.
-	case outer == nil && !v.Module && b.Keyword != "function":
-		clash = clash || slices.Contains([]string{"require", "module", "exports", "__dirname", "__filename"}, name.Text)
-	}
-	if clash {
+	decls := valueDecls(name.Binding)
+	if len(decls) > 1 && decls[0] != name && (!v.mayRepeat(decls[0]) || !v.mayRepeat(name)) || v.clashesWithOuter(name) {
 		return name.Text + " is declared twice"
 	}
 	return ""
+}
+
+// clashesWithOuter reports whether a name may not be declared because another scope has it.
+func (v *version) clashesWithOuter(name *node) bool {
+	b := name.Binding
+	switch decl, outer := declarationOf(name), b.Scope.Parent; {
+	case decl.Kind == syntax.Declarator && decl.Parent.Text == "var": // it rises through the blocks around it
+		for s := name.Scope(); s != b.Scope && s != nil; s = s.Parent {
+			if other := s.Lookup(name.Text, syntax.MeansValue); other != nil && other.Scope == s && other.Keyword != "catch" {
+				return true
+			}
+		}
+	case b.Scope.Node.Kind == syntax.Block && b.Scope.Node.Role == syntax.AsBody:
+		other := outer.Lookup(name.Text, syntax.MeansValue)
+		return other != nil && other.Scope.Node == b.Scope.Node.Parent && (other.Keyword == "param" || other.Keyword == "catch")
+	// CommonJS wraps a file in a function with these parameters.
+	case outer == nil && !v.Module && b.Keyword != "function":
+		return slices.Contains([]string{"require", "module", "exports", "__dirname", "__filename"}, name.Text)
+	}
+	return false
 }
 
 func (v *version) mayRepeat(name *node) bool {

@@ -18,19 +18,19 @@ type export struct {
 //
 //	import { a } from "m"; export { a }  →  export { a } from "m"
 func (p *prover) exports() []Difference {
-	old, new := p.exportsOf(p.old), p.exportsOf(p.new)
+	old, now := p.exportsOf(p.old), p.exportsOf(p.now)
 	var differences []Difference
 	for _, name := range slices.Sorted(maps.Keys(old)) {
 		a := old[name]
-		if b, kept := new[name]; !kept {
+		if b, kept := now[name]; !kept {
 			differences = append(differences, p.removed(a.at.Span, name+" is no longer exported"))
 		} else if a.variable != b.variable || a.text != b.text {
 			differences = append(differences, differ(a.at, b.at, "the export "+name+" may not be what it was")...)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(new)) {
+	for _, name := range slices.Sorted(maps.Keys(now)) {
 		if _, was := old[name]; !was {
-			differences = append(differences, p.added(new[name].at.Span, name+" is a new export"))
+			differences = append(differences, p.added(now[name].at.Span, name+" is a new export"))
 		}
 	}
 	return differences

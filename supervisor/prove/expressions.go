@@ -71,7 +71,7 @@ func (m *machine) atom(n *node) *term {
 }
 
 func (m *machine) bigInt(digits string, at *node) *term {
-	value, ok := new(big.Int).SetString(digits, 0)
+	value, ok := big.NewInt(0).SetString(digits, 0)
 	switch {
 	case !ok:
 		m.cannotRun(at)

@@ -62,7 +62,7 @@ func (p *prover) expressions(a, b *node) ([]Difference, string) {
 			return completion{value: value}
 		}}
 	}
-	return p.prove(of(p.old, a), of(p.new, b))
+	return p.prove(of(p.old, a), of(p.now, b))
 }
 
 // use is how much of an expression's value counts.
@@ -101,12 +101,12 @@ func (p *prover) statements(a, b run) ([]Difference, string) {
 			return end
 		}}
 	}
-	return p.prove(of(p.old, a), of(p.new, b))
+	return p.prove(of(p.old, a), of(p.now, b))
 }
 
 // calls is as expressions, for two whole functions with their parameters.
 func (p *prover) calls(a, b *node) ([]Difference, string) {
-	for in, fn := range map[*version]*node{p.old: a, p.new: b} {
+	for in, fn := range map[*version]*node{p.old: a, p.now: b} {
 		// A generator binds its parameters when it is called, and runs its body later.
 		if fn.Has(syntax.Generator) || in.usesOwn(fn).arguments || decorated(fn) ||
 			slices.ContainsFunc(fn.Params(), func(param *node) bool { return param.Has(propertyModifiers | syntax.Rest) }) {
@@ -125,13 +125,13 @@ func (p *prover) calls(a, b *node) ([]Difference, string) {
 			return completion{kind: returns, value: m.invoke(fn, args)}
 		}}
 	}
-	return p.prove(of(p.old, a), of(p.new, b))
+	return p.prove(of(p.old, a), of(p.now, b))
 }
 
 // prove tries the cheap way first: running everything. Then it leaves shared code uninterpreted, which has fewer paths
 // and lets a closure use other variables of equal value, but knows less.
-func (p *prover) prove(old, new piece) ([]Difference, string) {
-	f := &fragment{prover: p, pieces: [2]piece{old, new}}
+func (p *prover) prove(old, now piece) ([]Difference, string) {
+	f := &fragment{prover: p, pieces: [2]piece{old, now}}
 	inner, first := f.explore(fewPaths)
 	if first == nil && inner == nil {
 		return nil, ""

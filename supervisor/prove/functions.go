@@ -30,7 +30,7 @@ func (p *prover) function(a, b *node) []Difference {
 func head(fn *node) syntax.Span { return syntax.Span{Start: fn.Start, End: fn.Body().Outer.Start} }
 
 func (p *prover) body(a, b *node) []Difference {
-	differences, alike := p.pairwise(p.old.usedParams(a), p.new.usedParams(b))
+	differences, alike := p.pairwise(p.old.usedParams(a), p.now.usedParams(b))
 	if !alike {
 		differences = []Difference{{Before: head(a), After: head(b), Reason: "the parameters are not the same"}}
 	}
@@ -69,7 +69,7 @@ func (p *prover) directives(a, b *node) []Difference {
 	others := func(owner *node) []string {
 		return slices.DeleteFunc(directivesOf(owner), func(text string) bool { return text == "use strict" })
 	}
-	if p.old.strict(a) == p.new.strict(b) && slices.Equal(others(a), others(b)) {
+	if p.old.strict(a) == p.now.strict(b) && slices.Equal(others(a), others(b)) {
 		return nil
 	}
 	opening := func(owner *node) syntax.Span {
@@ -82,7 +82,7 @@ func (p *prover) directives(a, b *node) []Difference {
 		}
 		return syntax.Span{Start: body.Start, End: body.Start}
 	}
-	if a.IsFunction() && directivesOf(a) == nil && directivesOf(b) == nil && p.old.strict(p.old.Root) != p.new.strict(p.new.Root) {
+	if a.IsFunction() && directivesOf(a) == nil && directivesOf(b) == nil && p.old.strict(p.old.Root) != p.now.strict(p.now.Root) {
 		return nil // reported once, for the file
 	}
 	return []Difference{{Before: opening(a), After: opening(b), Reason: `a directive such as "use strict" was added or lost`, final: true}}
@@ -94,15 +94,15 @@ func (p *prover) outside(a, b *node) string {
 		return "the function became, or is no longer, async or a generator"
 	}
 	if a.Kind != b.Kind {
-		old, new := p.old.usesOwn(a), p.new.usesOwn(b)
-		if (a.Kind == syntax.Arrow || b.Kind == syntax.Arrow) && (old != implicit{} || new != implicit{}) || old.super || new.super {
+		old, now := p.old.usesOwn(a), p.now.usesOwn(b)
+		if (a.Kind == syntax.Arrow || b.Kind == syntax.Arrow) && (old != implicit{} || now != implicit{}) || old.super || now.super {
 			return "this, arguments or super means something else in the new kind of function"
 		}
 	}
 	oldName, newName := nameOf(a), nameOf(b)
-	sameClass := constructible(a) == constructible(b) || p.old.neverConstructed(a) && p.new.neverConstructed(b)
+	sameClass := constructible(a) == constructible(b) || p.old.neverConstructed(a) && p.now.neverConstructed(b)
 	switch {
-	case oldName == newName && arity(a) == arity(b) && sameClass, p.old.unobserved(a) && p.new.unobserved(b):
+	case oldName == newName && arity(a) == arity(b) && sameClass, p.old.unobserved(a) && p.now.unobserved(b):
 		return ""
 	case oldName != newName:
 		return fmt.Sprintf("the function's name was %q and is now %q", oldName, newName)
@@ -181,20 +181,24 @@ func holders(fn *node) []*syntax.Binding {
 //	{ run: function () {} }  →  { run() {} }    wrong for `new o.run()`, and for an unnamed function given to a mock
 func (v *version) neverConstructed(fn *node) bool {
 	name := nameOf(fn)
-	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(name, "_$"))
 	uses := v.usesOwn(fn)
 	member := fn.Kind == syntax.Method || wrapped(fn).Parent.Kind == syntax.Property
 	placed := member || fn.Kind == syntax.FunctionDecl || wrapped(fn).Parent.Kind == syntax.Declarator
-	if !placed || !unicode.IsLower(first) || name == "constructor" || name == "default" || v.constructed[name] ||
+	if !placed || !startsLower(name) || member && v.constructsAnything || name == "constructor" || name == "default" || v.constructed[name] ||
 		uses.newTarget || uses.setsThis || uses.this && !member {
 		return false
 	}
 	// Under another name in this file it could be constructed unseen.
 	suspect := func(read *node) bool {
 		n := wrapped(read)
-		return usedAsClass(read) || n.Role == syntax.AsInit || n.Parent.Kind == syntax.Assign && !n.Parent.Left().Is(syntax.Member)
+		return usedAsClass(read) || v.constructsAnything && !isCallee(read) || n.Role == syntax.AsInit || n.Parent.Kind == syntax.Assign && !n.Parent.Left().Is(syntax.Member)
 	}
 	return !slices.ContainsFunc(holders(fn), func(b *syntax.Binding) bool { return slices.ContainsFunc(v.usage(b).reads, suspect) })
+}
+
+func startsLower(name string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(name, "_$"))
+	return unicode.IsLower(first)
 }
 
 func usedAsClass(n *node) bool {

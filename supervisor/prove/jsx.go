@@ -59,13 +59,13 @@ func shownText(raw string) string {
 func (p *prover) jsx(a, b *node) ([]Difference, bool) {
 	tags, sameTags := p.optional(a.Callee(), b.Callee())
 	differences, sameAttributes := p.pairwise(a.Args(), b.Args())
-	old, new := jsxChildren(a), jsxChildren(b)
-	if !sameTags || !sameAttributes || !slices.EqualFunc(old, new, func(x, y jsxChild) bool { return x.text == y.text }) {
+	old, now := jsxChildren(a), jsxChildren(b)
+	if !sameTags || !sameAttributes || !slices.EqualFunc(old, now, func(x, y jsxChild) bool { return x.text == y.text }) {
 		return nil, false
 	}
 	for i := range old {
 		if old[i].node != nil {
-			differences = append(differences, p.compare(old[i].node, new[i].node)...)
+			differences = append(differences, p.compare(old[i].node, now[i].node)...)
 		}
 	}
 	return append(tags, differences...), true

@@ -38,29 +38,29 @@ func withKeyword(n *node) syntax.Span {
 
 // segment is a pair of runs, with what is not proved about it.
 type segment struct {
-	old, new    run
+	old, now    run
 	differences []Difference
 }
 
 func (s segment) through(last segment) segment {
-	s.old.to, s.new.to = last.old.to, last.new.to
+	s.old.to, s.now.to = last.old.to, last.now.to
 	return s
 }
 
 // list compares the statements of two blocks, cases or lone statements.
 func (p *prover) list(a, b *node) []Difference {
-	old, new := p.wholeRun(p.old, a), p.wholeRun(p.new, b)
+	old, now := p.wholeRun(p.old, a), p.wholeRun(p.now, b)
 	var segments []segment
 	from := [2]int{}
 	add := func(oldEnd, newEnd int) {
-		s := segment{old: run{a, old.all, from[0], oldEnd}, new: run{b, new.all, from[1], newEnd}}
+		s := segment{old: run{a, old.all, from[0], oldEnd}, now: run{b, now.all, from[1], newEnd}}
 		if from != [2]int{oldEnd, newEnd} {
 			s.differences = p.segment(s)
 			segments = append(segments, s)
 		}
 		from = [2]int{oldEnd, newEnd}
 	}
-	for _, anchor := range append(align(sketches(old.all), sketches(new.all)), [2]int{old.to, new.to}) {
+	for _, anchor := range append(align(sketches(old.all), sketches(now.all)), [2]int{old.to, now.to}) {
 		for anchor[0]-from[0] == anchor[1]-from[1] && from[0] < anchor[0] {
 			add(from[0]+1, from[1]+1)
 		}
@@ -82,30 +82,30 @@ func (p *prover) wholeRun(in *version, holder *node) run {
 }
 
 func (p *prover) segment(s segment) []Difference {
-	old, new := s.old.statements(), s.new.statements()
+	old, now := s.old.statements(), s.now.statements()
 	var differences []Difference
-	if len(old) == 1 && len(new) == 1 {
-		if differences = p.statement(old[0], new[0]); !open(differences) {
+	if len(old) == 1 && len(now) == 1 {
+		if differences = p.statement(old[0], now[0]); !open(differences) {
 			return differences
 		}
 	}
-	inner, reason := p.statements(s.old, s.new)
+	inner, reason := p.statements(s.old, s.now)
 	switch {
 	case reason == "":
 		return inner
 	case differences == nil || len(differences) == 1 && differences[0].Before == old[0].Span:
-		return []Difference{{Before: s.old.span(), After: s.new.span(), Reason: reason}}
+		return []Difference{{Before: s.old.span(), After: s.now.span(), Reason: reason}}
 	}
 	return differences
 }
 
 func (p *prover) statement(a, b *node) []Difference {
 	old, oldReturns := returned(a)
-	new, newReturns := returned(b)
+	now, newReturns := returned(b)
 	switch {
-	case oldReturns && newReturns && old != nil && new != nil:
-		return p.compare(old, new)
-	case oldReturns != newReturns, oldReturns && (old != nil || new != nil), (a.Kind == syntax.FunctionDecl) != (b.Kind == syntax.FunctionDecl):
+	case oldReturns && newReturns && old != nil && now != nil:
+		return p.compare(old, now)
+	case oldReturns != newReturns, oldReturns && (old != nil || now != nil), (a.Kind == syntax.FunctionDecl) != (b.Kind == syntax.FunctionDecl):
 		return differ(a, b, notTheSame)
 	case a.Kind == syntax.FunctionDecl:
 		// This one does not float, so its name has to be compared here.
@@ -131,7 +131,7 @@ func (p *prover) widen(segments []segment) []segment {
 			return false
 		}
 		whole := segments[from].through(segments[to])
-		inner, reason := p.statements(whole.old, whole.new)
+		inner, reason := p.statements(whole.old, whole.now)
 		if reason == "" {
 			whole.differences = inner
 			segments = slices.Replace(segments, from, to+1, whole)

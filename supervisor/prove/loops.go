@@ -130,7 +130,7 @@ func (m *machine) enter(loop *node) *event {
 		e.loop.equal = m.invariant(e, loop, carried)
 		for _, pair := range e.loop.equal {
 			if !m.equal(valueIn(e.loop.carried, pair[0]), valueIn(carried, pair[1])) {
-				m.unsupported(pair[1].new.binding.Name + " may enter the loop with another value")
+				m.unsupported(pair[1].now.binding.Name + " may enter the loop with another value")
 			}
 			m.set(pair[1], m.unknown(pair[0], form{op: "in a round", number: oldSide, left: e.result}))
 		}
@@ -166,16 +166,16 @@ func (m *machine) invariant(e *event, loop *node, carried []held) [][2]*variable
 	if guessed {
 		return pairs
 	}
-	for _, alike := range []func(old, new *variable) bool{
-		func(old, new *variable) bool { return old == new },
-		func(old, new *variable) bool { return old.old.binding.Name == new.new.binding.Name },
+	for _, alike := range []func(old, now *variable) bool{
+		func(old, now *variable) bool { return old == now },
+		func(old, now *variable) bool { return old.old.binding.Name == now.now.binding.Name },
 		func(_, _ *variable) bool { return true },
 	} {
 		for _, old := range e.loop.carried {
-			for _, new := range carried {
-				taken := slices.ContainsFunc(pairs, func(pair [2]*variable) bool { return pair[0] == old.variable || pair[1] == new.variable })
-				if !taken && old.value == new.value && alike(old.variable, new.variable) {
-					pairs = append(pairs, [2]*variable{old.variable, new.variable})
+			for _, now := range carried {
+				taken := slices.ContainsFunc(pairs, func(pair [2]*variable) bool { return pair[0] == old.variable || pair[1] == now.variable })
+				if !taken && old.value == now.value && alike(old.variable, now.variable) {
+					pairs = append(pairs, [2]*variable{old.variable, now.variable})
 				}
 			}
 		}
@@ -187,7 +187,7 @@ func (m *machine) invariant(e *event, loop *node, carried []held) [][2]*variable
 func (m *machine) checkInvariant(old *machine, entry *event) {
 	for _, pair := range entry.loop.equal {
 		if !m.equal(old.current(pair[0]), m.current(pair[1])) {
-			m.unsupported(pair[1].new.binding.Name + " may have another value after a round of the loop")
+			m.unsupported(pair[1].now.binding.Name + " may have another value after a round of the loop")
 		}
 	}
 }

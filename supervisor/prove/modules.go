@@ -28,14 +28,14 @@ func isNodeModule(name string) bool {
 
 // moduleOf names what an import or an export loads, with its attributes.
 func moduleOf(statement *node) string {
-	name := moduleName(statement.Source().Text)
+	words := []string{moduleName(statement.Source().Text)}
 	for _, attribute := range statement.Attributes().Items() {
-		name += " with " + attribute.Key().Text + "=" + attribute.Value().Text
+		words = append(words, "with", attribute.Key().Text, attribute.Value().Text)
 	}
 	if statement.Kind == syntax.Import && statement.Text == "defer" {
-		name += " deferred"
+		words = append(words, "deferred")
 	}
-	return name
+	return strings.Join(words, " ")
 }
 
 // importedName says what an ImportSpecifier brings in.
@@ -54,11 +54,11 @@ func typeOnly(specifier *node) bool {
 // modules pairs the imports, and compares what the two versions load.
 func (p *prover) modules() []Difference {
 	var differences []Difference
-	if p.old.Module != p.new.Module && (p.facts.Format != ESModule || p.old.TypeScript) {
+	if p.old.Module != p.now.Module && (p.facts.Format != ESModule || p.old.TypeScript) {
 		differences = append(differences, Difference{Reason: "only one of the versions is a module", final: true})
 	}
 	imports := map[string]*variable{}
-	for _, v := range []*version{p.old, p.new} {
+	for _, v := range []*version{p.old, p.now} {
 		for _, specifier := range v.importSpecifiers() {
 			key := fmt.Sprint(importedName(specifier), typeOnly(specifier))
 			if imports[key] == nil {
@@ -174,14 +174,14 @@ func (p *prover) loads(style emitStyle) []Difference {
 		return names, statements
 	}
 	oldNames, old := list(p.old)
-	newNames, new := list(p.new)
+	newNames, now := list(p.now)
 	gone, come := unmatched(oldNames, newNames)
 	var differences []Difference
 	for _, i := range gone {
 		differences = append(differences, p.removed(old[i].Span, fmt.Sprintf("%q may act when it is loaded, and is no longer loaded at that point", old[i].Source().Text)))
 	}
 	for _, i := range come {
-		differences = append(differences, p.added(new[i].Span, fmt.Sprintf("%q may act when it is loaded, and was not loaded at that point", new[i].Source().Text)))
+		differences = append(differences, p.added(now[i].Span, fmt.Sprintf("%q may act when it is loaded, and was not loaded at that point", now[i].Source().Text)))
 	}
 	asked := map[string]bool{}
 	for _, specifier := range p.old.importSpecifiers() {
@@ -190,8 +190,8 @@ func (p *prover) loads(style emitStyle) []Difference {
 	for _, each := range p.exportedImports() {
 		asked[each] = true
 	}
-	for _, specifier := range p.new.importSpecifiers() {
-		if p.new.kept(specifier, style) && !asked[importedName(specifier)] {
+	for _, specifier := range p.now.importSpecifiers() {
+		if p.now.kept(specifier, style) && !asked[importedName(specifier)] {
 			differences = append(differences, p.added(specifier.Span, specifier.Name().Text+" is now imported as a value, which its module may not have"))
 		}
 	}
@@ -213,7 +213,7 @@ func (p *prover) exportedImports() (names []string) {
 // unseenUses requires each import that markup, JSX or a decorator's metadata may use to mean the same.
 func (p *prover) unseenUses() []Difference {
 	var differences []Difference
-	for _, pair := range [][2]*version{{p.old, p.new}, {p.new, p.old}} {
+	for _, pair := range [][2]*version{{p.old, p.now}, {p.now, p.old}} {
 		for _, specifier := range pair[0].importSpecifiers() {
 			b := specifier.Name().Binding
 			other := pair[1].topLevel(b.Name)

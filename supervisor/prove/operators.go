@@ -72,19 +72,19 @@ func (m *machine) assign(n *node) *term {
 func (m *machine) update(n *node) *term {
 	target := m.target(n.Value())
 	old := target.get()
-	var new *term
+	var now *term
 	if can := m.kindsOf(old); can.only(isNumber | isNullish | isBoolean) {
-		new = m.binary(n, n.Text[:1], old, m.number("1"))
+		now = m.binary(n, n.Text[:1], old, m.number("1"))
 		if !can.only(isNumber) {
 			old = m.term(form{op: "unary +", left: old}, isNumber)
 		}
 	} else {
 		old = m.effect(n, "to numeric", isNumber|isBigInt, old)
-		new = m.term(form{op: n.Text, left: old}, isNumber|isBigInt)
+		now = m.term(form{op: n.Text, left: old}, isNumber|isBigInt)
 	}
-	target.set(new)
+	target.set(now)
 	if n.Has(syntax.Prefix) {
-		return new
+		return now
 	}
 	return old
 }

@@ -10,7 +10,7 @@ import (
 
 // variable is a pair of bindings, one of each version, or a binding that only one has.
 type variable struct {
-	old, new *usage // one may be nil; both are for an import
+	old, now *usage // one may be nil; both are for an import
 	imported bool
 
 	// floats says that its declaration is left out of the statements, and compared by itself.
@@ -27,14 +27,14 @@ type variable struct {
 	holds kinds // see inferred; 0 until it is asked for
 }
 
-func (v *variable) paired() bool { return v.imported || v.old != nil && v.new != nil }
+func (v *variable) paired() bool { return v.imported || v.old != nil && v.now != nil }
 
 func (v *variable) usages() []*usage {
-	return slices.DeleteFunc([]*usage{v.old, v.new}, func(u *usage) bool { return u == nil })
+	return slices.DeleteFunc([]*usage{v.old, v.now}, func(u *usage) bool { return u == nil })
 }
 
-func newVariable(old, new *usage) *variable {
-	v := &variable{old: old, new: new, floats: true}
+func newVariable(old, now *usage) *variable {
+	v := &variable{old: old, now: now, floats: true}
 	for _, u := range v.usages() {
 		// A function that one side has, and passes on, is made where it stands, so that it can match one written in place.
 		v.floats = v.floats && u.mayFloat() && (v.paired() || u.onlyCalled() || u.frame.Kind == syntax.Program)
@@ -42,7 +42,7 @@ func newVariable(old, new *usage) *variable {
 		v.checked = v.checked || u.early && !u.hoisted()
 		v.lasting = v.lasting || u.seenByFloating || u.exported || u.exposed
 	}
-	v.startsAnywhere = v.paired() && v.shared && old.startsAnywhere() && new.startsAnywhere()
+	v.startsAnywhere = v.paired() && v.shared && old.startsAnywhere() && now.startsAnywhere()
 	return v
 }
 
@@ -54,8 +54,8 @@ func (p *prover) variable(in *version, name *node) *variable {
 	}
 	v := p.variables[b]
 	if v == nil && len(valueDecls(b)) > 0 {
-		if v = newVariable(in.usage(b), nil); in == p.new {
-			v.old, v.new = nil, v.old
+		if v = newVariable(in.usage(b), nil); in == p.now {
+			v.old, v.now = nil, v.old
 		}
 		p.variables[b] = v
 	}
@@ -63,14 +63,14 @@ func (p *prover) variable(in *version, name *node) *variable {
 }
 
 func (p *prover) sameVariable(a, b *node) bool {
-	old, new := p.variable(p.old, a), p.variable(p.new, b)
-	return old == new && (old != nil || a.Text == b.Text)
+	old, now := p.variable(p.old, a), p.variable(p.now, b)
+	return old == now && (old != nil || a.Text == b.Text)
 }
 
 // pairVariables pairs the bindings of two functions, or of the two Programs. Those that agree in the most go first.
 func (p *prover) pairVariables(a, b *node) []Difference {
 	p.unpairVariables(a, b)
-	old, new := p.old.usagesIn(a), p.new.usagesIn(b)
+	old, now := p.old.usagesIn(a), p.now.usagesIn(b)
 	for _, key := range []func(*usage) string{
 		parameterPlace,
 		func(u *usage) string { return u.binding.Name + " " + declarationSketch(u) },
@@ -78,10 +78,10 @@ func (p *prover) pairVariables(a, b *node) []Difference {
 		func(u *usage) string { return u.binding.Name },
 		declarationSketch,
 	} {
-		if len(old) == 0 || len(new) == 0 {
+		if len(old) == 0 || len(now) == 0 {
 			break
 		}
-		old, new = p.pairBy(key, old, new)
+		old, now = p.pairBy(key, old, now)
 	}
 	var differences []Difference
 	for _, u := range old {
@@ -89,7 +89,7 @@ func (p *prover) pairVariables(a, b *node) []Difference {
 			differences = append(differences, p.removed(u.decl.Span, fmt.Sprintf("other code may use %s as it was declared", u.binding.Name)))
 		}
 	}
-	for _, u := range new {
+	for _, u := range now {
 		if u.exposed {
 			differences = append(differences, p.added(u.decl.Span, fmt.Sprintf("other code may see the new declaration of %s", u.binding.Name)))
 		}
@@ -101,7 +101,7 @@ func (p *prover) unpairVariables(a, b *node) {
 	for _, binding := range p.old.owned[a] {
 		delete(p.variables, binding)
 	}
-	for _, binding := range p.new.owned[b] {
+	for _, binding := range p.now.owned[b] {
 		delete(p.variables, binding)
 	}
 }
@@ -115,9 +115,9 @@ func (v *version) usagesIn(owner *node) []*usage {
 }
 
 // pairBy pairs the bindings that have the same key, in order, and returns the rest.
-func (p *prover) pairBy(key func(*usage) string, old, new []*usage) (oldRest, newRest []*usage) {
+func (p *prover) pairBy(key func(*usage) string, old, now []*usage) (oldRest, newRest []*usage) {
 	waiting := map[string][]*usage{}
-	for _, u := range new {
+	for _, u := range now {
 		k := key(u)
 		waiting[k] = append(waiting[k], u)
 	}
@@ -128,10 +128,10 @@ func (p *prover) pairBy(key func(*usage) string, old, new []*usage) (oldRest, ne
 			continue
 		}
 		v := newVariable(u, waiting[k][0])
-		p.variables[u.binding], p.variables[v.new.binding] = v, v
+		p.variables[u.binding], p.variables[v.now.binding] = v, v
 		waiting[k] = waiting[k][1:]
 	}
-	return oldRest, slices.DeleteFunc(new, func(u *usage) bool { return p.variables[u.binding] != nil })
+	return oldRest, slices.DeleteFunc(now, func(u *usage) bool { return p.variables[u.binding] != nil })
 }
 
 func parameterPlace(u *usage) string {
@@ -159,32 +159,38 @@ func declarationSketch(u *usage) string {
 // mayPair reports whether two bindings behave alike in the ways that running a fragment does not show.
 func (p *prover) mayPair(a, b *usage) bool {
 	v := newVariable(a, b)
-	sameKeyword := a.binding.Keyword == b.binding.Keyword
+	onlyOne := func(kind syntax.Kind) bool { return a.decl.Is(kind) != b.decl.Is(kind) }
 	switch {
-	// The name of a function or a class expression has its value from the start, with no statement to compare.
-	case a.decl.Kind != b.decl.Kind && (a.decl.Is(syntax.Function, syntax.Class) || b.decl.Is(syntax.Function, syntax.Class)),
-		a.decl.Kind != b.decl.Kind && (a.decl.Is(syntax.FunctionDecl) || b.decl.Is(syntax.FunctionDecl)) && !v.floats,
-		(a.frame.Kind == syntax.StaticBlock) != (b.frame.Kind == syntax.StaticBlock):
+	// These have their value from the start, with no statement to compare.
+	case onlyOne(syntax.Function), onlyOne(syntax.Class), onlyOne(syntax.FunctionDecl) && !v.floats:
+		return false
+	case (a.frame.Kind == syntax.StaticBlock) != (b.frame.Kind == syntax.StaticBlock):
 		return false
 	// The compiler drops an import a = require("m") that is not used.
 	case a.decl.Kind == syntax.ImportEquals && (len(a.reads) == 0) != (len(b.reads) == 0):
 		return false
 	case a.exposed || b.exposed:
-		// let x → const x is wrong if the markup assigns to x.
-		constant := !a.exported && !a.reassigned && !b.reassigned && p.old.Page && a.binding.Keyword == "let" && b.binding.Keyword == "const" &&
-			!p.old.MarkupMentions(a.binding.Name)
-		return a.exposed == b.exposed && a.exported == b.exported && a.binding.Name == b.binding.Name && (sameKeyword || constant) && sameDeclarations(a, b)
+		return p.exposedAlike(a, b)
 	// Assigning to a const throws, and a declaration that is repeated is hoisted or merged.
-	case a.unusual() || b.unusual():
-		if !sameKeyword || !sameDeclarations(a, b) {
-			return false
-		}
+	case (a.unusual() || b.unusual()) && (a.binding.Keyword != b.binding.Keyword || !sameDeclarations(a, b)):
+		return false
 	// var x → let x is wrong if x is read first.
 	case v.checked && a.hoisted() != b.hoisted():
 		return false
-	}
 	// for (var i …) → for (let i …) is wrong if a closure keeps i.
-	return !(v.shared || v.floats || v.lasting || v.checked) || lifetime(a) == lifetime(b)
+	case v.shared || v.floats || v.lasting || v.checked:
+		return lifetime(a) == lifetime(b)
+	}
+	return true
+}
+
+// exposedAlike reports whether code that is not in the tree finds two bindings the same.
+func (p *prover) exposedAlike(a, b *usage) bool {
+	// let x → const x is wrong if the markup assigns to x.
+	constant := p.old.Page && a.binding.Keyword == "let" && b.binding.Keyword == "const" &&
+		!a.exported && !a.reassigned && !b.reassigned && !p.old.MarkupMentions(a.binding.Name)
+	return a.exposed == b.exposed && a.exported == b.exported && a.binding.Name == b.binding.Name &&
+		(a.binding.Keyword == b.binding.Keyword || constant) && sameDeclarations(a, b) && lifetime(a) == lifetime(b)
 }
 
 func sameDeclarations(a, b *usage) bool {
@@ -227,7 +233,7 @@ func (p *prover) floatingValues(owner *node) []Difference {
 	var differences []Difference
 	for _, b := range p.old.owned[owner] {
 		if v := p.variables[b]; v != nil && (v.floats || v.startsAnywhere) && v.paired() {
-			differences = append(differences, p.compare(v.old.value(), v.new.value())...)
+			differences = append(differences, p.compare(v.old.value(), v.now.value())...)
 		}
 	}
 	return finalize(differences)

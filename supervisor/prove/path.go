@@ -29,25 +29,25 @@ func (p *path) check() (failed *failure) {
 			panic(problem)
 		}
 	}()
-	old, new := newMachine(p, oldSide), newMachine(p, newSide)
-	oldEnd, newEnd := old.finish(), new.finish()
-	if new.count < len(p.events) {
-		new.part("the new code leaves out " + p.events[new.count].describe(p.old))
+	old, now := newMachine(p, oldSide), newMachine(p, newSide)
+	oldEnd, newEnd := old.finish(), now.finish()
+	if now.count < len(p.events) {
+		now.part("the new code leaves out " + p.events[now.count].describe(p.old))
 	}
 	if oldEnd.kind != newEnd.kind || oldEnd.label != newEnd.label || oldEnd.loop != newEnd.loop {
-		new.part("the new code does not always go on where the old did")
+		now.part("the new code does not always go on where the old did")
 	}
-	if (oldEnd.value == nil) != (newEnd.value == nil) || oldEnd.value != nil && !new.equal(oldEnd.value, newEnd.value) {
-		new.part("the result may not be the same")
+	if (oldEnd.value == nil) != (newEnd.value == nil) || oldEnd.value != nil && !now.equal(oldEnd.value, newEnd.value) {
+		now.part("the result may not be the same")
 	}
 	if oldEnd.kind == repeats {
-		new.checkInvariant(old, oldEnd.loop)
+		now.checkInvariant(old, oldEnd.loop)
 	}
-	new.checkVariables(old, oldEnd.kind == normal || oldEnd.kind == breaks || oldEnd.kind == continues)
-	if len(old.elements) != len(new.elements) || slices.ContainsFunc(old.elements, func(t *term) bool { return !slices.Contains(new.elements, t) }) {
-		new.unsupported("the two versions do not make the same JSX elements")
+	now.checkVariables(old, oldEnd.kind == normal || oldEnd.kind == breaks || oldEnd.kind == continues)
+	if len(old.elements) != len(now.elements) || slices.ContainsFunc(old.elements, func(t *term) bool { return !slices.Contains(now.elements, t) }) {
+		now.unsupported("the two versions do not make the same JSX elements")
 	}
-	new.checkClosures(old)
+	now.checkClosures(old)
 	return nil
 }
 
@@ -57,9 +57,9 @@ func (m *machine) checkVariables(old *machine, goesOn bool) {
 		if !v.paired() || v.shared || old.current(v) == m.current(v) {
 			continue
 		}
-		needed := v.lasting || goesOn && (m.pieces[oldSide].readLater(v.old) || m.pieces[newSide].readLater(v.new))
+		needed := v.lasting || goesOn && (m.pieces[oldSide].readLater(v.old) || m.pieces[newSide].readLater(v.now))
 		if needed && !m.equal(old.current(v), m.current(v)) {
-			m.part(v.new.binding.Name + " may be left with another value")
+			m.part(v.now.binding.Name + " may be left with another value")
 		}
 	}
 }
@@ -83,7 +83,7 @@ func (m *machine) checkClosures(old *machine) {
 		b := m.made[i]
 		for _, kept := range a.kept {
 			if at := slices.IndexFunc(b.kept, func(other held) bool { return other.variable == kept.variable }); at >= 0 && !m.equal(kept.value, b.kept[at].value) {
-				m.unsupported("a function may see another value of " + kept.variable.new.binding.Name)
+				m.unsupported("a function may see another value of " + kept.variable.now.binding.Name)
 			}
 		}
 		if pair := [2]*node{a.function, b.function}; !slices.Contains(m.closures, pair) {

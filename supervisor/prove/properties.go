@@ -65,7 +65,7 @@ func (m *machine) quietGet(at *node, object, key *term) *term {
 		object.declared.present && object.declared.kinds.only(isArray|isString|isUndefined)
 	switch {
 	case key.op != "literal":
-	case object.op == "namespace" && isCallee(at), standard && slices.Contains(standardMethods, key.text):
+	case object.op == "namespace" && isCallee(at), standard && slices.Contains(standardMethods, key.text) && !m.old.patched["."+key.text]:
 		return m.term(form{op: "method", left: object, right: key}, anything)
 	case object.op == "namespace", standard && key.text == "length":
 		return m.term(form{op: "property", number: m.world, left: object, right: key}, anything)

@@ -88,7 +88,7 @@ func Each(before, after *syntax.File, facts Facts) (differences []Difference) {
 	p := &prover{
 		facts:     facts,
 		old:       newVersion(before, facts),
-		new:       newVersion(after, facts),
+		now:       newVersion(after, facts),
 		variables: map[*syntax.Binding]*variable{},
 		steps:     baseSteps + stepsPerByte*len(after.Text),
 	}
@@ -112,7 +112,7 @@ type node = syntax.Node
 // prover holds the comparison of one file.
 type prover struct {
 	facts    Facts
-	old, new *version
+	old, now *version
 	// variables has the pairing of the functions that the walk is inside. Both bindings of a pair map to one variable.
 	variables map[*syntax.Binding]*variable
 	// compared keeps the results for the function that the walk is in, since a wider attempt meets the same pairs again.
@@ -121,9 +121,9 @@ type prover struct {
 }
 
 func (p *prover) behaviour() []Difference {
-	a, b := p.old.Root, p.new.Root
-	if p.old.looseScopes || p.new.looseScopes {
-		return p.identical(a, b, "the code changed in a file where eval, with or a function in a block makes names uncertain")
+	a, b := p.old.Root, p.now.Root
+	if p.old.looseScopes || p.now.looseScopes {
+		return p.identical(a, b, "the code changed in a file where eval, with, a rune or the like makes names uncertain")
 	}
 	p.compared = map[[2]*node][]Difference{}
 	differences := p.modules()
@@ -149,12 +149,12 @@ func differ(a, b *node, reason string) []Difference {
 
 // removed reports something that only the old version has.
 func (p *prover) removed(span syntax.Span, reason string) Difference {
-	return Difference{Before: span, After: sameLine(p.old, p.new, span), Reason: reason, final: true}
+	return Difference{Before: span, After: sameLine(p.old, p.now, span), Reason: reason, final: true}
 }
 
 // added reports something that only the new version has.
 func (p *prover) added(span syntax.Span, reason string) Difference {
-	return Difference{Before: sameLine(p.new, p.old, span), After: span, Reason: reason, final: true}
+	return Difference{Before: sameLine(p.now, p.old, span), After: span, Reason: reason, final: true}
 }
 
 func sameLine(from, to *version, span syntax.Span) syntax.Span {

@@ -185,11 +185,11 @@ func (r *regexReader) character(inClass bool) (c int, wide bool) {
 		return r.hex(2), false
 	case escaped && letter == "u":
 		return r.hex(4), false
-	case !escaped, strings.Contains(`^$\.*+?()[]{}|/`, letter), inClass && letter == "-":
+	case !escaped, strings.ContainsRune(`^$\.*+?()[]{}|/`, first), inClass && letter == "-":
 		return int(first), false
-	case strings.Contains("tnvfr", letter):
+	case strings.ContainsRune("tnvfr", first):
 		return '\t' + strings.Index("tnvfr", letter), false
-	case strings.Contains("dsDS", letter), !r.ignoreCase && strings.Contains("wW", letter):
+	case strings.ContainsRune("dsDS", first), !r.ignoreCase && strings.ContainsRune("wW", first):
 		return -1, letter[0] < 'a'
 	}
 	return r.fail(), false

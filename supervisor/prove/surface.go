@@ -16,28 +16,28 @@ import (
 // same, and in the declarations that it names. A body counts only where no annotation stands in front of it.
 func (p *prover) surface() []Difference {
 	published := !p.facts.Unpublished && p.old.TypeScript
-	if !published && !p.old.metadata && !p.new.metadata && (!p.old.Page || !p.old.TypeScript) {
+	if !published && !p.old.metadata && !p.now.metadata && (!p.old.Page || !p.old.TypeScript) {
 		return nil
 	}
-	old, new := p.old.visibleTypes(published), p.new.visibleTypes(published)
+	old, now := p.old.visibleTypes(published), p.now.visibleTypes(published)
 	const reason = "a type that other code can see may have changed"
 	var differences []Difference
 	for _, name := range slices.Sorted(maps.Keys(old)) {
-		gone, come := unmatched(textsOf(old[name]), textsOf(new[name]))
+		gone, come := unmatched(textsOf(old[name]), textsOf(now[name]))
 		for len(gone) > 0 && len(come) > 0 {
-			differences = append(differences, differ(old[name][gone[0]].at, new[name][come[0]].at, reason)...)
+			differences = append(differences, differ(old[name][gone[0]].at, now[name][come[0]].at, reason)...)
 			gone, come = gone[1:], come[1:]
 		}
 		for _, i := range gone {
 			differences = append(differences, p.removed(old[name][i].at.Span, reason))
 		}
 		for _, i := range come {
-			differences = append(differences, p.added(new[name][i].at.Span, reason))
+			differences = append(differences, p.added(now[name][i].at.Span, reason))
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(new)) {
+	for _, name := range slices.Sorted(maps.Keys(now)) {
 		if old[name] == nil {
-			differences = append(differences, p.added(new[name][0].at.Span, reason))
+			differences = append(differences, p.added(now[name][0].at.Span, reason))
 		}
 	}
 	return differences
@@ -207,7 +207,7 @@ func (r *typeReader) slot(n *node) bool {
 	switch {
 	case n.Kind == syntax.Field:
 		r.add(n.Key(), fmt.Sprint(n.Flags&typeFlags, r.typeText(n.Key())))
-	case n.Kind == syntax.Param && n.Type() != nil:
+	case n.Kind == syntax.Param && (n.Type() != nil || n.Flags&typeFlags != 0):
 		r.add(n, fmt.Sprint(n.Flags&typeFlags, n.Init() != nil, n.Name().Is(syntax.This), slices.Index(n.Parent.Params(), n)))
 	case n.Kind == syntax.Declarator && n.Parent.Has(syntax.Declare|syntax.Exported) && !n.Init().IsFunction():
 		r.add(n.Name(), n.Parent.Text+" "+n.Name().Text)

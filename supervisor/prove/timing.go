@@ -48,6 +48,8 @@ func (v *version) usedEarly(u *usage) bool {
 			}
 			holder := v.holderOf(ref, b.Scope.Node)
 			switch {
+			case holder == nil && movedAway(ref) != nil && !movedAway(ref).Contains(u.decl.Span):
+				return true
 			case holder == nil:
 				return v.onCycle && ref.Enclosing(isDefaultFunction) != nil || ref.Start < ready || !region.Contains(ref.Span)
 			case visited[holder.Name().Binding], holder.Kind != syntax.FunctionDecl && holder.Start >= quietFrom && region.Contains(holder.Span):
@@ -67,10 +69,10 @@ func (v *version) usedEarly(u *usage) bool {
 func (u *usage) readyIn() (offset int, region *node) {
 	offset, region = u.decl.End, u.binding.Scope.Node
 	statement := u.decl
-	switch {
-	case u.decl.Kind == syntax.Catch:
+	if u.decl.Kind == syntax.Catch {
 		offset = u.decl.Name().End
-	case u.decl.Kind == syntax.Declarator:
+	}
+	if u.decl.Kind == syntax.Declarator {
 		statement = u.decl.Parent
 	}
 	if statement.Role == syntax.AsLeft {

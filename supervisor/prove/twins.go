@@ -227,11 +227,11 @@ func (m *machine) opaque(n *node, s *shape) *event {
 }
 
 // matchPlaces requires two places to go with each other alone. A tag gets the same array each time from one place.
-func (m *machine) matchPlaces(old, new *node) {
-	if m.places[old] == nil && m.places[new] == nil {
-		m.places[old], m.places[new] = new, old
+func (m *machine) matchPlaces(old, now *node) {
+	if m.places[old] == nil && m.places[now] == nil {
+		m.places[old], m.places[now] = now, old
 	}
-	if m.places[old] != new {
+	if m.places[old] != now {
 		m.unsupported("a tagged template was copied or merged")
 	}
 }

@@ -17,14 +17,14 @@ func (p *prover) uncompiled() []Difference {
 	}
 	const reason = "only the compiler could tell whether this still passes the type check"
 	old, named := p.old.forCompiler()
-	new, naming := p.new.forCompiler()
-	gone, come := unmatched(textsOf(old), textsOf(new))
+	now, naming := p.now.forCompiler()
+	gone, come := unmatched(textsOf(old), textsOf(now))
 	var differences []Difference
 	for _, i := range gone {
 		differences = append(differences, p.removed(old[i].at.Span, reason))
 	}
 	for _, i := range come {
-		differences = append(differences, p.added(new[i].at.Span, reason))
+		differences = append(differences, p.added(now[i].at.Span, reason))
 	}
 	count := map[string]int{}
 	for _, each := range named {

@@ -106,17 +106,8 @@ func isCallee(n *node) bool {
 // followClosures finds out whether the closures that use a binding all see one value, its last.
 func (v *version) followClosures(u *usage) {
 	b := u.binding
-	lastWrite := 0
-	for _, write := range u.writes {
-		done := write.Enclosing(func(n *node) bool {
-			return n.IsStatement() || n.Is(syntax.Assign, syntax.Update, syntax.Declarator, syntax.Param, syntax.Catch)
-		})
-		if done.IsLoop() || done.Is(syntax.Catch) {
-			done = write
-		}
-		lastWrite = max(lastWrite, done.End)
-		u.changesUnderClosure = u.changesUnderClosure || write.Has(syntax.Writes) && frameOf(write) != u.frame
-	}
+	lastWrite := u.lastWrite()
+	u.changesUnderClosure = slices.ContainsFunc(u.writes, func(write *node) bool { return write.Has(syntax.Writes) && frameOf(write) != u.frame })
 	// A var in a loop is written again each time round.
 	changes := u.reassigned || b.Keyword == "var" && (u.early || outermostLoop(u.decl, b.Scope.Node) != nil)
 	for _, read := range u.reads {
@@ -153,4 +144,18 @@ func outermostLoop(n, scope *node) *node {
 		}
 	}
 	return loop
+}
+
+// lastWrite returns the offset by which every assignment to the binding has been made.
+func (u *usage) lastWrite() (last int) {
+	for _, write := range u.writes {
+		done := write.Enclosing(func(n *node) bool {
+			return n.IsStatement() || n.Is(syntax.Assign, syntax.Update, syntax.Declarator, syntax.Param, syntax.Catch)
+		})
+		if done.IsLoop() || done.Is(syntax.Catch) {
+			done = write
+		}
+		last = max(last, done.End)
+	}
+	return last
 }

@@ -41,7 +41,7 @@ func (m *machine) usageOf(v *variable) *usage {
 	if m.side == oldSide {
 		return v.old
 	}
-	return v.new
+	return v.now
 }
 
 // read returns the value of an Identifier.
@@ -75,6 +75,7 @@ func (m *machine) read(name *node) *term {
 }
 
 func (m *machine) floatingValue(v *variable, name *node) *term {
+	m.requireInReach(v, name)
 	value := m.usageOf(v).value()
 	if isConstant(value) || value.Kind == syntax.Regex && m.in.stateless(value) {
 		return m.eval(value)

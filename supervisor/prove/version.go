@@ -21,13 +21,15 @@ type version struct {
 	shapes    map[*node]*shape
 	implicits map[*node]implicit
 	inerts    map[*node]bool
-	// patched has the globals that the file assigns to or into, as Math in Math.random = f.
+	// patched has the globals and properties that the file assigns to or into, as Math and .random in Math.random = f.
 	patched map[string]bool
 	// constructed has the property names that the file uses as classes, as in new a.b().
 	constructed map[string]bool
-	actingEnds  []int    // where each top-level statement ends that is not an inert declaration
-	firstCode   int      // the offset of the first top-level statement that may act
-	jsxNames    []string // what its JSX may compile to uses of
+	actingEnds  []int // where each top-level statement ends that is not an inert declaration
+	firstCode   int   // the offset of the first top-level statement that may act
+	// constructsAnything says that it has a new of something that is no named class, as in new xs[0]().
+	constructsAnything bool
+	jsxNames           []string // what its JSX may compile to uses of
 
 	script           bool // its top-level names may be globals
 	declarationsOnly bool // a .d.ts
@@ -72,51 +74,70 @@ func newVersion(file *syntax.File, facts Facts) *version {
 	return v
 }
 
+// survey lists the bindings below n, which lies in the function owner, and notes what holds for the whole file.
 func (v *version) survey(n, owner *node) {
-	switch {
-	case erased(n):
+	if erased(n) {
 		return
-	case n.Kind == syntax.Identifier && n.Has(syntax.Declares):
-		v.own(n, owner)
-		v.looseScopes = v.looseScopes || n.Text == "arguments" || risesThroughCatch(n)
-	case n.Kind == syntax.PatternElement && n.Key() != nil && n.Name().Binding != nil && slices.ContainsFunc(n.Name().Binding.Refs, usedAsClass):
-		v.constructed[n.Key().Text] = true
-	case n.Has(syntax.Writes):
-		if root := rootOf(n); root.Is(syntax.Identifier) && root.Binding == nil {
-			v.patched[root.Text] = true
+	}
+	v.own(n, owner)
+	v.note(n)
+	v.looseScopes = v.looseScopes || v.loosensScopes(n)
+	for _, child := range n.Children {
+		outside := child.Role == syntax.AsName && n.Kind == syntax.FunctionDecl || child.Role == syntax.AsKey || child.Role == syntax.AsDecorator
+		if n.IsFunction() && !outside {
+			v.survey(child, n)
+		} else {
+			v.survey(child, owner)
 		}
-	case n.Kind == syntax.Member && usedAsClass(n):
-		v.constructed[n.Key().Text] = true
+	}
+}
+
+func (v *version) own(n, owner *node) {
+	switch {
+	case n.Has(syntax.Declares) && n.Parent.Kind != syntax.ImportSpecifier:
+		if decls := valueDecls(n.Binding); len(decls) > 0 && decls[0] == n {
+			v.owned[owner] = append(v.owned[owner], n.Binding)
+		}
 	case n.Kind == syntax.EnumMember:
 		if b := n.Scope().Lookup(n.Key().Text, syntax.MeansValue); b != nil && b.Keyword == "member" {
 			v.owned[owner] = append(v.owned[owner], b)
 		}
+	}
+}
+
+func (v *version) note(n *node) {
+	switch {
+	case n.Has(syntax.Writes):
+		if root := rootOf(n); root.Is(syntax.Identifier) && root.Binding == nil {
+			v.patched[root.Text] = true
+		}
+		if n.Key() != nil {
+			v.patched["."+n.Key().Text] = true
+		}
+	case n.Kind == syntax.New:
+		callee := n.Callee().Unwrap()
+		v.constructsAnything = v.constructsAnything || !callee.Is(syntax.Identifier, syntax.Member) ||
+			callee.Kind == syntax.Identifier && callee.Binding != nil && startsLower(callee.Text) && callee.Binding.Keyword != "import"
+	case n.Kind == syntax.Member && usedAsClass(n),
+		n.Kind == syntax.PatternElement && n.Key() != nil && n.Name().Binding != nil && slices.ContainsFunc(n.Name().Binding.Refs, usedAsClass):
+		v.constructed[n.Key().Text] = true
 	case n.Kind == syntax.Decorator:
 		v.metadata = v.TypeScript && (v.facts.Emit == nil || v.facts.Emit.EmitDecoratorMetadata)
 	case n.Kind == syntax.JSXElement && v.jsxNames == nil:
 		v.jsxNames = v.findJSXNames()
-	case n.Is(syntax.Import, syntax.ImportEquals, syntax.Export, syntax.ExportAll):
-		v.onCycle = v.onCycle || n.Source() != nil && !n.Has(syntax.TypeOnly) && !v.facts.Acyclic && !isNodeModule(moduleName(n.Source().Text))
-	case n.IsFunction():
-		v.looseScopes = v.looseScopes || v.leaksFromBlock(n)
-		for _, child := range n.Children {
-			if child.Role == syntax.AsName && n.Kind == syntax.FunctionDecl || child.Role == syntax.AsKey || child.Role == syntax.AsDecorator {
-				v.survey(child, owner)
-			} else {
-				v.survey(child, n)
-			}
-		}
-		return
-	}
-	for _, child := range n.Children {
-		v.survey(child, owner)
+	case n.IsStatement() && n.Source() != nil && !n.Has(syntax.TypeOnly):
+		v.onCycle = v.onCycle || !v.facts.Acyclic && !isNodeModule(moduleName(n.Source().Text))
 	}
 }
 
-func (v *version) own(name, owner *node) {
-	if decls := valueDecls(name.Binding); len(decls) > 0 && decls[0] == name && name.Parent.Kind != syntax.ImportSpecifier {
-		v.owned[owner] = append(v.owned[owner], name.Binding)
+func (v *version) loosensScopes(n *node) bool {
+	switch {
+	case n.Has(syntax.Declares):
+		return n.Text == "arguments" || risesThroughCatch(n)
+	case isRune(n): // the top level of a page is already treated with care
+		return !v.Page || frameOf(n) != v.Root
 	}
+	return v.leaksFromBlock(n)
 }
 
 // risesThroughCatch finds the e of catch (e) { var e = 1 }, which declares one variable and assigns to another.

@@ -8,7 +8,10 @@
 // A File is never changed after Parse, so goroutines may share it.
 package syntax
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // Span is a range of bytes in a file's text as it was given, counting a BOM and each CR.
 type Span struct{ Start, End int }
@@ -76,15 +79,7 @@ const (
 
 // Is reports whether n is of one of the kinds.
 func (n *Node) Is(kinds ...Kind) bool {
-	if n == nil {
-		return false
-	}
-	for _, kind := range kinds {
-		if n.Kind == kind {
-			return true
-		}
-	}
-	return false
+	return n != nil && slices.Contains(kinds, n.Kind)
 }
 
 // Has reports whether n has any of the flags.
