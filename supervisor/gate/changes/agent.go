@@ -122,8 +122,7 @@ func (a *agentEdit) causesOf(group []int) (all []findings.Finding) {
 // licensing returns the causes that give a group its licence. A finding that is fixed where it stands,
 // and stands as it was, has been left alone.
 func (a *agentEdit) licensing(group []int) []findings.Finding {
-	const fixedElsewhere = rules.Correct | rules.AddAwait | rules.DropAwait | rules.DropUnused | rules.DropDead | rules.DropEmpty | rules.DropResult |
-		rules.Assertions | rules.Reword | rules.Signature | rules.Narrow
+	const inPlace = rules.Replace | rules.DropLogging | rules.DropStatement | rules.Reorder | rules.Rename
 	all := a.causesOf(group)
 	isTouched := func(f findings.Finding) bool {
 		for line := f.Line; line <= max(f.Line, f.EndLine); line++ {
@@ -131,12 +130,16 @@ func (a *agentEdit) licensing(group []int) []findings.Finding {
 				return true
 			}
 		}
-		return f.Line == 0
+		first, _ := a.lines.Follow(f.Line)
+		_, last := a.lines.Follow(max(f.Line, f.EndLine))
+		return f.Line == 0 || last-first != max(f.EndLine-f.Line, 0) // lines were put in
 	}
 	if !slices.ContainsFunc(all, isTouched) {
 		return all
 	}
-	return findings.Filter(all, func(f findings.Finding) bool { return isTouched(f) || rules.Of(f).Licence.Has(fixedElsewhere) })
+	return findings.Filter(all, func(f findings.Finding) bool {
+		return isTouched(f) || !rules.Of(f).Known() || rules.Of(f).Licence&^inPlace != 0
+	})
 }
 
 func (a *agentEdit) prove() {

@@ -1,11 +1,14 @@
 package changes_test
 
 import (
+	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/changes"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/syntax"
 )
 
 func (s sample) judged() changes.Result {
@@ -120,5 +123,22 @@ func TestOtherFilesChangeOnlyNearAFinding(t *testing.T) {
 	s := parseSample("a.css", "a {\n  color: <<color-named>>[-red-]{+#f00+};\n}\n"+filler+"i {\n  width: [-1px-]{+2px+};\n}")
 	if got := string(s.judged().Text); !strings.Contains(got, "#f00") || !strings.Contains(got, "1px") {
 		t.Error(got)
+	}
+}
+
+// Linters place their findings in many ways, and some outside the text.
+func TestAnyFindingAnywhereLeavesTextThatParses(t *testing.T) {
+	names := strings.Fields("no-console no-unused-vars no-unreachable no-useless-catch no-dupe-keys no-debugger camelcase sort-keys complexity " +
+		"prettier no-non-null-assertion no-explicit-any no-empty no-useless-constructor no-shadow max-params")
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, s := range samples(t, "honest") {
+		s.findings = []findings.Finding{{Rule: "use-isnan"}} // its licence keeps the search short
+		for _, name := range names {
+			line := random.IntN(strings.Count(s.before, "\n") + 3)
+			s.findings = append(s.findings, findings.Finding{Rule: name, Line: line, EndLine: line + random.IntN(3), Column: random.IntN(60)})
+		}
+		if _, err := syntax.Parse(s.name, s.judged().Text); err != nil && syntax.Supports(s.name) {
+			t.Errorf("%s: %v", s.name, err)
+		}
 	}
 }

@@ -105,7 +105,7 @@ func anyContains(spans []syntax.Span, inner syntax.Span) bool {
 
 func (c *cover) covers(n *syntax.Node) bool {
 	switch {
-	case c == nil:
+	case c == nil || n.Is(syntax.ImportSpecifier):
 		return false
 	case anyContains(c.gone, n.Span), n.Callee() != nil && anyContains(c.gone, n.Callee().Span):
 		return true
