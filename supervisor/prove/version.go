@@ -115,9 +115,7 @@ func (v *version) note(n *node) {
 			v.patched["."+n.Key().Text] = true
 		}
 	case n.Kind == syntax.New:
-		callee := n.Callee().Unwrap()
-		v.constructsAnything = v.constructsAnything || !callee.Is(syntax.Identifier, syntax.Member) ||
-			callee.Kind == syntax.Identifier && callee.Binding != nil && startsLower(callee.Text) && callee.Binding.Keyword != "import"
+		v.constructsAnything = v.constructsAnything || !namesClass(n.Callee().Unwrap())
 	case n.Kind == syntax.Member && usedAsClass(n),
 		n.Kind == syntax.PatternElement && n.Key() != nil && n.Name().Binding != nil && slices.ContainsFunc(n.Name().Binding.Refs, usedAsClass):
 		v.constructed[n.Key().Text] = true
@@ -128,6 +126,12 @@ func (v *version) note(n *node) {
 	case n.IsStatement() && n.Source() != nil && !n.Has(syntax.TypeOnly):
 		v.onCycle = v.onCycle || !v.facts.Acyclic && !isNodeModule(moduleName(n.Source().Text))
 	}
+}
+
+// namesClass tells the callees of new A() and new a.B() from those of new kind() and new xs[0]().
+func namesClass(callee *node) bool {
+	variable := callee.Binding != nil && callee.Binding.Keyword != "import" && startsLower(callee.Text)
+	return callee.Is(syntax.Identifier, syntax.Member) && !variable
 }
 
 func (v *version) loosensScopes(n *node) bool {
