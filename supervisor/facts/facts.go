@@ -39,12 +39,13 @@ type Project struct {
 
 	summaries sync.Map // of summaryKey to summary
 
-	mu      sync.Mutex
-	layout  func() *typecheck.Layout
-	modules map[string]*module // by absolute path
-	reaches map[*module]*reach
-	budget  int // bytes that may still be parsed
-	python  pythonIndex
+	mu        sync.Mutex
+	layout    func() *typecheck.Layout
+	modules   map[string]*module // by absolute path
+	reaches   map[*module]*reach
+	manifests map[string]*manifest
+	budget    int // bytes that may still be parsed
+	python    pythonIndex
 }
 
 // New reads nothing yet. files lists all that git does not ignore, relative to root and with slashes.
@@ -53,6 +54,7 @@ func New(root string, files []string, options Options) *Project {
 		root = resolved
 	}
 	p := &Project{root: root, files: files, options: options, modules: map[string]*module{}, reaches: map[*module]*reach{}, budget: math.MaxInt}
+	p.manifests = map[string]*manifest{}
 	p.layout = sync.OnceValue(func() *typecheck.Layout { return typecheck.NewLayout(root, files) })
 	if options.Hook {
 		p.budget = hookBytes

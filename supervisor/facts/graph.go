@@ -166,7 +166,7 @@ func (p *Project) all(queue []*module, test func(*module) (holds, goOn bool)) bo
 func (p *Project) inert(self *module, name string) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if _, _, m := installed(self.path, name); m.promisesNoEffects(name) && !p.leadsBack(self, name) { // It may be a workspace.
+	if _, _, m := p.installed(self.path, name); m.promisesNoEffects(name) && !p.leadsBack(self, name) { // It may be a workspace.
 		return true
 	}
 	var reads, reassigns bool

@@ -62,7 +62,7 @@ func (p *Project) paths(from, name string) []string {
 		}
 		return lost
 	}
-	dir, subpath, m := installed(from, name)
+	dir, subpath, m := p.installed(from, name)
 	switch {
 	case m == nil && isDeclared(from, name):
 		return []string{someDependency}
@@ -130,14 +130,13 @@ func (m *manifest) promisesNoEffects(name string) bool {
 }
 
 // installed finds the package that an import names. The manifest is nil if there is none.
-func installed(from, name string) (dir, subpath string, m *manifest) {
+func (p *Project) installed(from, name string) (dir, subpath string, m *manifest) {
 	parts := packageName.FindStringSubmatch(name)
 	if parts == nil {
 		return "", "", nil
 	}
 	file := project.Above(filepath.Dir(from), filepath.Join("node_modules", parts[1], "package.json"))
-	m = &manifest{}
-	if file == "" || source.ReadJSON(file, m) != nil {
+	if m = p.manifest(file); m == nil {
 		return "", "", nil
 	}
 	// Under pnpm a package's own dependencies lie beside its real folder.
@@ -145,6 +144,16 @@ func installed(from, name string) (dir, subpath string, m *manifest) {
 		file = resolved
 	}
 	return filepath.Dir(file), "." + parts[2], m
+}
+
+// manifest reads an installed package's package.json once. It is nil if there is none, or it cannot be read.
+func (p *Project) manifest(file string) *manifest {
+	m, known := p.manifests[file]
+	if !known && source.ReadJSON(file, &m) != nil {
+		m = nil
+	}
+	p.manifests[file] = m
+	return m
 }
 
 // isDeclared reports whether a package.json above a file lists the package that an import names.
@@ -232,9 +241,9 @@ func (p *Project) Exists(file, specifier string) bool {
 	case parts == nil || slices.Contains(builtins, parts[1]) || slices.Contains(activeBuiltins, parts[1]):
 		return true
 	}
-	if _, subpath, m := installed(from, name); m != nil {
+	if _, subpath, m := p.installed(from, name); m != nil {
 		return m.Exports == nil || strings.Contains(string(m.Exports), `"`+subpath+`"`) || m.entries(subpath) != nil
 	}
-	_, _, types := installed(from, "@types/"+strings.Replace(strings.TrimPrefix(parts[1], "@"), "/", "__", 1))
+	_, _, types := p.installed(from, "@types/"+strings.Replace(strings.TrimPrefix(parts[1], "@"), "/", "__", 1))
 	return types != nil || isDeclared(from, name) || p.layout().Imports(name)
 }

@@ -119,6 +119,15 @@ func unpaired(n int) []int {
 	return partners
 }
 
+func countUnpaired(partners []int) (count int) {
+	for _, partner := range partners {
+		if partner < 0 {
+			count++
+		}
+	}
+	return count
+}
+
 // extend links equal words from a pair on, in one direction.
 func (a *alignment) extend(i, j, step int) {
 	for ; i >= 0 && j >= 0 && i < len(a.to) && j < len(a.from) && a.to[i] < 0 && a.from[j] < 0 && a.before.hashes[i] == a.after.hashes[j]; i, j = i+step, j+step {
@@ -138,7 +147,7 @@ func setOnce(index map[uint64]int, key uint64, value int) {
 
 func (a *alignment) linkPhrases(length int) {
 	index := func(w *words, partners []int) map[uint64]int {
-		starts, free := map[uint64]int{}, 0
+		starts, free := make(map[uint64]int, countUnpaired(partners)), 0
 		for i, partner := range partners {
 			if free++; partner >= 0 {
 				free = 0

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"bytes"
+	"slices"
 	"sort"
 	"strings"
 	"unicode/utf8"
@@ -36,12 +37,16 @@ var inWord = func() (table [256]bool) {
 	return table
 }()
 
+// bytesPerWord is a low guess for code.
+const bytesPerWord = 7
+
 func readWords(text []byte) *words { return new(words).read(text) }
 
 // read takes in a text. It reuses the memory of the last one.
 func (w *words) read(text []byte) *words {
 	text = source.WithoutBOM(text)
-	w.text, w.hashes, w.starts, w.lines = text, w.hashes[:0], w.starts[:0], w.lines[:0]
+	w.text, w.hashes, w.starts, w.lines = text, slices.Grow(w.hashes[:0], len(text)/bytesPerWord), slices.Grow(w.starts[:0], len(text)/bytesPerWord),
+		slices.Grow(w.lines[:0], bytes.Count(text, []byte("\n"))+1)
 	for at := 0; at < len(text); at++ {
 		start, hash := at, uint64(fnvBasis)
 		for ; at < len(text) && inWord[text[at]]; at++ {

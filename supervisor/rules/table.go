@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"lintburn/supervisor/findings"
 )
@@ -34,6 +35,17 @@ func (r Rule) Is(names ...string) bool {
 // Named returns the row of a rule, as any linter spells it: the row of that plugin's rule, else of
 // the rule in any plugin, else of the whole plugin.
 func Named(rule string) Rule {
+	row, known := named.Load(rule)
+	if !known {
+		row, _ = named.LoadOrStore(rule, lookUp(rule))
+	}
+	return row.(Rule)
+}
+
+// named keeps each spelling's Rule, since a run asks about every finding many times.
+var named sync.Map
+
+func lookUp(rule string) Rule {
 	plugin, base := findings.Split(rule)
 	for _, name := range []string{plugin + "/" + base, base, plugin + "/*"} {
 		if row, ok := table()[key(name)]; ok {
@@ -49,6 +61,9 @@ var checkPrefix = regexp.MustCompile(`^([\w-]+)(?:\(related information\))?: `)
 // Of returns the row of a finding's rule. A linter that is a bundle of checks, such as govet, has a
 // row for each check that its messages name.
 func Of(f findings.Finding) Rule {
+	if !strings.Contains(f.Message, ": ") { // far quicker than the pattern
+		return Named(f.Rule)
+	}
 	if check := checkPrefix.FindStringSubmatch(f.Message); check != nil {
 		if row, ok := table()[key(f.Rule+":"+check[1])]; ok {
 			return *row
