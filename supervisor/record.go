@@ -115,7 +115,9 @@ func (f *file) entry(policy rules.Policy) (record.File, record.Cleared) {
 	defer f.mu.Unlock()
 	entry := record.File{Path: f.path, Found: len(f.found), Autofixed: f.autofixed, Fixed: f.fixed, Diff: f.diff(), Evidence: f.evidence,
 		Remaining: []record.Left{}, Autofix: listed(f.autofixes), Attempts: append([]record.Attempt{}, listed(f.attempts)...)}
-	for _, x := range policy.Selection.Of(f.landed.Findings) {
+	selected := policy.Selection.Of(f.landed.Findings)
+	entry.Remaining = slices.Grow(entry.Remaining, len(selected))
+	for _, x := range selected {
 		left := record.Left{Finding: x, Skipped: cmp.Or(f.skipped, policy.WhySkipped(x))}
 		if x.IsHeld() {
 			left.Held = x.Hold.Reason

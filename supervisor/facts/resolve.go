@@ -64,7 +64,7 @@ func (p *Project) paths(from, name string) []string {
 	}
 	dir, subpath, m := p.installed(from, name)
 	switch {
-	case m == nil && isDeclared(from, name):
+	case m == nil && p.isDeclared(from, name):
 		return []string{someDependency}
 	case m == nil:
 		return lost
@@ -146,7 +146,7 @@ func (p *Project) installed(from, name string) (dir, subpath string, m *manifest
 	return filepath.Dir(file), "." + parts[2], m
 }
 
-// manifest reads an installed package's package.json once. It is nil if there is none, or it cannot be read.
+// manifest reads a package.json once. It is nil if there is none, or it cannot be read.
 func (p *Project) manifest(file string) *manifest {
 	m, known := p.manifests[file]
 	if !known && source.ReadJSON(file, &m) != nil {
@@ -157,11 +157,13 @@ func (p *Project) manifest(file string) *manifest {
 }
 
 // isDeclared reports whether a package.json above a file lists the package that an import names.
-func isDeclared(from, name string) bool {
+func (p *Project) isDeclared(from, name string) bool {
 	parts := packageName.FindStringSubmatch(name)
 	for dir := filepath.Dir(from); parts != nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		var m manifest
-		_ = source.ReadJSON(filepath.Join(dir, "package.json"), &m) // One that cannot be read lists nothing.
+		m := p.manifest(filepath.Join(dir, "package.json"))
+		if m == nil {
+			continue
+		}
 		for _, list := range []map[string]json.RawMessage{m.Dependencies, m.DevDependencies, m.PeerDependencies, m.OptionalDependencies} {
 			if list[parts[1]] != nil {
 				return true
@@ -245,5 +247,5 @@ func (p *Project) Exists(file, specifier string) bool {
 		return m.Exports == nil || strings.Contains(string(m.Exports), `"`+subpath+`"`) || m.entries(subpath) != nil
 	}
 	_, _, types := p.installed(from, "@types/"+strings.Replace(strings.TrimPrefix(parts[1], "@"), "/", "__", 1))
-	return types != nil || isDeclared(from, name) || p.layout().Imports(name)
+	return types != nil || p.isDeclared(from, name) || p.layout().Imports(name)
 }

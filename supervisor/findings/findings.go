@@ -90,11 +90,16 @@ func Sort(list []Finding) {
 
 // Filter returns the findings that keep accepts, in a new slice.
 func Filter(list []Finding, keep func(Finding) bool) []Finding {
-	var kept []Finding
-	for _, f := range list {
+	// A Finding is large, so the list is sized before any is copied.
+	var indices []int
+	for i, f := range list {
 		if keep(f) {
-			kept = append(kept, f)
+			indices = append(indices, i)
 		}
+	}
+	kept := slices.Grow([]Finding(nil), len(indices))
+	for _, i := range indices {
+		kept = append(kept, list[i])
 	}
 	return kept
 }

@@ -114,7 +114,7 @@ func (n *Node) HoldsOnlyTypes() bool {
 func varScope(s *Scope, name string) *Scope {
 	for !s.Node.Is(Program, Script) {
 		if owner := s.Node.Parent; s.Node.Kind == Block && (owner.IsFunction() || owner.Is(StaticBlock, Namespace)) {
-			if b := s.Parent.byName[name]; b != nil && b.Keyword == "param" && s.Parent.Node == owner {
+			if b := s.Parent.own(name); b != nil && b.Keyword == "param" && s.Parent.Node == owner {
 				return s.Parent
 			}
 			break
@@ -135,14 +135,10 @@ func inferScope(infer *Node) *Scope {
 }
 
 func (s *Scope) declare(name *Node, keyword string, meaning Meaning) *Binding {
-	b := s.byName[name.Text]
+	b := s.own(name.Text)
 	if b == nil {
 		b = &Binding{Name: name.Text, Keyword: keyword, Scope: s}
-		if s.byName == nil {
-			s.byName = map[string]*Binding{}
-		}
-		s.byName[b.Name] = b
-		s.Bindings = append(s.Bindings, b)
+		s.add(b)
 	}
 	if meaning&^b.Meaning&MeansValue != 0 {
 		b.Keyword = keyword

@@ -71,7 +71,7 @@ func (c *converter) source(from *ts.Node) string {
 // build makes a node in a role of the one being built. What fill adds becomes its children.
 func (c *converter) build(role Role, from *ts.Node, fill func(n *Node)) *Node {
 	if len(c.nodes) == 0 {
-		c.nodes = make([]Node, min(len(c.text)/8+8, 512))
+		c.nodes = make([]Node, min(len(c.text)/8+8, 128))
 	}
 	n := &c.nodes[0]
 	c.nodes = c.nodes[1:]

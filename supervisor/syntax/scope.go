@@ -8,7 +8,7 @@ type Scope struct {
 	Parent   *Scope
 	Bindings []*Binding // in the order of their declarations
 
-	byName map[string]*Binding
+	byName map[string]*Binding // nil while there are few
 }
 
 // Meaning says what a name can stand for. A class is both a value and a type, and an import may be anything.
@@ -92,7 +92,7 @@ func (n *Node) outside() *Node {
 // Lookup returns the binding that a name has in s, with one of the meanings, or nil for a global.
 func (s *Scope) Lookup(name string, meaning Meaning) *Binding {
 	for ; s != nil; s = s.Parent {
-		if b := s.byName[name]; b != nil && b.Meaning&meaning != 0 {
+		if b := s.own(name); b != nil && b.Meaning&meaning != 0 {
 			return b
 		}
 		if b := s.merged(name); b != nil && b.Meaning&meaning != 0 {
@@ -100,6 +100,34 @@ func (s *Scope) Lookup(name string, meaning Meaning) *Binding {
 		}
 	}
 	return nil
+}
+
+// fewBindings is the number up to which searching a list is quicker than keeping a map. Most scopes have fewer.
+const fewBindings = 8
+
+// own returns the binding that s itself has for a name, or nil.
+func (s *Scope) own(name string) *Binding {
+	if s.byName != nil {
+		return s.byName[name]
+	}
+	for _, b := range s.Bindings {
+		if b.Name == name {
+			return b
+		}
+	}
+	return nil
+}
+
+func (s *Scope) add(b *Binding) {
+	if s.Bindings = append(s.Bindings, b); len(s.Bindings) <= fewBindings {
+		return
+	}
+	if s.byName == nil {
+		s.byName = map[string]*Binding{}
+	}
+	for _, each := range s.Bindings[len(s.byName):] {
+		s.byName[each.Name] = each
+	}
 }
 
 // merged finds what another declaration of the same namespace or enum exports.
@@ -117,7 +145,7 @@ func (s *Scope) merged(name string) *Binding {
 			other = other.Body()
 		}
 		if other != nil && decl.Parent.Kind == owner.Kind && other.scope != nil {
-			if b := other.scope.byName[name]; b != nil && b.Exported {
+			if b := other.scope.own(name); b != nil && b.Exported {
 				return b
 			}
 		}

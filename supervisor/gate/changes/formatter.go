@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 
-	"lintburn/supervisor/diff"
 	"lintburn/supervisor/prove/order"
 	"lintburn/supervisor/prove/sametree"
 	"lintburn/supervisor/record"
@@ -21,10 +20,12 @@ func FromFormatter(c Candidate) Result {
 	// Nearly every file passes whole, which saves splitting it.
 	t := &toolEdit{Candidate: c, selection: newSelection(&syntax.Edit{})}
 	t.before, _ = syntax.Parse(c.Path, c.Before)
-	whole := Change{Old: []Lines{{1, len(diff.Lines(c.Before))}}, New: []Lines{{1, len(diff.Lines(c.After))}}, Evidence: record.Proved}
-	objections := objectionTo(sametree.Compare(c.Path, c.Before, c.After))
+	whole := Change{Old: []Lines{{1, countLines(c.Before)}}, New: []Lines{{1, countLines(c.After)}}, Evidence: record.Proved}
+	var objections []objection
 	if t.before != nil {
 		objections = t.proves(c.After)
+	} else {
+		objections = objectionTo(sametree.Compare(c.Path, c.Before, c.After))
 	}
 	if objections != nil {
 		whole.Evidence, whole.Reason = record.Review, objections[0].reason
@@ -40,6 +41,13 @@ func FromFormatter(c Candidate) Result {
 		t.admit(t.open(), nil, record.Review, t.keepsOrder)
 	}
 	return t.result()
+}
+
+func countLines(text []byte) (count int) {
+	for range bytes.Lines(text) {
+		count++
+	}
+	return count
 }
 
 // In these, order means nothing to a program: Go's imports, and the classes and attributes of markup.
