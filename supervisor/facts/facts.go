@@ -3,7 +3,6 @@
 package facts
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"math"
 	"path"
@@ -16,6 +15,7 @@ import (
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/prove"
 	"lintburn/supervisor/source"
+	"lintburn/supervisor/syntax"
 	"lintburn/supervisor/typecheck"
 )
 
@@ -39,12 +39,13 @@ type Project struct {
 
 	summaries sync.Map // of summaryKey to summary
 
-	mu      sync.Mutex
-	layout  func() *typecheck.Layout
-	modules map[string]*module // by absolute path
-	reaches map[*module]*reach
-	budget  int // bytes that may still be parsed
-	python  pythonIndex
+	mu        sync.Mutex
+	layout    func() *typecheck.Layout
+	modules   map[string]*module // by absolute path
+	reaches   map[*module]*reach
+	manifests map[string]*manifest
+	budget    int // bytes that may still be parsed
+	python    pythonIndex
 }
 
 // New reads nothing yet. files lists all that git does not ignore, relative to root and with slashes.
@@ -53,6 +54,7 @@ func New(root string, files []string, options Options) *Project {
 		root = resolved
 	}
 	p := &Project{root: root, files: files, options: options, modules: map[string]*module{}, reaches: map[*module]*reach{}, budget: math.MaxInt}
+	p.manifests = map[string]*manifest{}
 	p.layout = sync.OnceValue(func() *typecheck.Layout { return typecheck.NewLayout(root, files) })
 	if options.Hook {
 		p.budget = hookBytes
@@ -78,10 +80,10 @@ func (p *Project) Changed(files ...string) {
 
 // Of returns the facts that hold for each of some versions of a JavaScript or TypeScript file: as a rule, its text and a
 // candidate.
-func (p *Project) Of(file string, versions ...[]byte) prove.Facts {
+func (p *Project) Of(file string, versions ...*syntax.File) prove.Facts {
 	summaries := make([]summary, len(versions))
-	for i, text := range versions {
-		summaries[i] = p.summarize(p.abs(file), text)
+	for i, version := range versions {
+		summaries[i] = p.summarize(file, version.Text, func() summary { return summarize(version) })
 	}
 
 	p.mu.Lock()
@@ -105,7 +107,7 @@ func (p *Project) Of(file string, versions ...[]byte) prove.Facts {
 	if facts.Format == prove.ESModule && slices.Contains([]string{".ts", ".tsx"}, path.Ext(file)) && !p.staysModule(file, governing) {
 		facts.Format = prove.UnknownFormat
 	}
-	optedOut := slices.ContainsFunc(versions, func(text []byte) bool { return bytes.Contains(text, []byte("@ts-nocheck")) })
+	optedOut := slices.ContainsFunc(versions, func(version *syntax.File) bool { return strings.Contains(version.Text, "@ts-nocheck") })
 	if p.options.Compiles == nil || p.options.Hook || optedOut || !slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, path.Ext(file)) {
 		return facts
 	}
@@ -119,12 +121,12 @@ func (p *Project) Of(file string, versions ...[]byte) prove.Facts {
 	return facts
 }
 
-// summarize parses a text once, whether it is met as a version of a file or by following an import.
-func (p *Project) summarize(path string, text []byte) summary {
-	key := summaryKey{filepath.Ext(path), sha256.Sum256(text)}
+// summarize works on a text once, whether it is met as a version of a file or by following an import.
+func (p *Project) summarize(path, text string, work func() summary) summary {
+	key := summaryKey{filepath.Ext(path), sha256.Sum256([]byte(text))}
 	known, found := p.summaries.Load(key)
 	if !found {
-		known, _ = p.summaries.LoadOrStore(key, summarize(path, text))
+		known, _ = p.summaries.LoadOrStore(key, work())
 	}
 	return known.(summary)
 }

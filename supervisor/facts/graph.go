@@ -71,7 +71,13 @@ func (p *Project) read(path string) summary {
 		return unreadable
 	}
 	p.budget -= len(text)
-	return p.summarize(path, text)
+	return p.summarize(path, string(text), func() summary {
+		file, err := syntax.Parse(path, text)
+		if err != nil {
+			return unreadable
+		}
+		return summarize(file)
+	})
 }
 
 // reachOf finds the cycles below a module by Tarjan's algorithm, so each module is visited once for all questions.
@@ -160,7 +166,7 @@ func (p *Project) all(queue []*module, test func(*module) (holds, goOn bool)) bo
 func (p *Project) inert(self *module, name string) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if _, _, m := installed(self.path, name); m.promisesNoEffects(name) && !p.leadsBack(self, name) { // It may be a workspace.
+	if _, _, m := p.installed(self.path, name); m.promisesNoEffects(name) && !p.leadsBack(self, name) { // It may be a workspace.
 		return true
 	}
 	var reads, reassigns bool

@@ -62,9 +62,9 @@ func (p *Project) paths(from, name string) []string {
 		}
 		return lost
 	}
-	dir, subpath, m := installed(from, name)
+	dir, subpath, m := p.installed(from, name)
 	switch {
-	case m == nil && isDeclared(from, name):
+	case m == nil && p.isDeclared(from, name):
 		return []string{someDependency}
 	case m == nil:
 		return lost
@@ -130,14 +130,13 @@ func (m *manifest) promisesNoEffects(name string) bool {
 }
 
 // installed finds the package that an import names. The manifest is nil if there is none.
-func installed(from, name string) (dir, subpath string, m *manifest) {
+func (p *Project) installed(from, name string) (dir, subpath string, m *manifest) {
 	parts := packageName.FindStringSubmatch(name)
 	if parts == nil {
 		return "", "", nil
 	}
 	file := project.Above(filepath.Dir(from), filepath.Join("node_modules", parts[1], "package.json"))
-	m = &manifest{}
-	if file == "" || source.ReadJSON(file, m) != nil {
+	if m = p.manifest(file); m == nil {
 		return "", "", nil
 	}
 	// Under pnpm a package's own dependencies lie beside its real folder.
@@ -147,12 +146,24 @@ func installed(from, name string) (dir, subpath string, m *manifest) {
 	return filepath.Dir(file), "." + parts[2], m
 }
 
+// manifest reads a package.json once. It is nil if there is none, or it cannot be read.
+func (p *Project) manifest(file string) *manifest {
+	m, known := p.manifests[file]
+	if !known && source.ReadJSON(file, &m) != nil {
+		m = nil
+	}
+	p.manifests[file] = m
+	return m
+}
+
 // isDeclared reports whether a package.json above a file lists the package that an import names.
-func isDeclared(from, name string) bool {
+func (p *Project) isDeclared(from, name string) bool {
 	parts := packageName.FindStringSubmatch(name)
 	for dir := filepath.Dir(from); parts != nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		var m manifest
-		_ = source.ReadJSON(filepath.Join(dir, "package.json"), &m) // One that cannot be read lists nothing.
+		m := p.manifest(filepath.Join(dir, "package.json"))
+		if m == nil {
+			continue
+		}
 		for _, list := range []map[string]json.RawMessage{m.Dependencies, m.DevDependencies, m.PeerDependencies, m.OptionalDependencies} {
 			if list[parts[1]] != nil {
 				return true
@@ -232,9 +243,9 @@ func (p *Project) Exists(file, specifier string) bool {
 	case parts == nil || slices.Contains(builtins, parts[1]) || slices.Contains(activeBuiltins, parts[1]):
 		return true
 	}
-	if _, subpath, m := installed(from, name); m != nil {
+	if _, subpath, m := p.installed(from, name); m != nil {
 		return m.Exports == nil || strings.Contains(string(m.Exports), `"`+subpath+`"`) || m.entries(subpath) != nil
 	}
-	_, _, types := installed(from, "@types/"+strings.Replace(strings.TrimPrefix(parts[1], "@"), "/", "__", 1))
-	return types != nil || isDeclared(from, name) || p.layout().Imports(name)
+	_, _, types := p.installed(from, "@types/"+strings.Replace(strings.TrimPrefix(parts[1], "@"), "/", "__", 1))
+	return types != nil || p.isDeclared(from, name) || p.layout().Imports(name)
 }

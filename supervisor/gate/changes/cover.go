@@ -105,7 +105,7 @@ func anyContains(spans []syntax.Span, inner syntax.Span) bool {
 
 func (c *cover) covers(n *syntax.Node) bool {
 	switch {
-	case c == nil:
+	case c == nil || n.Is(syntax.ImportSpecifier):
 		return false
 	case anyContains(c.gone, n.Span), n.Callee() != nil && anyContains(c.gone, n.Callee().Span):
 		return true
@@ -133,6 +133,8 @@ func (c *cover) coversMark(n *syntax.Node) bool {
 			}
 		}
 		return true
+	case n.Is(syntax.JSXExpression): // a variable may be renamed, or give way to its value
+		return !c.may.Has(rules.Markup) || c.may.Has(replacing) || c.reported[n]
 	case n.Is(syntax.JSXAttribute):
 		isHandler := strings.HasPrefix(n.Key().Text, "on")
 		return c.reported[n] || c.may.Has(rules.Markup|replacing) && !isHandler || c.may.Has(rules.Replace) || n.Key().Text == "key"

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 
-	"lintburn/supervisor/diff"
 	"lintburn/supervisor/prove/order"
 	"lintburn/supervisor/prove/sametree"
 	"lintburn/supervisor/record"
@@ -21,10 +20,12 @@ func FromFormatter(c Candidate) Result {
 	// Nearly every file passes whole, which saves splitting it.
 	t := &toolEdit{Candidate: c, selection: newSelection(&syntax.Edit{})}
 	t.before, _ = syntax.Parse(c.Path, c.Before)
-	whole := Change{Old: []Lines{{1, len(diff.Lines(c.Before))}}, New: []Lines{{1, len(diff.Lines(c.After))}}, Evidence: record.Proved}
-	objections := objectionTo(sametree.Compare(c.Path, c.Before, c.After))
+	whole := Change{Old: []Lines{{1, countLines(c.Before)}}, New: []Lines{{1, countLines(c.After)}}, Evidence: record.Proved}
+	var objections []objection
 	if t.before != nil {
 		objections = t.proves(c.After)
+	} else {
+		objections = objectionTo(sametree.Compare(c.Path, c.Before, c.After))
 	}
 	if objections != nil {
 		whole.Evidence, whole.Reason = record.Review, objections[0].reason
@@ -42,6 +43,13 @@ func FromFormatter(c Candidate) Result {
 	return t.result()
 }
 
+func countLines(text []byte) (count int) {
+	for range bytes.Lines(text) {
+		count++
+	}
+	return count
+}
+
 // In these, order means nothing to a program: Go's imports, and the classes and attributes of markup.
 var unordered = []string{".go", ".md", ".mdx", ".html", ".htm"}
 
@@ -52,7 +60,7 @@ func (t *toolEdit) keepsOrder(text []byte) []objection {
 		return objections
 	case t.before != nil:
 		after, _ := t.parse(text) // It loads, so it parses.
-		return objectionTo(order.Script(t.before, after, t.Facts))
+		return objectionTo(order.Script(t.before, after, t.facts(after)))
 	case t.isPython():
 		return objectionTo(t.pythonOrder(text))
 	}
