@@ -130,7 +130,10 @@ func (w *Workspace) findsNested() bool {
 	if w.Invocation.Config != "" || slices.Contains(w.Invocation.Flags, "--disable-nested-config") {
 		return false
 	}
-	return !(w.is("eslint") && w.isFlat() && !w.atLeast("10.0.0") || w.is("biome") && !w.atLeast("2.0.0"))
+	if w.is("eslint") && w.isFlat() {
+		return w.atLeast("10.0.0")
+	}
+	return !w.is("biome") || w.atLeast("2.0.0")
 }
 
 // settings lists the files that the folder's scripts are made from.
