@@ -124,6 +124,11 @@ func TestPythonImportsGoOnlyWhereNothingCanTell(t *testing.T) {
 		`print(f"a", sys) ==> print("a", sys)`, "x = 1", "y = x == None ==> y = x is None", "z = 2", "w = ( 1 ) ==> w = 1")
 	c.Findings = []findings.Finding{fixable(1, "F401"), fixable(2, "F401"), fixable(3, "F401"), fixable(5, "F541"), fixable(7, "E711")}
 	wantText(t, FromAutofix(c), record.Review, "import plugin", "from re import taken", "import sys", `print("a", sys)`, "x = 1", "y = x == None", "z = 2", "w = 1")
+	for _, kept := range FromAutofix(c).Kept {
+		if kept.Evidence == record.Review && kept.Reason != notProved {
+			t.Errorf("another change's reason: %+v", kept)
+		}
+	}
 
 	c.Unproved = Hold
 	if r := FromAutofix(c); len(r.Kept) != 1 || r.Evidence() != record.Proved {

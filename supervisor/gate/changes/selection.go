@@ -50,9 +50,19 @@ func objectionTo(err error) []objection {
 func (s *selection) admit(wanted, barred []int, evidence record.Evidence, test func(text []byte) []objection) {
 	r := &search{selection: s, test: test, grants: evidence, barred: slices.Clone(barred), alone: [][]int{wanted},
 		work: max(maxTexts*len(s.edit.After), minWork)}
+	open, unproved := s.open(), slices.Clone(s.reasons)
 	for r.work > 0 && len(r.places)+len(r.alone) > 0 {
 		for trying := r.possible(r.next()); len(trying) > 0 && r.work > 0; {
 			trying = r.possible(r.try(trying))
+		}
+	}
+	// A change that stays may have been blamed along with another.
+	for _, i := range open {
+		switch s.evidence[i] {
+		case record.Proved:
+			s.reasons[i] = ""
+		case evidence:
+			s.reasons[i] = unproved[i]
 		}
 	}
 }
@@ -155,9 +165,6 @@ func (s *selection) accept(keep []bool, evidence record.Evidence) {
 	for _, i := range s.open() {
 		if keep[i] {
 			s.evidence[i] = evidence
-		}
-		if keep[i] && evidence == record.Proved {
-			s.reasons[i] = ""
 		}
 	}
 }
