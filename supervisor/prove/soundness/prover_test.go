@@ -4,6 +4,7 @@ import (
 	"flag"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 
 	"lintburn/supervisor/prove"
@@ -38,17 +39,20 @@ func factsOf(p pair) prove.Facts {
 }
 
 func isProved(t *testing.T, p pair) bool {
-	defer func() {
-		if cause := recover(); cause != nil {
-			t.Errorf("the prover panics with %v on %s", cause, p)
-		}
-	}()
+	t.Helper()
 	before, err := syntax.Parse(p.File, []byte(p.Before))
 	if err != nil {
 		return false
 	}
 	after, err := syntax.Parse(p.File, []byte(p.After))
-	return err == nil && prove.Compare(before, after, factsOf(p)).Verdict == prove.Proved
+	if err != nil {
+		return false
+	}
+	result := prove.Compare(before, after, factsOf(p))
+	if strings.Contains(result.Reason, "the proof failed") {
+		t.Errorf("the prover panics, %s, on %s", result.Reason, p)
+	}
+	return result.Verdict == prove.Proved
 }
 
 func TestNoProofIsFalse(t *testing.T) {
@@ -83,7 +87,7 @@ func TestNoProofIsFalse(t *testing.T) {
 		t.Errorf("a false proof: %s", shortest[origin])
 	}
 	t.Logf("%d pairs, %d proved, %d of those run, %d false proofs", *pairCount, len(proved), ran, wrong)
-	if ran == 0 {
+	if ran < *pairCount/20 {
 		t.Error("too few proofs were run for the test to mean anything")
 	}
 }
