@@ -214,10 +214,11 @@ export class World {
   show(value, depth) {
     if (typeof value === "string") return JSON.stringify(value);
     if (typeof value === "bigint") return value + "n";
-    if (Object(value) !== value) return Object.is(value, -0) ? "-0" : String(value);
+    if (Object(value) !== value && typeof value !== "symbol") return Object.is(value, -0) ? "-0" : String(value);
     if (value === globalThis) return "globalThis";
     if (!this.identities.has(value)) this.identities.set(value, this.identities.size);
     const id = "#" + this.identities.get(value);
+    if (typeof value === "symbol") return `${id} ${String(value)}`;
     if (typeof value === "function") return `${id} function ${value.name}/${value.length}`;
     if (types.isNativeError(value)) return `${id} ${value.name} ${value.name === "Error" ? value.message : ""} ${"cause" in value ? "with a cause" : ""}`;
     if (types.isRegExp(value) || types.isBoxedPrimitive(value)) return `${id} ${String(value)}`;
