@@ -82,7 +82,7 @@ func blame(c Candidate, v Verdict) map[string]bool {
 	back := diff.MapLines(v.Text, c.Base.Text)
 	for _, e := range errors {
 		first, last := back.Follow(e.Line)
-		for _, lines := range []int{0, 10, 50} {
+		for _, lines := range []int{0, 1, 10, 50} {
 			near := findings.Filter(fixed, func(f findings.Finding) bool { return f.Line <= last+lines && f.EndLine >= first-lines })
 			if len(near) > 0 {
 				blamed = append(blamed, near...)
