@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"lintburn/supervisor/config"
+	"lintburn/supervisor/mirror"
 	"lintburn/supervisor/script"
 	"lintburn/supervisor/source"
 )
@@ -26,6 +27,7 @@ type Set struct {
 	options             config.Options
 	linters, formatters []*Tool
 	named               []string // the paths of the command line
+	nodeOptions         string   // under `yarn run` they load the map of packages, of which a mirror has its own
 
 	mu      sync.Mutex
 	folders map[string]*folder
@@ -54,15 +56,15 @@ type role struct {
 
 // New returns the tools of the project at root. They are detected as files are asked about.
 func New(root string, options config.Options) *Set {
-	s := &Set{root: root, options: options, linters: builtinLinters, formatters: builtinFormatters,
+	s := &Set{root: root, options: options, linters: builtinLinters, formatters: builtinFormatters, nodeOptions: os.Getenv("NODE_OPTIONS"),
 		folders: map[string]*folder{}, crashes: new(sync.Map), ignored: &ignoredFolders{verdicts: map[question]bool{}}}
 	return s.withDeclared()
 }
 
 // In returns the tools of a copy of the project, for the same paths of the command line.
-func (s *Set) In(root string, options config.Options) *Set {
-	tools := New(root, options)
-	tools.named, tools.ignored = s.named, s.ignored
+func (s *Set) In(m *mirror.Mirror, options config.Options) *Set {
+	tools := New(m.Root, options)
+	tools.named, tools.ignored, tools.nodeOptions = s.named, s.ignored, m.Redirect(s.nodeOptions)
 	return tools
 }
 

@@ -38,7 +38,7 @@ func (w *Workspace) askESLint(ctx context.Context, question string, paths []stri
 		}
 	}
 	input, _ := json.Marshal(request) // it holds only strings
-	c := sandbox.Command{Argv: []string{"node", "-e", eslintAPI}, Dir: w.abs("."), Stdin: input}
+	c := sandbox.Command{Argv: []string{"node", "-e", eslintAPI}, Dir: w.abs("."), Env: w.set.environment(), Stdin: input}
 	if w.Above(pnpName) != "" {
 		c.Argv = append([]string{"yarn"}, c.Argv...)
 	}

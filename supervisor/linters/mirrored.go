@@ -30,7 +30,7 @@ func (s *Set) OpenMirror(ctx context.Context, p *project.Project, files []string
 	if err != nil {
 		return nil, err
 	}
-	tools := s.In(m.Root, s.options)
+	tools := s.In(m, s.options)
 	tools.RateFixes, tools.KeepRaw, tools.crashes = s.RateFixes, s.KeepRaw, s.crashes
 	return &Mirrored{m, tools, debt}, nil
 }

@@ -18,6 +18,9 @@ import (
 	"lintburn/supervisor/source"
 )
 
+// environment is what every tool gets beside our own variables.
+func (s *Set) environment() []string { return []string{"NO_COLOR=1", "NODE_OPTIONS=" + s.nodeOptions} }
+
 // command starts the tool in the workspace. "./" keeps a name like "-d.js" from reading as a flag.
 func (w *Workspace) command(args, files []string) (sandbox.Command, error) {
 	program, err := w.program()
@@ -28,7 +31,7 @@ func (w *Workspace) command(args, files []string) (sandbox.Command, error) {
 	for _, file := range files {
 		argv = append(argv, "./"+file)
 	}
-	c := sandbox.Command{Argv: argv, Dir: w.abs("."), Env: []string{"NO_COLOR=1"}, Unset: []string{"FORCE_COLOR", "CLICOLOR_FORCE", "RUFF_OUTPUT_FILE"}}
+	c := sandbox.Command{Argv: argv, Dir: w.abs("."), Env: w.set.environment(), Unset: []string{"FORCE_COLOR", "CLICOLOR_FORCE", "RUFF_OUTPUT_FILE"}}
 	if w.environment != nil {
 		c.Env = append(c.Env, w.environment(w)...)
 	}

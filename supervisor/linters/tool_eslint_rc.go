@@ -78,7 +78,7 @@ func (e eslint) preload(files []string) (env []string, remove func(), err error)
 		return nil, nil, fmt.Errorf("run %s: %w", e.Name, err)
 	}
 	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(script)
-	return []string{"NODE_OPTIONS=" + os.Getenv("NODE_OPTIONS") + ` --require "` + quoted + `"`,
+	return []string{"NODE_OPTIONS=" + e.set.nodeOptions + ` --require "` + quoted + `"`,
 		"LINTBURN_EXTENSIONS=" + strings.Join(e.extensions(files), ",")}, remove, nil
 }
 

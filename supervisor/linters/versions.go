@@ -39,7 +39,7 @@ func (w *Workspace) readRelease() *semver.Version {
 	if program, err := w.program(); text == "" && err == nil && program[0] == "yarn" { // Plug'n'Play keeps packages zipped
 		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 		defer cancel()
-		out, _ := sandbox.Capture(ctx, sandbox.Command{Argv: append(slices.Clone(program), "--version"), Dir: w.abs(".")}) // the next start says why not
+		out, _ := sandbox.Capture(ctx, sandbox.Command{Argv: append(slices.Clone(program), "--version"), Dir: w.abs("."), Env: w.set.environment()}) // the next start says why not
 		text = versionNumber.FindString(string(out.Stdout))
 	}
 	version, err := semver.NewVersion(text)

@@ -22,7 +22,7 @@ import (
 func (m *Mirror) Run(ctx context.Context, command string, files []string, output io.Writer) (exitCode int, err error) {
 	said := sandbox.NewExcerpt(1 << 20)
 	both := io.MultiWriter(output, said)
-	c := sandbox.Command{Argv: []string{"sh", "-c", m.redirect(command)}, Dir: m.Root, Stdout: both, Stderr: both,
+	c := sandbox.Command{Argv: []string{"sh", "-c", m.Redirect(command)}, Dir: m.Root, Stdout: both, Stderr: both,
 		Unset: []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"}}
 	if c.Env, err = m.environment(); err == nil {
 		err = m.confine(&c, files)
@@ -39,8 +39,8 @@ func (m *Mirror) Run(ctx context.Context, command string, files []string, output
 	return exitCode, err
 }
 
-// redirect puts the mirror in place of the project wherever a text names that by its absolute path.
-func (m *Mirror) redirect(text string) string {
+// Redirect puts the mirror in place of the project wherever a text names that by its absolute path.
+func (m *Mirror) Redirect(text string) string {
 	root := regexp.MustCompile(`(^|[^\w./~-]|://|\s-\w)` + regexp.QuoteMeta(m.project.Root) + `($|[^\w.@+-])`)
 	place := "${1}" + strings.ReplaceAll(m.Root, "$", "$$") + "${2}"
 	return root.ReplaceAllString(root.ReplaceAllString(text, place), place) // two paths may share the character between them
@@ -65,12 +65,12 @@ func (m *Mirror) environment() ([]string, error) {
 	for _, pair := range os.Environ() {
 		name, _, _ := strings.Cut(pair, "=")
 		if strings.Contains(pair, m.project.Root) && name != "PWD" && !strings.HasPrefix(name, "GIT_") {
-			env = append(env, m.redirect(pair))
+			env = append(env, m.Redirect(pair))
 		}
 	}
 	helpers := filepath.Join(m.Dir(), "helpers")
 	first := func(name string) string {
-		return strings.TrimSuffix(name+"="+helpers+":"+m.redirect(os.Getenv(name)), ":")
+		return strings.TrimSuffix(name+"="+helpers+":"+m.Redirect(os.Getenv(name)), ":")
 	}
 	env = append(env, first("PATH"), first("PYTHONPATH"), "LINTBURN_PROJECT="+m.project.Root, "LINTBURN_MIRROR="+m.Root)
 	err := errors.Join(os.MkdirAll(helpers, 0o700), os.WriteFile(filepath.Join(helpers, "sitecustomize.py"), siteCustomize, 0o600))

@@ -109,7 +109,7 @@ func (p *planner) lintAsThen(ctx context.Context, then *past, d *configDiff) err
 		return swapped || !d.affects(file)
 	})
 	var unknown []string
-	tools := p.tools.In(m.Root, d.options)
+	tools := p.tools.In(m, d.options)
 	tools.Excuse = func(b linters.Batch, _ error) {
 		unknown = append(unknown, b.Files...)
 		then.notes = append(then.notes, fmt.Sprintf("%s of %s does not work with what is installed today, so no finding below it is put down to configuration", b.Config, then.since.Ref))
