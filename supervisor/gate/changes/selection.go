@@ -63,6 +63,7 @@ func (s *selection) admit(wanted, barred []int, evidence record.Evidence, test f
 			s.reasons[i] = ""
 		case evidence:
 			s.reasons[i] = unproved[i]
+		default:
 		}
 	}
 }

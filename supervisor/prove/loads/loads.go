@@ -122,6 +122,7 @@ func misplaced(file *syntax.File, n *syntax.Node) string {
 		if functionOf(n.Callee()).Is(syntax.Arrow) {
 			return n.Callee().Text + " is an arrow function, and cannot be constructed"
 		}
+	default:
 	}
 	return ""
 }
