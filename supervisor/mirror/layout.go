@@ -44,7 +44,8 @@ func (u *updater) formOf(file string, kind fs.FileMode, parent form, isWanted bo
 	name := path.Base(file)
 	switch {
 	case name == modulesName && parent != shallow && isDir(u.project.Abs(file)):
-		if u.copiesPackages {
+		// Through a link, a package that Yarn has unpacked would belong to the project's map, not the mirror's.
+		if u.copiesPackages || strings.Contains("/"+file, "/.yarn/unplugged/") {
 			return ignored
 		}
 		return packages
