@@ -107,6 +107,9 @@ func (p *Project) Of(file string, versions ...*syntax.File) prove.Facts {
 	if facts.Format == prove.ESModule && slices.Contains([]string{".ts", ".tsx"}, path.Ext(file)) && !p.staysModule(file, governing) {
 		facts.Format = prove.UnknownFormat
 	}
+	if !facts.Acyclic && facts.Format == prove.ESModule {
+		facts.Idle = p.idle(self, summaries)
+	}
 	optedOut := slices.ContainsFunc(versions, func(version *syntax.File) bool { return strings.Contains(version.Text, "@ts-nocheck") })
 	if p.options.Compiles == nil || p.options.Hook || optedOut || !slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, path.Ext(file)) {
 		return facts

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/prove"
 	"lintburn/supervisor/syntax"
 )
 
@@ -22,6 +23,7 @@ type reach struct {
 	acts, opaque bool
 	order        int // in which the search met it
 	open         bool
+	members      []*module
 }
 
 // maxBytes is the size past which a file is taken for a bundle, and is not read.
@@ -113,7 +115,7 @@ func (p *Project) reachOf(start *module) *reach {
 
 // close gives the modules of one cycle their common reach.
 func (p *Project) close(r *reach, members []*module) {
-	r.open = false
+	r.open, r.members = false, slices.Clone(members)
 	for _, m := range members {
 		p.reaches[m] = r
 	}
@@ -175,4 +177,26 @@ func (p *Project) inert(self *module, name string) bool {
 		reads, reassigns = reads || m.readsImports, reassigns || m.reassignsExports
 		return m != self && !m.acts && (!reads || !reassigns) && !p.reachOf(m).acts, true
 	})
+}
+
+// idle returns prove.Facts.Idle for some versions of a module, or nil if one may be on a cycle that is not known in full.
+func (p *Project) idle(self *module, versions []summary) func(name string) bool {
+	own := p.reachOf(self)
+	var cycle []prove.Uses
+	for _, s := range versions {
+		for _, name := range s.imports {
+			strays := func(m *module) bool { return isDependency(m.path) || p.reachOf(m) != own }
+			if p.leadsBack(self, name) && slices.ContainsFunc(p.resolve(self.path, name), strays) {
+				return nil
+			}
+		}
+		if s.opaque || own.opaque {
+			return nil
+		}
+		cycle = append(cycle, s.uses)
+	}
+	for _, m := range own.members {
+		cycle = append(cycle, m.uses)
+	}
+	return prove.IdleIn(cycle)
 }

@@ -14,6 +14,7 @@ type summary struct {
 	format  prove.Format
 	imports []string // those that may load a module, each a copy so that the text can be freed
 	opaque  bool     // it may load modules that imports does not list
+	uses    prove.Uses
 
 	acts             bool // its top level may change something outside it, or depend on something
 	readsImports     bool // its top level takes the value of an import, as in `class A extends Imported`
@@ -23,7 +24,7 @@ type summary struct {
 var unreadable = summary{opaque: true, acts: true}
 
 func summarize(file *syntax.File) summary {
-	s := summary{format: formatOf(file), opaque: file.Dynamic}
+	s := summary{format: formatOf(file), opaque: file.Dynamic, uses: prove.UsesOf(file)}
 	for _, statement := range file.Statements() {
 		if statement.Source() != nil && !statement.Has(syntax.TypeOnly) {
 			s.imports = append(s.imports, strings.Clone(statement.Source().Text))

@@ -24,6 +24,8 @@ type Facts struct {
 	// Acyclic says that nothing that this file imports, directly or not, imports it in turn. On a cycle, another module
 	// can call an exported function before this one has run.
 	Acyclic bool
+	// Idle reports whether no code that runs while the file's cycle loads can reach one of its top-level names. Nil means never.
+	Idle func(name string) bool
 
 	// Inert reports whether loading the module that this file imports as specifier, with all that it imports, neither
 	// changes nor depends on anything outside those modules. Such an import may come, go or move. Nil means never.

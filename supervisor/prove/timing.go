@@ -101,7 +101,7 @@ func (v *version) quietFrom(decl *node, ready int) int {
 
 // reachedFromOutside reports whether code that is not in the tree may use b while its scope is still being run.
 func (v *version) reachedFromOutside(b *syntax.Binding) bool {
-	return v.exposed(b) || b.Exported && v.onCycle
+	return v.exposed(b) || b.Exported && v.onCycle && (v.facts.Idle == nil || !v.facts.Idle(b.Name))
 }
 
 // holderOf returns the outermost inert declaration below scope in which ref lies. Such a use cannot run until the name
