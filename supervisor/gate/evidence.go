@@ -147,18 +147,19 @@ func (g *Gate) filterLayout(t *trial, formatted []byte) []byte {
 func (t *trial) keep(kept []changes.Change) {
 	for _, change := range kept {
 		t.Evidence = record.Weakest(t.Evidence, change.Evidence)
+		proved := change.Findings
 		if change.Evidence != record.Proved {
 			t.Unproved = append(t.Unproved, describe(change))
-			continue
+			proved = change.ProvedFixes
 		}
-		for _, f := range change.Findings {
+		for _, f := range proved {
 			t.provedFixes[f.Rule]++
 		}
 	}
 }
 
 // cleared shares out the findings that a trial has cleared by their evidence. One counts as proved
-// only if a proved change answers it, or all changes are proved.
+// only if a proved change or part of one answers it, or all changes are proved.
 func (t *trial) cleared(fixed []findings.Finding, gain int) record.Cleared {
 	if len(t.Unproved) == 0 {
 		return record.Cleared{Proved: gain}

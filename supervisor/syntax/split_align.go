@@ -149,7 +149,11 @@ func (s *splitter) list(from, to []*unit, within *Node) []step {
 	var steps []step
 	oldAt, newAt, first := from[0].Start, to[0].Start, len(s.atoms)
 	var last *atom // the addition or removal just before
-	for _, m := range align(from, to) {
+	aligned := align
+	if s.fine {
+		aligned = alignFinely
+	}
+	for _, m := range aligned(from, to) {
 		var a *atom
 		switch {
 		case m.from == nil:
@@ -212,6 +216,9 @@ func (s *splitter) pair(m match, within *Node) *atom {
 			}
 			s.atoms = s.atoms[:mark]
 		}
+	}
+	if s.open(from, to) {
+		return nil
 	}
 	return s.add(from, to, within)
 }

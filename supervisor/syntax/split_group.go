@@ -9,6 +9,7 @@ type splitter struct {
 	older, newer  *File
 	atoms         []*atom         // in order
 	twins         map[*Node]*Node // for a new node that holds atoms, the old one
+	fine          bool            // see SplitFinely
 }
 
 // An atom says that one unit became another. Either may be empty.

@@ -3,6 +3,7 @@ package syntax
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"sort"
 )
@@ -74,22 +75,29 @@ func (v version) declared(a *atom) map[place]*Binding {
 // linkBindings links the atoms that declare a variable or a type with those that use it.
 func (s *splitter) linkBindings() {
 	declarers, linked := map[place]*atom{}, map[*Binding]bool{}
+	older, newer := version{s, false}, version{s, true}
+	allOld, allNew := map[place]*Binding{}, map[place]*Binding{}
 	for _, a := range s.atoms {
-		older, newer := version{s, false}, version{s, true}
+		if s.fine {
+			maps.Copy(allOld, older.declared(a))
+			maps.Copy(allNew, newer.declared(a))
+		}
+	}
+	for _, a := range s.atoms {
 		was, is := older.declared(a), newer.declared(a)
-		link := func(v version, own, others map[place]*Binding) {
+		link := func(v version, own, others, moved map[place]*Binding) {
 			for at, b := range own {
 				// The two ends of a move, overloads, and a var that is declared twice.
 				join(a, declarers[at])
 				declarers[at] = a
-				if other := others[at]; !linked[b] {
+				if other := cmp.Or(others[at], moved[at]); !linked[b] {
 					linked[b] = other == nil
 					v.linkUses(a, b, other)
 				}
 			}
 		}
-		link(older, was, is)
-		link(newer, is, was)
+		link(older, was, is, allNew)
+		link(newer, is, was, allOld)
 	}
 }
 

@@ -38,7 +38,9 @@ func (f *File) preamble() int {
 }
 
 func (s *splitter) addNodes(from, to *Node) {
-	s.add(s.older.unit(from, from.Span), s.newer.unit(to, to.Span), from.Parent)
+	if a, b := s.older.unit(from, from.Span), s.newer.unit(to, to.Span); !s.open(a, b) {
+		s.add(a, b, from.Parent)
+	}
 }
 
 // descend adds the atoms inside two nodes. It reports false, and adds none, unless they are otherwise the same.

@@ -40,7 +40,9 @@ func FromAgent(c Candidate) Result {
 		}
 	}
 	a.admitRest()
-	return a.result()
+	r := a.result()
+	a.proveParts(r)
+	return r
 }
 
 // agentEdit is a candidate from an agent.
@@ -58,7 +60,11 @@ type agentEdit struct {
 }
 
 func newAgentEdit(c Candidate) *agentEdit {
-	t := &toolEdit{Candidate: c, selection: newSelection(syntax.Split(c.Path, c.Before, c.After))}
+	return agentEditOf(c, syntax.Split(c.Path, c.Before, c.After))
+}
+
+func agentEditOf(c Candidate, edit *syntax.Edit) *agentEdit {
+	t := &toolEdit{Candidate: c, selection: newSelection(edit)}
 	if t.before = t.edit.Old; t.before == nil && syntax.Supports(c.Path) {
 		t.before, _ = syntax.Parse(c.Path, c.Before)
 	}

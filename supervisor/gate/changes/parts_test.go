@@ -1,0 +1,41 @@
+package changes_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"lintburn/supervisor/gate/changes"
+	"lintburn/supervisor/prove"
+	"lintburn/supervisor/record"
+	"lintburn/supervisor/syntax"
+)
+
+func TestAProvedPartOfAnUnprovedChangeCounts(t *testing.T) {
+	const typed = "export function f(a: <<no-explicit-any>>[-any-]{+unknown+}, o) {\n  <<prefer-optional-chain>>[-o.a && o.a.b-]{+o.a?.b+}();\n}\n"
+	const restyled = "export [-<<func-style>>function f(o) {-]{+const f = (o) => {+}\n" +
+		"  <<curly>>if (o.x) [-o.y();-]{+{ o.y(); }+}\n  o.z();\n  <<prefer-optional-chain>>[-o.a && o.a.b-]{+o.a?.b+}();\n}\n"
+	for _, c := range []struct {
+		edit  string
+		facts prove.Facts
+		want  string
+	}{
+		{typed, prove.Facts{Unpublished: true}, "no-explicit-any"},
+		{typed, prove.Facts{}, ""},
+		{restyled, prove.Facts{Unpublished: true}, "curly func-style"},
+		{"import './lib.js';\n" + restyled, prove.Facts{Unpublished: true}, "curly"}, // It may be on a cycle.
+	} {
+		s := parseSample("a.ts", c.edit)
+		result := changes.FromAgent(changes.Candidate{Path: s.name, Before: []byte(s.before), After: []byte(s.after), Findings: s.findings,
+			Facts: func(_, _ *syntax.File) prove.Facts { return c.facts }})
+		var got []string
+		for _, change := range result.Kept {
+			for _, f := range change.ProvedFixes {
+				got = append(got, f.Rule)
+			}
+		}
+		if slices.Sort(got); strings.Join(got, " ") != c.want || result.Evidence() != record.Review || string(result.Text) != s.after {
+			t.Errorf("got %q, want %q, for\n%s%+v", got, c.want, c.edit, result)
+		}
+	}
+}
