@@ -6,6 +6,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/prove/refute"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/rules"
 	"lintburn/supervisor/syntax"
 )
 
@@ -19,10 +20,16 @@ func (a *agentEdit) proveParts(r Result) {
 	if after == nil {
 		return
 	}
-	c := a.Candidate
-	c.After = r.Text
-	fine := agentEditOf(c, syntax.SplitFinely(a.before, after))
-	fine.prove()
+	whole := a.provedFinely(after)
+	provesFix := whole.provesFix
+	// What was edited in a declaration that also moved can only be told apart in its old place.
+	if unmoved, _ := a.parse(syntax.Unmove(a.before, after)); unmoved != nil && unmoved.Text != after.Text && len(whole.open()) > 0 {
+		inPlace := a.provedFinely(unmoved)
+		provesFix = func(f findings.Finding) bool {
+			mayMove := rules.Of(f).Licence.Has(rules.Reorder) || rules.Of(f).Is("no-use-before-define")
+			return whole.provesFix(f) || !mayMove && inPlace.provesFix(f)
+		}
+	}
 
 	var counted []findings.Finding
 	for _, change := range r.Kept {
@@ -33,10 +40,18 @@ func (a *agentEdit) proveParts(r Result) {
 	for i, change := range r.Kept {
 		known := len(counted)
 		if change.Evidence != record.Proved {
-			counted = union(counted, findings.Filter(change.Findings, fine.provesFix))
+			counted = union(counted, findings.Filter(change.Findings, provesFix))
 			r.Kept[i].ProvedFixes = slices.Clone(counted[known:])
 		}
 	}
+}
+
+func (a *agentEdit) provedFinely(after *syntax.File) *agentEdit {
+	c := a.Candidate
+	c.After = []byte(after.Text)
+	fine := agentEditOf(c, syntax.SplitFinely(a.before, after))
+	fine.prove()
+	return fine
 }
 
 // provesFix reports whether all the changes that a finding points at are proved. One in a type points only at its own place.

@@ -15,6 +15,11 @@ func TestAProvedPartOfAnUnprovedChangeCounts(t *testing.T) {
 	const typed = "export function f(a: <<no-explicit-any>>[-any-]{+unknown+}, o) {\n  <<prefer-optional-chain>>[-o.a && o.a.b-]{+o.a?.b+}();\n}\n"
 	const restyled = "export [-<<func-style>>function f(o) {-]{+const f = (o) => {+}\n" +
 		"  <<curly>>if (o.x) [-o.y();-]{+{ o.y(); }+}\n  o.z();\n  <<prefer-optional-chain>>[-o.a && o.a.b-]{+o.a?.b+}();\n}\n"
+	const looped = "export function f(xs) {\n  [-<<unicorn/no-array-for-each>>xs.forEach((x) => {-]{+for (const x of xs) {+}\n" +
+		"    <<no-non-null-assertion>>x[-!-]{++}.a();\n    x.c();\n    <<prefer-optional-chain>>[-x.d && x.d.b-]{+x.d?.b+}();\n  [-});-]{+}+}\n}\n"
+	const moved = "[--]{+const g = (a: unknown, o) => {\n  o.a?.b();\n};\n+}export const f = (someValue, anotherValue) => {\n" +
+		"  someValue.prepare(anotherValue);\n  return <<no-use-before-define>>g(someValue, anotherValue);\n};\n" +
+		"[-function g(a: <<no-explicit-any>>any, o) {\n  <<prefer-optional-chain>>o.a && o.a.b();\n}\n-]{++}"
 	for _, c := range []struct {
 		edit  string
 		facts prove.Facts
@@ -22,6 +27,8 @@ func TestAProvedPartOfAnUnprovedChangeCounts(t *testing.T) {
 	}{
 		{typed, prove.Facts{Unpublished: true}, "no-explicit-any"},
 		{typed, prove.Facts{}, ""},
+		{looped, prove.Facts{Unpublished: true}, "no-non-null-assertion"},
+		{moved, prove.Facts{Unpublished: true}, "no-explicit-any"},
 		{restyled, prove.Facts{Unpublished: true}, "curly func-style"},
 		{"import './lib.js';\n" + restyled, prove.Facts{Unpublished: true}, "curly"}, // It may be on a cycle.
 	} {
