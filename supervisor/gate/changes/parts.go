@@ -51,6 +51,11 @@ func (a *agentEdit) provedFinely(after *syntax.File) *agentEdit {
 	c.After = []byte(after.Text)
 	fine := agentEditOf(c, syntax.SplitFinely(a.before, after))
 	fine.prove()
+	// A sound change is blamed when it only uses a function whose own change is not proved, so each gets a test alone.
+	open := fine.open()
+	for _, i := range open[:min(len(open), max(maxTexts, minWork/(len(after.Text)+1<<10)))] {
+		fine.admit([]int{i}, nil, record.Proved, fine.proves)
+	}
 	return fine
 }
 
