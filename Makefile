@@ -1,4 +1,6 @@
 export CGO_ENABLED := 0
+# golangci-lint's shared cache would answer for this checkout with the paths of another.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint-cache
 export PATH := $(CURDIR)/.cache/bin:$(PATH)
 
 # Go's patterns pass over testdata, so its programs are named.
