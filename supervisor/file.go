@@ -34,7 +34,7 @@ type file struct {
 
 	autofixed, fixed    int
 	evidence            record.Evidence // the weakest of all that has landed
-	cleared             record.Cleared
+	cleared             record.ByEvidence
 	autofixes, attempts []record.Attempt
 }
 

@@ -120,7 +120,7 @@ func summarize(entry record.File) record.Summary {
 }
 
 // entry is the file's part of the record.
-func (f *file) entry(policy rules.Policy) (record.File, record.Cleared) {
+func (f *file) entry(policy rules.Policy) (record.File, record.ByEvidence) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	entry := record.File{Path: f.path, Found: len(f.found), Autofixed: f.autofixed, Fixed: f.fixed, Diff: f.diff(), Evidence: f.evidence,

@@ -44,7 +44,7 @@ type Verdict struct {
 	Introduced []findings.Finding  // those among the new findings that count against it
 
 	Evidence   record.Evidence // the weakest of the changes that stay
-	Cleared    record.Cleared
+	Cleared    record.ByEvidence
 	Unproved   []record.Change // those among them that are not proved
 	Dropped    []record.Change // of the agent's
 	HeldLayout string          // why the formatter's work was not taken whole

@@ -160,16 +160,16 @@ func (t *trial) keep(kept []changes.Change) {
 
 // cleared shares out the findings that a trial has cleared by their evidence. One counts as proved
 // only if a proved change or part of one answers it, or all changes are proved.
-func (t *trial) cleared(fixed []findings.Finding, gain int) record.Cleared {
+func (t *trial) cleared(fixed []findings.Finding, gain int) record.ByEvidence {
 	if len(t.Unproved) == 0 {
-		return record.Cleared{Proved: gain}
+		return record.ByEvidence{Proved: gain}
 	}
 	proved := 0
 	for rule, count := range findings.ByRule(fixed) {
 		proved += min(count, t.provedFixes[rule])
 	}
 	proved = min(proved, gain)
-	return record.Cleared{Proved: proved, Review: gain - proved}
+	return record.ByEvidence{Proved: proved, Review: gain - proved}
 }
 
 func describe(change changes.Change) record.Change {

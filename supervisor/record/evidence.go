@@ -33,16 +33,16 @@ func Weakest(levels ...Evidence) (weakest Evidence) {
 	return weakest
 }
 
-// Cleared counts findings by the evidence of the changes that cleared them.
-type Cleared struct {
+// ByEvidence counts cleared findings, or changed lines, by the evidence of their changes.
+type ByEvidence struct {
 	Proved int `json:"proved"`
 	Tested int `json:"tested"`
 	Review int `json:"review"`
 }
 
 // Add adds more.
-func (c *Cleared) Add(more Cleared) {
-	*c = Cleared{c.Proved + more.Proved, c.Tested + more.Tested, c.Review + more.Review}
+func (c *ByEvidence) Add(more ByEvidence) {
+	*c = ByEvidence{c.Proved + more.Proved, c.Tested + more.Tested, c.Review + more.Review}
 }
 
 // Change is a part of an edit that stands alone.
@@ -50,6 +50,18 @@ type Change struct {
 	Line   int      `json:"line"`            // where it starts, in the text that it was made from
 	Rules  []string `json:"rules,omitempty"` // of the findings that call for it
 	Reason string   `json:"reason"`          // why it is not proved, or was dropped
+
+	// The rest is set only if it has landed.
+	Evidence      Evidence `json:"evidence,omitempty"`
+	Places        []Lines  `json:"places,omitempty"`         // in the text that has landed
+	PublishedType bool     `json:"published_type,omitempty"` // it changes a type that other packages can see
+	Said          string   `json:"said,omitempty"`           // by the agent that made it
+}
+
+// Lines is a run of lines, counted from 1 and inclusive. Where lines were only removed, Last is First-1.
+type Lines struct {
+	First int `json:"first"`
+	Last  int `json:"last"`
 }
 
 // WhyDropped is the reason as a sentence.

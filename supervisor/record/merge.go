@@ -93,6 +93,8 @@ func (s *Summary) Add(more Summary) {
 	s.Remaining += more.Remaining
 	s.Skipped += more.Skipped
 	s.Held += more.Held
+	s.Declined += more.Declined
+	s.Lines.Add(more.Lines)
 	s.Evidence.Add(more.Evidence)
 	s.Introduced += more.Introduced
 	s.FilesLinted += more.FilesLinted

@@ -46,7 +46,7 @@ func TestMergeAddsUpInAnyOrderAndInSteps(t *testing.T) {
 	c.Started = c.Started.Add(time.Minute)
 	all := mustMerge(t, a, b, c)
 	got := fmt.Sprintln(all.Summary, all.Rules, all.Files[0].Path, all.Command, all.Scope, all.Ended, all.Seconds)
-	if want := "{6 0 3 3 0 0 {0 0 0} 0 0 0 0 {30 0 0 0.75}} [{no-var 6 3}] a.ts lintburn fix --commit . finished 70\n"; got != want {
+	if want := "{6 0 3 3 0 0 0 {0 0 0} {0 0 0} 0 0 0 0 {30 0 0 0.75}} [{no-var 6 3}] a.ts lintburn fix --commit . finished 70\n"; got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 	part := mustMerge(t, c, a)

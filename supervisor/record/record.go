@@ -29,11 +29,13 @@ type Run struct {
 	Why     string   `json:"why,omitempty"` // the budget, the signal or the error
 	Summary Summary  `json:"summary"`
 	Rules   []Rule   `json:"rules"` // most remaining first
-	Commits []string `json:"commits,omitempty"`
-	Notes   []string `json:"notes,omitempty"`
-	Next    []Step   `json:"next,omitempty"`
-	Parts   []Part   `json:"parts,omitempty"` // the runs that Merge made this one from
-	Files   []File   `json:"files"`           // by path; those with findings or changes
+	// Decisions are for the maintainers: no agent is asked for these findings any more.
+	Decisions []Decision `json:"decisions,omitempty"`
+	Commits   []string   `json:"commits,omitempty"`
+	Notes     []string   `json:"notes,omitempty"`
+	Next      []Step     `json:"next,omitempty"`
+	Parts     []Part     `json:"parts,omitempty"` // the runs that Merge made this one from
+	Files     []File     `json:"files"`           // by path; those with findings or changes
 }
 
 // Ending is how a run ended.
@@ -55,10 +57,13 @@ type Summary struct {
 	Autofixed int `json:"autofixed"`
 	Fixed     int `json:"fixed"` // by the agent
 	Remaining int `json:"remaining"`
-	Skipped   int `json:"skipped"` // among the remaining
-	Held      int `json:"held"`    // likewise: the linter has a fix, and that is not proved
+	Skipped   int `json:"skipped"`  // among the remaining
+	Held      int `json:"held"`     // likewise: the linter has a fix, and that is not proved
+	Declined  int `json:"declined"` // likewise: an agent has given a reason to leave it
+	// Lines shares out the lines that were added or removed.
+	Lines ByEvidence `json:"changed_lines"`
 	// Evidence shares out Autofixed + Fixed.
-	Evidence Cleared `json:"evidence"`
+	Evidence ByEvidence `json:"evidence"`
 	// Introduced counts what attempts brought in. None of it landed.
 	Introduced   int   `json:"introduced"`
 	FilesLinted  int   `json:"files_linted"`
@@ -93,6 +98,15 @@ type Rule struct {
 	Remaining int    `json:"remaining"`
 }
 
+// Decision is a rule and message that an agent has declined in several files.
+type Decision struct {
+	Rule     string `json:"rule"`
+	Message  string `json:"message"`
+	Reason   string `json:"reason"`   // the agent's
+	Findings int    `json:"findings"` // that remain
+	Files    int    `json:"files"`
+}
+
 // Step is a command that the user may want to type next.
 type Step struct {
 	Command string `json:"command"`
@@ -101,17 +115,19 @@ type Step struct {
 
 // File is what happened to one file.
 type File struct {
-	Path      string    `json:"path"` // empty for findings about the whole project
-	Status    Status    `json:"status"`
-	Found     int       `json:"found"`
-	Autofixed int       `json:"autofixed"`
-	Fixed     int       `json:"fixed"`
-	Evidence  Evidence  `json:"evidence,omitempty"` // the weakest of the changes that landed
-	Remaining []Left    `json:"remaining"`
-	Diff      string    `json:"diff,omitempty"`    // all that landed, as a unified patch
-	Checks    []string  `json:"checks,omitempty"`  // those that covered what landed
-	Autofix   []Attempt `json:"autofix,omitempty"` // the linter's and the formatter's edits
-	Attempts  []Attempt `json:"attempts"`          // the agent's
+	Path      string     `json:"path"` // empty for findings about the whole project
+	Status    Status     `json:"status"`
+	Found     int        `json:"found"`
+	Autofixed int        `json:"autofixed"`
+	Fixed     int        `json:"fixed"`
+	Evidence  Evidence   `json:"evidence,omitempty"` // the weakest of the changes that landed
+	Lines     ByEvidence `json:"changed_lines"`
+	Unproved  []Change   `json:"unproved,omitempty"` // the changes that need reading, at their places in the last text
+	Remaining []Left     `json:"remaining"`
+	Diff      string     `json:"diff,omitempty"`    // all that landed, as a unified patch
+	Checks    []string   `json:"checks,omitempty"`  // those that covered what landed
+	Autofix   []Attempt  `json:"autofix,omitempty"` // the linter's and the formatter's edits
+	Attempts  []Attempt  `json:"attempts"`          // the agent's
 }
 
 // Status is where a file stands at the end.
@@ -130,8 +146,9 @@ const (
 // Left is a finding that remains.
 type Left struct {
 	findings.Finding
-	Skipped string `json:"skipped,omitempty"` // why nothing was tried
-	Held    string `json:"held,omitempty"`    // why the linter's own fix was not applied
+	Skipped  string `json:"skipped,omitempty"`  // why nothing was tried
+	Held     string `json:"held,omitempty"`     // why the linter's own fix was not applied
+	Declined string `json:"declined,omitempty"` // the agent's reason for leaving it
 }
 
 // Attempt is one proposed edit, and the gate's verdict on it.
@@ -167,6 +184,7 @@ const (
 	Undecided   Outcome = "" // never stored
 	Landed      Outcome = "landed"
 	Unchanged   Outcome = "unchanged"    // no edit was made
+	Declined    Outcome = "declined"     // no edit was made, and the agent said why
 	NoProgress  Outcome = "no-progress"  // the edit fixed no selected finding
 	Introduced  Outcome = "introduced"   // it brought in findings
 	Refused     Outcome = "refused"      // by a guard
