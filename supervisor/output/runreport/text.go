@@ -37,6 +37,8 @@ func writeText(w io.Writer, page Page) error {
 	t.setbacks()
 	t.remaining()
 	t.skipped()
+	t.declined()
+	t.decisions()
 	t.summary()
 	return t.Flush()
 }
@@ -90,7 +92,7 @@ func (t text) setbacks() {
 	for _, f := range t.run.Files {
 		for i, a := range slices.Concat(f.Autofix, f.Attempts) {
 			// Of the attempts that made no edit, a file's last says why it was left.
-			idle := a.Outcome == record.Unchanged && i < len(f.Autofix)+len(f.Attempts)-1 || a.Outcome == record.Abandoned && a.Patch == ""
+			idle := a.Outcome == record.Declined || a.Outcome == record.Unchanged && i < len(f.Autofix)+len(f.Attempts)-1 || a.Outcome == record.Abandoned && a.Patch == ""
 			if (a.Outcome == record.Landed || idle) && len(a.Discarded)+len(a.Dropped) == 0 {
 				continue
 			}
@@ -145,11 +147,11 @@ func (t text) setback(a record.Attempt) string {
 // remaining lists first the findings in the files that the run took on.
 func (t text) remaining() {
 	var entries []string
-	total := 0
+	total, decided := 0, decidedIn(t.run)
 	for _, deferred := range []bool{false, true} {
 		for _, f := range t.run.Files {
 			for _, left := range f.Remaining {
-				if left.Skipped != "" || deferred != (f.Status == record.Deferred) {
+				if left.Skipped != "" || left.Declined != "" || decided(left) || deferred != (f.Status == record.Deferred) {
 					continue
 				}
 				if total++; total <= listedFindings {
@@ -188,6 +190,30 @@ func (t text) skipped() {
 	}
 }
 
+func (t text) declined() {
+	list := declines(t.run)
+	for _, d := range list[:min(len(list), listedFiles)] {
+		fmt.Fprintf(t, "\n%s %s\n", t.Bold("Declined:"), output.Line(d.Reason))
+		for _, line := range output.Findings(d.Findings, listedSkips, t.Colors) {
+			fmt.Fprintf(t, "  %s\n", line)
+		}
+	}
+	if more := len(list) - listedFiles; more > 0 {
+		fmt.Fprintf(t, "\n%s\n", t.Dim(output.More(more)+" reasons to decline"))
+	}
+}
+
+func (t text) decisions() {
+	var entries []string
+	for _, d := range t.run.Decisions {
+		message, _, _ := strings.Cut(d.Message, "\n")
+		entries = append(entries, fmt.Sprintf("%s  %s  (%s)\n    %s", output.Line(d.Rule), output.Line(message), spread(d), t.Dim("| "+output.Line(d.Reason))))
+	}
+	if t.section("Decisions for the maintainers", entries, listedFiles); entries != nil {
+		fmt.Fprintf(t, "  %s\n", t.Dim(decisionAdvice))
+	}
+}
+
 func (t text) summary() {
 	run, s := t.run, t.run.Summary
 	var notes []string
@@ -207,7 +233,7 @@ func (t text) summary() {
 	}
 	fmt.Fprintf(t, "\n%s: %s autofixed, %s fixed by an agent, %s", t.Bold(output.Count(s.Found, "finding")),
 		output.Number(s.Autofixed), output.Number(s.Fixed), remaining)
-	if among := joined(counted(s.Held, "held"), counted(s.Skipped, "skipped")); among != "" {
+	if among := joined(counted(s.Held, "held"), counted(s.Declined, "declined"), counted(s.Skipped, "skipped")); among != "" {
 		fmt.Fprintf(t, " (%s)", among)
 	}
 	if s.Introduced > 0 {

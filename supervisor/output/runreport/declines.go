@@ -1,0 +1,50 @@
+package runreport
+
+import (
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/output"
+	"lintburn/supervisor/record"
+)
+
+// decline is the findings that an agent has left for one reason.
+type decline struct {
+	Reason   string
+	Findings []findings.Finding
+}
+
+// declines groups the declined findings by reason. It leaves out those that a decision stands for.
+func declines(run *record.Run) []decline {
+	var list []decline
+	index, decided := map[string]int{}, decidedIn(run)
+	for _, f := range run.Files {
+		for _, left := range f.Remaining {
+			if left.Declined == "" || decided(left) {
+				continue
+			}
+			at, known := index[left.Declined]
+			if !known {
+				at, index[left.Declined] = len(list), len(list)
+				list = append(list, decline{Reason: left.Declined})
+			}
+			list[at].Findings = append(list[at].Findings, left.Finding)
+		}
+	}
+	return list
+}
+
+// decidedIn returns a test for the findings that one of the run's decisions stands for.
+func decidedIn(run *record.Run) func(record.Left) bool {
+	decided := map[[2]string]bool{}
+	for _, d := range run.Decisions {
+		decided[[2]string{d.Rule, d.Message}] = true
+	}
+	return func(left record.Left) bool { return decided[[2]string{left.Rule, left.Message}] }
+}
+
+// spread says how much rests on a decision.
+func spread(d record.Decision) string {
+	return output.Count(d.Findings, "finding") + " in " + output.Count(d.Files, "file")
+}
+
+// decisionAdvice stands once above the decisions.
+const decisionAdvice = "The agent declined each in several files, and is not asked again. Allow it in the lint configuration, or fix it by hand."
