@@ -173,7 +173,8 @@ func (t *trial) cleared(fixed []findings.Finding, gain int) record.ByEvidence {
 }
 
 func describe(change changes.Change) record.Change {
-	return record.Change{Line: max(change.Old[0].First, 1), Rules: slices.Sorted(maps.Keys(findings.ByRule(change.Findings))), Reason: change.Reason}
+	return record.Change{Line: max(change.Old[0].First, 1), Rules: slices.Sorted(maps.Keys(findings.ByRule(change.Findings))), Reason: change.Reason,
+		PublishedType: change.PublishedType}
 }
 
 // undoneByAutofix says which of the linter's own fixes have brought back findings that an agent had cleared, or "".

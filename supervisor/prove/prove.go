@@ -61,7 +61,11 @@ type Result struct {
 // head or a comment. One of the spans is empty where something was only added or removed; it then marks about where.
 type Difference struct {
 	Before, After syntax.Span
-	Reason        string // as in Result
+	Line          int // where After starts
+	Reason        string
+	// PublishedType says that a type which other packages can see may have changed. That is always a Difference of its own,
+	// whatever else is not proved in the same place.
+	PublishedType bool
 
 	final bool // no wider fragment is tried for it
 }
@@ -69,7 +73,7 @@ type Difference struct {
 // Compare proves that after does what before did, or says where it could not.
 func Compare(before, after *syntax.File, facts Facts) Result {
 	if differences := Each(before, after, facts); len(differences) > 0 {
-		return Result{Verdict: Unknown, Reason: differences[0].Reason}
+		return Result{Verdict: Unknown, Reason: fmt.Sprintf("line %d: %s", differences[0].Line, differences[0].Reason)}
 	}
 	return Result{Verdict: Proved}
 }
@@ -82,7 +86,7 @@ func Each(before, after *syntax.File, facts Facts) (differences []Difference) {
 	// The parser accepts trees that are no program. One that trips the proof must not end a run over other files.
 	defer func() {
 		if problem := recover(); problem != nil {
-			differences = differ(before.Root, after.Root, fmt.Sprintf("line 1: the proof failed (%v)", problem))
+			differences = []Difference{{Before: before.Root.Span, After: after.Root.Span, Line: 1, Reason: fmt.Sprintf("the proof failed (%v)", problem)}}
 		}
 	}()
 	p := &prover{
@@ -95,7 +99,7 @@ func Each(before, after *syntax.File, facts Facts) (differences []Difference) {
 	differences = slices.Concat(p.behaviour(), p.earlyErrors(), p.markup(), p.comments(), p.surface(), p.uncompiled())
 	slices.SortStableFunc(differences, func(a, b Difference) int { return cmp.Compare(a.After.Start, b.After.Start) })
 	for i := range differences {
-		differences[i].Reason = fmt.Sprintf("line %d: %s", after.Line(differences[i].After.Start), differences[i].Reason)
+		differences[i].Line = after.Line(differences[i].After.Start)
 	}
 	return slices.Compact(differences)
 }

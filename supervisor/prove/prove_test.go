@@ -94,7 +94,7 @@ func TestEachNamesOnlyWhatIsNotProved(t *testing.T) {
 	after := parse(t, "a.ts", "export function f(a, b) {\n  if (a) { b(); }\n  g(a === null);\n  h(1);\n  if (a) y(); else x();\n}\nexport const k = 2;\n")
 	var got []string
 	for _, d := range Each(before, after, Facts{}) {
-		got = append(got, d.Reason[:len("line 1")]+": "+before.Text[d.Before.Start:d.Before.End]+" to "+after.Text[d.After.Start:d.After.End])
+		got = append(got, fmt.Sprintf("line %d: %s to %s", d.Line, before.Text[d.Before.Start:d.Before.End], after.Text[d.After.Start:d.After.End]))
 	}
 	if want := []string{"line 3: a == null to a === null", "line 7: 1 to 2"}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)

@@ -40,6 +40,9 @@ func (p *prover) surface() []Difference {
 			differences = append(differences, p.added(now[name][0].at.Span, reason))
 		}
 	}
+	for i := range differences {
+		differences[i].PublishedType = published
+	}
 	return differences
 }
 

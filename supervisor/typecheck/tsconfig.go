@@ -3,6 +3,7 @@ package typecheck
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -41,24 +42,22 @@ type settings struct {
 type stringList []string
 
 func (l *stringList) UnmarshalJSON(text []byte) error {
-	var collect func(any)
-	collect = func(value any) {
-		switch value := value.(type) {
-		case string:
-			*l = append(*l, value)
-		case []any:
-			for _, item := range value {
-				collect(item)
-			}
-		case map[string]any:
-			for _, item := range value {
-				collect(item)
-			}
+	var nested []stringList
+	var err error
+	switch text[0] {
+	case '"':
+		nested = []stringList{{""}}
+		err = json.Unmarshal(text, &nested[0][0])
+	case '[':
+		err = json.Unmarshal(text, &nested)
+	case '{':
+		var byKey map[string]stringList
+		err = json.Unmarshal(text, &byKey)
+		for _, key := range slices.Sorted(maps.Keys(byKey)) {
+			nested = append(nested, byKey[key])
 		}
 	}
-	var value any
-	err := json.Unmarshal(text, &value)
-	collect(value)
+	*l = append(*l, slices.Concat(nested...)...)
 	return err
 }
 

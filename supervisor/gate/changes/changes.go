@@ -44,6 +44,8 @@ type Change struct {
 	Findings []findings.Finding // those that call for it
 	Evidence record.Evidence    // empty if it is dropped
 	Reason   string             // why it is dropped, or why it is not proved
+	// PublishedType says that it stays, and may change a type that other packages can see.
+	PublishedType bool
 	// ProvedFixes are the findings of an unproved change that a proved part of it answers. No other change lists them so.
 	ProvedFixes []findings.Finding
 	// Suggestion is the text of a held autofix, for each of its places.

@@ -88,8 +88,7 @@ func unprovedChanges(run *record.Run, quote func(string) string) (lines []string
 	for _, f := range byInterest(run.Files) {
 		for _, e := range editsOf(f) {
 			for _, change := range e.Unproved {
-				reason := strings.TrimPrefix(change.Reason, fmt.Sprintf("line %d: ", change.Line))
-				lines = append(lines, quote(fmt.Sprintf("%s:%d  %s  %s", f.Path, change.Line, cmp.Or(strings.Join(change.Rules, ", "), e.Name), reason)))
+				lines = append(lines, quote(fmt.Sprintf("%s:%d  %s  %s", f.Path, change.Line, cmp.Or(strings.Join(change.Rules, ", "), e.Name), change.Reason)))
 			}
 		}
 	}

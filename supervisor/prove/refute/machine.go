@@ -129,39 +129,45 @@ type host struct {
 	trace trace
 }
 
-func (h *host) exports() map[string]any {
-	return map[string]any{
-		"tick": func(goja.FunctionCall) goja.Value {
-			if h.trace.ticks++; h.trace.ticks > maxTicks {
-				h.vm.Interrupt(errEndless)
-			}
-			return goja.Undefined()
-		},
-		"stop": func() { h.vm.Interrupt(errStopped) },
-		"report": func(text string) {
-			var s step
-			if json.Unmarshal([]byte(text), &s) != nil {
-				h.vm.Interrupt(errStopped)
-				return
-			}
-			h.trace.steps = append(h.trace.steps, s)
-		},
-		"hash":     func(call goja.FunctionCall) goja.Value { return h.vm.ToValue(hash(call.Argument(0).String())) },
-		"knows":    func(word string) bool { return strings.Contains(h.before.Text, word) },
-		"isQuery":  IsQuery,
-		"isAction": IsAction,
-		"isLogger": IsLogger,
-		"outside":  func(name string) int { return h.outside[name] },
-		"wanted":   func(id int) bool { return h.wanted[id] },
-		"usable":   h.usable,
-		"thisOf":   h.thisOf,
-		"exported": func(isNew bool) string {
+// exports returns the functions that the runtime's scripts call, by name.
+func (h *host) exports() map[string]goja.Value {
+	fn := h.vm.ToValue
+	return map[string]goja.Value{
+		"tick":     fn(h.tick),
+		"stop":     fn(func() { h.vm.Interrupt(errStopped) }),
+		"report":   fn(h.report),
+		"hash":     fn(func(call goja.FunctionCall) goja.Value { return h.vm.ToValue(hash(call.Argument(0).String())) }),
+		"knows":    fn(func(word string) bool { return strings.Contains(h.before.Text, word) }),
+		"isQuery":  fn(IsQuery),
+		"isAction": fn(IsAction),
+		"isLogger": fn(IsLogger),
+		"outside":  fn(func(name string) int { return h.outside[name] }),
+		"wanted":   fn(func(id int) bool { return h.wanted[id] }),
+		"usable":   fn(h.usable),
+		"thisOf":   fn(h.thisOf),
+		"exported": fn(func(isNew bool) string {
 			return asJSON(exportedNames(map[bool]*syntax.File{false: h.before, true: h.after}[isNew]))
-		},
-		"facts":     func() string { return h.facts },
-		"shape":     func(id int) string { return h.cached(id, func() any { return h.shapes.describe(id) }) },
-		"signature": func(id int) string { return h.cached(-1-id, func() any { return h.shapes.signature(h.functions[id]) }) },
+		}),
+		"facts":     fn(func() string { return h.facts }),
+		"shape":     fn(func(id int) string { return h.cached(id, func() any { return h.shapes.describe(id) }) }),
+		"signature": fn(func(id int) string { return h.cached(-1-id, func() any { return h.shapes.signature(h.functions[id]) }) }),
 	}
+}
+
+func (h *host) tick(goja.FunctionCall) goja.Value {
+	if h.trace.ticks++; h.trace.ticks > maxTicks {
+		h.vm.Interrupt(errEndless)
+	}
+	return goja.Undefined()
+}
+
+func (h *host) report(text string) {
+	var s step
+	if json.Unmarshal([]byte(text), &s) != nil {
+		h.vm.Interrupt(errStopped)
+		return
+	}
+	h.trace.steps = append(h.trace.steps, s)
 }
 
 // thisOf returns the shape of `this` in the old version's class of that name.
