@@ -68,3 +68,16 @@ func SkipUTF16(text []byte, units int) int {
 	}
 	return at
 }
+
+// Offset is the inverse of At. A position past the end of its line, or of the text, gives that end.
+func (x *Index) Offset(line, column int) int {
+	if line > len(x.starts) {
+		return len(x.text)
+	}
+	at := x.starts[max(line, 1)-1]
+	for ; column > 1 && at < len(x.text) && x.text[at] != '\n'; column-- {
+		_, size := utf8.DecodeRune(x.text[at:])
+		at += size
+	}
+	return at
+}
