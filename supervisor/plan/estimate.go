@@ -18,9 +18,12 @@ type Estimate struct {
 	Cost     float64 `json:"cost_usd,omitempty"` // likewise
 }
 
+// forAgent is how many findings an agent gets at most. Conventions and declines are not among them.
+func (e Effort) forAgent() int { return e.Agent + e.Maybe + e.Rewrite }
+
 // estimate goes by the runs of the agent that last fixed anything, or returns nil.
 func estimate(history []*record.Head, effort Effort) *Estimate {
-	e := Estimate{Findings: effort.Agent + effort.Maybe}
+	e := Estimate{Findings: effort.forAgent()}
 	var spend record.Spend
 	for _, run := range slices.Backward(history) {
 		if e.Agent == "" && run.Summary.Fixed > 0 {

@@ -3,25 +3,17 @@
 package plan
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"maps"
-	"runtime"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"lintburn/supervisor/baseline"
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/doctor"
-	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/record"
-	"lintburn/supervisor/rules"
-	"lintburn/supervisor/source"
 )
 
 // Request is what the user asked for.
@@ -41,7 +33,8 @@ type Plan struct {
 	Since          *Since         `json:"since"` // nil without a commit to compare with
 	Origin         Origin         `json:"origin"`
 	Effort         Effort         `json:"effort"`
-	Rules          []Rule         `json:"rules"`       // most findings first
+	Rules          []Rule         `json:"rules"`       // the best worth fixing first
+	Conventions    []Convention   `json:"conventions"` // most findings first
 	Workspaces     []Workspace    `json:"workspaces"`  // likewise
 	Setup          []doctor.Item  `json:"setup"`       // what is wrong with it
 	PassedOver     []linters.Gap  `json:"passed_over"` // source folders that nothing lints, submodules, and configurations not used
@@ -69,11 +62,14 @@ type Origin struct {
 
 // Effort shares out findings by what it takes to clear them.
 type Effort struct {
-	Autofix int `json:"autofix"`
-	Maybe   int `json:"maybe_autofix"` // the rule fixes only some cases; an agent takes the others
-	Agent   int `json:"agent"`
-	Risky   int `json:"risky"` // fix holds them back unless tests check it
-	Person  int `json:"person"`
+	Autofix    int `json:"autofix"`
+	Maybe      int `json:"maybe_autofix"` // the rule fixes only some cases; an agent takes the others
+	Rewrite    int `json:"rewrite"`       // at most: an agent takes those that no rewrite fits, or that are not proved
+	Agent      int `json:"agent"`
+	Convention int `json:"convention"` // the configuration should allow them
+	Declined   int `json:"declined"`   // no agent is asked for them again
+	Risky      int `json:"risky"`      // fix holds them back unless tests check it
+	Person     int `json:"person"`
 }
 
 // Tally is some findings, shared out both ways.
@@ -85,7 +81,8 @@ type Tally struct {
 
 // Rule is one rule's findings.
 type Rule struct {
-	Rule string `json:"rule"`
+	Rule  string `json:"rule"`
+	Worth Worth  `json:"worth"`
 	Tally
 }
 
@@ -113,6 +110,7 @@ type planner struct {
 	batches []linters.Batch
 	failed  map[*linters.Workspace]error
 	past    *past
+	texts   map[string][]byte // of the files with findings
 }
 
 // Make lints the paths, and at the same time lints them as the ref would have configured it.
@@ -157,7 +155,9 @@ func Make(ctx context.Context, request Request) (*Plan, error) {
 	if verdict := debt.Check(ctx, p.survey.Result, p.Options.Selection()); debt != nil || verdict.Accepted > 0 {
 		p.plan.Baseline = &Baseline{verdict.Accepted, len(verdict.New)}
 	}
-	p.count()
+	all := p.rate()
+	p.plan.Conventions = p.takeConventions(all)
+	p.count(all)
 	p.plan.Estimate, p.plan.Recommendation = estimate(p.History, p.plan.Effort), p.recommend()
 	return p.plan, ctx.Err()
 }
@@ -174,99 +174,4 @@ func (p *planner) look(ctx context.Context) error {
 func (p *planner) ignored(file string) bool {
 	_, linted := p.survey.Result[file]
 	return !linted && !slices.ContainsFunc(p.tools.LintersOf(file), func(w *linters.Workspace) bool { return p.failed[w] != nil })
-}
-
-// count shares out each selected finding by rule, workspace, origin and effort.
-func (p *planner) count() {
-	selection, skipped := p.Options.Selection(), p.skipped()
-	rules, workspaces := map[string]*Tally{}, map[*linters.Workspace]*Tally{}
-	for _, b := range p.batches {
-		workspaces[b.Workspace] = &Tally{}
-	}
-	var all Tally
-	for file, list := range p.survey.Result {
-		owners, counted := p.ownersOf(file), all.Found
-		list = selection.Of(list)
-		origins := p.past.origins(file, list)
-		for i, f := range list {
-			one := Tally{1, origins[i], p.effort(f, skipped[file])}
-			if rules[f.Rule] == nil {
-				rules[f.Rule] = &Tally{}
-			}
-			all.add(one)
-			rules[f.Rule].add(one)
-			if i := slices.IndexFunc(owners, func(w *linters.Workspace) bool { return w.Name == f.Linter }); i >= 0 {
-				workspaces[owners[i]].add(one)
-			}
-		}
-		if all.Found > counted && file != "" {
-			p.plan.Summary.Files++
-		}
-	}
-
-	plan := p.plan
-	plan.Origin, plan.Effort, plan.Rules = all.Origin, all.Effort, []Rule{}
-	plan.Summary.Found, plan.Summary.FilesLinted, plan.Summary.Unlinted = all.Found, len(p.survey.Result.Files()), len(p.failed)
-	for _, name := range slices.Sorted(maps.Keys(rules)) {
-		plan.Rules = append(plan.Rules, Rule{name, *rules[name]})
-	}
-	for _, b := range p.batches {
-		plan.Workspaces = append(plan.Workspaces, Workspace{b.Dir, b.Name, b.Config, p.failed[b.Workspace] == nil, *workspaces[b.Workspace]})
-	}
-	slices.SortStableFunc(plan.Rules, func(a, b Rule) int { return b.Found - a.Found })
-	slices.SortStableFunc(plan.Workspaces, func(a, b Workspace) int { return cmp.Or(b.Found-a.Found, cmp.Compare(a.Dir, b.Dir)) })
-}
-
-// ownersOf returns the workspaces whose findings a file can have.
-func (p *planner) ownersOf(file string) (owners []*linters.Workspace) {
-	for _, b := range p.batches {
-		if _, has := slices.BinarySearch(b.Files, file); has || file == "" {
-			owners = append(owners, b.Workspace)
-		}
-	}
-	return owners
-}
-
-// skipped returns the files with findings that fix would not touch.
-func (p *planner) skipped() map[string]bool {
-	configs, skipped := p.tools.Configs(p.survey.Files), map[string]bool{}
-	var mu sync.Mutex
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for file, list := range p.survey.Result {
-		if file == "" || len(list) == 0 {
-			continue
-		}
-		group.Go(func() error {
-			_, err := configs.Open(file, list)
-			_, untouchable := errors.AsType[source.Untouchable](err)
-			mu.Lock()
-			defer mu.Unlock()
-			skipped[file] = untouchable
-			return nil
-		})
-	}
-	_ = group.Wait() // none fails
-	return skipped
-}
-
-func (p *planner) effort(f findings.Finding, skipped bool) Effort {
-	switch remedy := p.Options.Policy().Remedy(f); {
-	case skipped || remedy == rules.Person:
-		return Effort{Person: 1}
-	case remedy == rules.Risky:
-		return Effort{Risky: 1}
-	case remedy == rules.Autofix:
-		return Effort{Autofix: 1}
-	case remedy == rules.MaybeAutofix:
-		return Effort{Maybe: 1}
-	}
-	return Effort{Agent: 1}
-}
-
-func (t *Tally) add(more Tally) {
-	o, e := more.Origin, more.Effort
-	t.Found += more.Found
-	t.Origin = Origin{t.Origin.Edited + o.Edited, t.Origin.Configuration + o.Configuration, t.Origin.Existing + o.Existing}
-	t.Effort = Effort{t.Effort.Autofix + e.Autofix, t.Effort.Maybe + e.Maybe, t.Effort.Agent + e.Agent, t.Effort.Risky + e.Risky, t.Effort.Person + e.Person}
 }

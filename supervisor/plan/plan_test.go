@@ -11,14 +11,15 @@ import (
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/doctor"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/rules"
 )
 
 func TestTheFullestPlanFitsOneScreen(t *testing.T) {
 	long := strings.Repeat("long/", 30) + "\x1b[2J"
 	p := &Plan{Summary: Summary{Found: 558650, Files: 9820, FilesLinted: 10000, Unlinted: 2}, Since: &Since{Ref: long, Configuration: []string{long}},
-		Effort: Effort{1000, 1000, 500000, 1000, 1000}, Estimate: &Estimate{Agent: "claude", Runs: 60, Seconds: 1e6, Tokens: 1e10, Cost: 12345}}
+		Effort: Effort{Autofix: 1000, Maybe: 1000, Rewrite: 1000, Agent: 500000, Risky: 1000, Person: 1000}, Estimate: &Estimate{Agent: "claude", Runs: 60, Seconds: 1e6, Tokens: 1e10, Cost: 12345}}
 	for range 40 {
-		p.Rules = append(p.Rules, Rule{long, Tally{Found: 9000}})
+		p.Rules = append(p.Rules, Rule{long, Provable, Tally{Found: 9000, Effort: Effort{Rewrite: 9000}}})
 		p.Workspaces = append(p.Workspaces, Workspace{Dir: long, Linted: true, Tally: Tally{Found: 9000}})
 		p.Setup = append(p.Setup, doctor.Item{Subject: long, Fact: long})
 	}
@@ -35,7 +36,7 @@ func TestTheFullestPlanFitsOneScreen(t *testing.T) {
 }
 
 func TestRecommends(t *testing.T) {
-	rules := []Rule{{"curly", Tally{Found: 9, Effort: Effort{Autofix: 9}}}, {"no-shadow", Tally{Found: 5, Effort: Effort{Agent: 5}}}}
+	ranked := []Rule{{"curly", Free, Tally{Found: 9, Effort: Effort{Autofix: 9}}}, {"no-shadow", Provable, Tally{Found: 5, Effort: Effort{Agent: 5}}}}
 	for name, c := range map[string]struct {
 		effort   Effort
 		baseline *Baseline
@@ -53,7 +54,7 @@ func TestRecommends(t *testing.T) {
 	} {
 		found := c.effort.Autofix + c.effort.Agent + c.effort.Person
 		p := planner{Request: Request{Options: c.options},
-			plan: &Plan{Summary: Summary{Found: found, Files: found, FilesLinted: 1}, Effort: c.effort, Rules: rules, Baseline: c.baseline}}
+			plan: &Plan{Summary: Summary{Found: found, Files: found, FilesLinted: 1}, Effort: c.effort, Rules: ranked[:1+min(c.effort.Agent, 1)], Baseline: c.baseline}}
 		got := p.recommend()
 		var steps []string
 		for _, step := range got.Steps {
@@ -65,12 +66,40 @@ func TestRecommends(t *testing.T) {
 	}
 }
 
+func TestRanksByWorth(t *testing.T) {
+	var list []Rule
+	for name, effort := range map[string]Effort{
+		"no-dupe-keys": {Agent: 2}, "curly": {Autofix: 50}, "func-style": {Rewrite: 70, Agent: 10}, "no-nested-ternary": {Agent: 100},
+		"no-shadow": {Agent: 90, Convention: 60}, "no-explicit-any": {Maybe: 4000}, "own/rule": {Agent: 5}, "sort-keys": {Risky: 5000},
+		"no-undef": {Convention: 900, Agent: 1},
+	} {
+		rule := Rule{Rule: name, Tally: Tally{Found: effort.Autofix + effort.forAgent() + effort.Convention + effort.Risky, Effort: effort}}
+		rule.Worth = worthOf(rule, rules.Named(name))
+		list = append(list, rule)
+	}
+	names := func(list []Rule) (text string) {
+		for _, rule := range list {
+			text += rule.Rule + ":" + string(rule.Worth) + " "
+		}
+		return text
+	}
+	rank(list)
+	want := "no-dupe-keys:mistake func-style:free curly:free no-nested-ternary:provable no-shadow:provable " +
+		"no-explicit-any:reading own/rule:reading sort-keys:parked no-undef:parked "
+	if got := names(list); got != want {
+		t.Errorf("ranked: %s", got)
+	}
+	if got := names(leading(list, 4)); got != "no-dupe-keys:mistake func-style:free no-nested-ternary:provable no-explicit-any:reading " {
+		t.Errorf("leading: %s", got)
+	}
+}
+
 func TestEstimatesFromTheLastAgentsRuns(t *testing.T) {
 	run := func(agent string, fixed int) *record.Head {
 		return &record.Head{Run: record.Run{Agent: agent, Seconds: 30,
 			Summary: record.Summary{Fixed: fixed, Attempts: 1, Spend: record.Spend{InputTokens: 100, Cost: 1}}}}
 	}
-	effort := Effort{Autofix: 1000, Maybe: 20, Agent: 80}
+	effort := Effort{Autofix: 1000, Maybe: 20, Rewrite: 10, Agent: 70, Convention: 500, Declined: 50}
 	if got := estimate([]*record.Head{{}, run("claude", 0)}, effort); got != nil {
 		t.Errorf("with nothing fixed: %+v", got)
 	}

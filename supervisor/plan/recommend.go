@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -65,7 +64,7 @@ func (p *planner) recommend() Recommendation {
 		autofix, agent, other = []string{"fix", "--no-agent"}, []string{"fix"}, ""
 	}
 	fixAll := func() {
-		if effort.Autofix+effort.Maybe > 0 {
+		if effort.Autofix+effort.Maybe+effort.Rewrite > 0 {
 			add("autofix and format; it spends nothing", autofix...)
 		}
 	}
@@ -78,33 +77,49 @@ func (p *planner) recommend() Recommendation {
 			fixAll()
 		}
 	}
-	forAgent := effort.Agent+effort.Maybe > 0
+	// No step pays an agent for a rule that has a convention, until the configuration allows that.
+	payable := slices.DeleteFunc(slices.Clone(plan.Rules), func(r Rule) bool { return r.Effort.Convention > 0 || r.Effort.forAgent() == 0 })
+	forAgent, broadly := len(payable) > 0, slices.Concat(agent, p.avoidConventions())
 
 	switch {
 	case plan.Summary.Found == 0:
 		r.Strategy, r.Why = Block, "block every finding, since there is none"
 		add("in CI", "check")
-	case plan.Baseline == nil && effort.Person+effort.Risky == 0 && hard <= oneReview && (hard == 0 || plan.Summary.Files <= oneRun):
+	case plan.Baseline == nil && effort.Person+effort.Risky+effort.Convention+effort.Declined == 0 && hard <= oneReview && (hard == 0 || plan.Summary.Files <= oneRun):
 		r.Strategy, r.Why = Block, "fix all and then block, since one review can cover it"
 		if fixAll(); forAgent {
 			add("the rest"+other, agent...)
 		}
 		add("in CI: fail on any finding", "check")
-	case hard <= migration:
+	case hard-effort.Convention <= migration:
 		r.Strategy, r.Why = Accept, "a baseline, which stops new debt while you pay this down"
 		if fixAndGuard(); forAgent {
-			add("50 files a run"+other, agent...)
+			add("50 files a run"+other, broadly...)
 		}
 	default:
 		r.Strategy, r.Why = Staged, "a staged migration: autofix, a baseline, then one rule at a time"
 		if fixAndGuard(); forAgent {
-			top := slices.MaxFunc(plan.Rules, func(a, b Rule) int {
-				return cmp.Or(a.Effort.Agent-b.Effort.Agent, a.Effort.Maybe-b.Effort.Maybe)
-			})
+			top := payable[max(slices.IndexFunc(payable, func(r Rule) bool { return r.Effort.Agent > 0 }), 0)]
 			add("50 files"+other, append(agent, "--rule", top.Rule)...)
 		}
 	}
 	return r
+}
+
+// avoidConventions returns the flags that keep an agent away from the rules that have a convention.
+func (p *planner) avoidConventions() (flags []string) {
+	var rules []string
+	for _, c := range p.plan.Conventions {
+		rules = append(rules, c.Rule)
+	}
+	if rules == nil {
+		return nil
+	}
+	// The flag replaces the list in lintburn.toml.
+	if !slices.ContainsFunc(p.Flags, func(flag string) bool { return strings.HasPrefix(flag, "--exclude-rule=") }) {
+		rules = slices.Concat(p.Options.ExcludeRules, rules)
+	}
+	return []string{"--exclude-rule", strings.Join(slices.Compact(rules), ",")}
 }
 
 // guard adds the steps that keep new debt out.

@@ -12,16 +12,20 @@ import (
 	"lintburn/supervisor/output"
 )
 
-// The text fits a terminal of 80 by 24, with the prompt. Only a command is never cut.
+// The text fits a terminal of 80 by 24, with the prompt, unless the maintainers have something to
+// decide. Only what is there to be copied is never cut: a command, or a line of configuration.
 const (
 	screenWidth  = 80
 	screenHeight = 23
+	tallHeight   = 40
+	mostBars     = 9 // on a tall page
+	noteWidth    = len(" provable")
 	leftWidth    = 40 // of the first of two columns
 	titleWidth   = len("By workspace ")
 	leastBars    = 5
 	commandWidth = 35 // up to which the comments after commands line up
-	barWidth     = 20
-	mostListed   = 3 // workspaces, and failures of set-up
+	barWidth     = 12
+	mostListed   = 3 // workspaces, failures of set-up, conventions, decisions and declines
 )
 
 type page struct {
@@ -33,25 +37,29 @@ type page struct {
 func (p *Plan) WriteText(w io.Writer) error {
 	t := page{p, output.ColorsFor(w)}
 	top, bottom := t.overview(), t.advice()
-	var rules, workspaces []bar
-	for _, rule := range p.Rules {
-		rules = append(rules, bar{rule.Rule, rule.Found})
-	}
+	var workspaces []bar
 	for _, space := range p.Workspaces {
 		if space.Linted && p.Summary.Found > 0 {
-			workspaces = append(workspaces, bar{space.Dir + " (" + space.Linter + ")", space.Found})
+			workspaces = append(workspaces, bar{space.Dir + " (" + space.Linter + ")", space.Found, ""})
 		}
 	}
-	passedOver := t.passedOver()
+	passedOver, rewrites, toDecide := t.passedOver(), t.rewrites(), t.conventions()
 	room := screenHeight - len(top) - len(bottom) - len(passedOver) - 2 // empty lines
+	if toDecide != nil {
+		room += tallHeight - screenHeight - len(toDecide)
+	}
 	setup := t.setup(func(text string) string { return ansi.Wrap(text, screenWidth-titleWidth, "") })
-	if room-len(setup) < min(len(rules)+len(workspaces), leastBars) {
+	if room-len(setup) < min(len(p.Rules)+len(workspaces), leastBars) {
 		setup = t.setup(func(text string) string { return ansi.Truncate(text, screenWidth-titleWidth, "…") })
 	}
 	room -= len(setup)
+	if room-len(rewrites) < min(len(p.Rules)+len(workspaces), leastBars) {
+		rewrites = nil // the overview has their sum
+	}
+	room -= len(rewrites)
 	byWorkspace := t.bars("workspace", workspaces, min(max(room/3, 2), mostListed+1))
-	charts := slices.Concat(t.bars("rule", rules, max(room-len(byWorkspace), 2)), byWorkspace, setup, passedOver)
-	if len(charts) > 0 {
+	charts := slices.Concat(t.rules(min(max(room-len(byWorkspace), 2), mostBars)), rewrites, byWorkspace, setup, passedOver, toDecide)
+	if len(charts) > 0 && (toDecide != nil || len(top)+len(charts)+len(bottom)+2 <= screenHeight) {
 		top = append(top, "")
 	}
 	_, err := fmt.Fprintln(w, strings.Join(slices.Concat(top, charts, []string{""}, bottom), "\n"))
@@ -98,13 +106,17 @@ func (t page) overview() []string {
 	}
 	e := t.Effort
 	right := []string{t.Bold("What clears them"), row(e.Autofix, "autofix")}
-	if e.Maybe > 0 {
-		right = append(right, row(e.Maybe, "autofix, or else an agent"))
+	ifAny := func(n int, what string) {
+		if n > 0 {
+			right = append(right, row(n, what))
+		}
 	}
+	ifAny(e.Maybe, "autofix, or else an agent")
+	ifAny(e.Rewrite, "a rewrite, or else an agent")
 	right = append(right, row(e.Agent, "an agent"))
-	if e.Risky > 0 {
-		right = append(right, row(e.Risky, "risky: only with --check"))
-	}
+	ifAny(e.Convention, "a line of configuration")
+	ifAny(e.Declined, "a person: the agent declined")
+	ifAny(e.Risky, "risky: only with --check")
 	right = append(right, row(e.Person, "a person"))
 
 	height := max(len(left), len(right))
@@ -119,19 +131,53 @@ func (t page) overview() []string {
 type bar struct {
 	label string
 	count int
+	note  string
 }
 
-// bars draws the largest of a sorted list in so many lines, the last of which sums up the rest.
+// rules draws those that are best worth fixing.
+func (t page) rules(height int) []string {
+	shown := t.Rules
+	if len(shown) > height {
+		shown = leading(t.Rules, height-1)
+	}
+	var first, rest []bar
+	for _, r := range t.Rules {
+		if b := (bar{r.Rule, r.Found, string(r.Worth)}); slices.Contains(shown, r) {
+			first = append(first, b)
+		} else {
+			rest = append(rest, b)
+		}
+	}
+	return t.bars("rule", append(first, rest...), height)
+}
+
+// rewrites gives, for the rules with most, how many findings a rewrite may clear.
+func (t page) rewrites() []string {
+	served := slices.DeleteFunc(slices.Clone(t.Rules), func(r Rule) bool { return r.Effort.Rewrite == 0 })
+	slices.SortStableFunc(served, func(a, b Rule) int { return b.Effort.Rewrite - a.Effort.Rewrite })
+	var items []string
+	for _, r := range served {
+		items = append(items, "up to "+output.Number(r.Effort.Rewrite)+" "+output.Line(r.Rule))
+	}
+	return titled(t.Green("Rewrites"), twoLines(items, ""))
+}
+
+// bars draws the first of a list in so many lines, the last of which sums up the rest.
 func (t page) bars(noun string, list []bar, height int) []string {
 	if len(list) == 0 {
 		return nil
 	}
 	digits := len(output.Number(t.Summary.Found))
-	labelWidth := screenWidth - titleWidth - digits - barWidth - 2
+	labelWidth := screenWidth - titleWidth - digits - noteWidth - barWidth - 2
+	shown := list
+	if len(list) > height {
+		shown = list[:height-1]
+	}
+	largest := max(slices.MaxFunc(shown, func(a, b bar) int { return a.count - b.count }).count, 1)
 	var lines []string
 	title := t.Bold("By " + noun)
 	for i, b := range list {
-		drawn := strings.Repeat("█", (b.count*barWidth+list[0].count-1)/max(list[0].count, 1))
+		drawn := pad(b.note, noteWidth) + strings.Repeat("█", (b.count*barWidth+largest-1)/largest)
 		last := i == height-1 && len(list) > height
 		if last {
 			for _, more := range list[i+1:] {
@@ -165,20 +211,40 @@ func (t page) setup(fit func(string) string) []string {
 	return lines
 }
 
-// passedOver names as many as fit on two lines.
 func (t page) passedOver() []string {
-	var lines []string
-	for shown := len(t.PassedOver); shown > 0 && (lines == nil || len(lines) > 2); shown = min(shown-1, screenWidth) {
-		var names []string
-		for _, gap := range t.PassedOver[:shown] {
-			names = append(names, output.Line(gap.Path))
-		}
-		if more := len(t.PassedOver) - shown; more > 0 {
-			names = append(names, output.Number(more)+" more")
-		}
-		lines = strings.Split(ansi.Wrap(strings.Join(names, ", ")+" (`lintburn doctor` says why)", screenWidth-titleWidth, ""), "\n")
+	var names []string
+	for _, gap := range t.PassedOver {
+		names = append(names, output.Line(gap.Path))
 	}
-	title := t.Yellow("Passed over")
+	return titled(t.Yellow("Passed over"), twoLines(names, " (`lintburn doctor` says why)"))
+}
+
+// twoLines lists as many items as fit on two lines, and breaks a line only between items.
+func twoLines(items []string, end string) []string {
+	const width = screenWidth - titleWidth
+	var lines []string
+	for shown := len(items); shown > 0 && (lines == nil || len(lines) > 2); shown = min(shown-1, screenWidth) {
+		list := slices.Clone(items[:shown])
+		if more := len(items) - shown; more > 0 {
+			list = append(list, output.Number(more)+" more")
+		}
+		lines = nil
+		for i, item := range list {
+			if item += ","; i == len(list)-1 {
+				item = list[i] + end
+			}
+			if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+" "+item) <= width {
+				lines[last] += " " + item
+			} else {
+				lines = append(lines, ansi.Truncate(item, width, "…"))
+			}
+		}
+	}
+	return lines
+}
+
+// titled puts a title before the first line, and indents the others.
+func titled(title string, lines []string) []string {
 	for i := range lines {
 		lines[i], title = pad(title, titleWidth)+lines[i], ""
 	}
@@ -195,6 +261,9 @@ func roughly(seconds float64) string {
 
 func (t page) advice() []string {
 	lines := []string{t.Bold("Recommended:") + " " + t.Recommendation.Why}
+	if len(t.Conventions) > 0 {
+		lines = append(lines, "  First allow the conventions above. No step pays an agent for their rules.")
+	}
 	width := 0
 	for _, step := range t.Recommendation.Steps {
 		if own := len(step.Command); own <= commandWidth {
@@ -209,7 +278,7 @@ func (t page) advice() []string {
 		lines = append(lines, strings.TrimRight(line, " "))
 	}
 	switch e := t.Estimate; {
-	case t.Effort.Agent+t.Effort.Maybe == 0:
+	case t.Effort.forAgent() == 0:
 	case e == nil:
 		lines = append(lines, t.Dim("No estimate of time or cost yet: no recorded run has fixed with an agent."))
 	default:

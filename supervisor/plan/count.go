@@ -1,0 +1,145 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/linters"
+	"lintburn/supervisor/rewrite"
+	"lintburn/supervisor/rules"
+	"lintburn/supervisor/source"
+)
+
+// rated is a selected finding, with where it came from and what clears it.
+type rated struct {
+	*findings.Finding
+	workspace *linters.Workspace
+	origin    Origin
+	effort    Effort
+}
+
+// rate returns the selected findings, by path.
+func (p *planner) rate() (all []rated) {
+	selection, skipped := p.Options.Selection(), p.read()
+	for _, file := range slices.Sorted(maps.Keys(p.survey.Result)) {
+		owners, list := p.ownersOf(file), selection.Of(p.survey.Result[file])
+		origins := p.past.origins(file, list)
+		for i := range list {
+			x := rated{Finding: &list[i], origin: origins[i], effort: p.effort(list[i], skipped[file])}
+			if at := slices.IndexFunc(owners, func(w *linters.Workspace) bool { return w.Name == x.Linter }); at >= 0 {
+				x.workspace = owners[at]
+			}
+			all = append(all, x)
+		}
+		if len(list) > 0 && file != "" {
+			p.plan.Summary.Files++
+		}
+	}
+	return all
+}
+
+// count shares out the findings by rule, workspace, origin and effort.
+func (p *planner) count(list []rated) {
+	plan := p.plan
+	var all Tally
+	byRule, rows, workspaces := map[string]*Tally{}, map[string]rules.Rule{}, map[*linters.Workspace]*Tally{}
+	for _, b := range p.batches {
+		workspaces[b.Workspace] = &Tally{}
+	}
+	for _, x := range list {
+		one := Tally{1, x.origin, x.effort}
+		if byRule[x.Rule] == nil {
+			byRule[x.Rule], rows[x.Rule] = &Tally{}, rules.Of(*x.Finding)
+		}
+		all.add(one)
+		if byRule[x.Rule].add(one); x.workspace != nil {
+			workspaces[x.workspace].add(one)
+		}
+	}
+
+	plan.Origin, plan.Effort, plan.Rules = all.Origin, all.Effort, []Rule{}
+	plan.Summary.Found, plan.Summary.FilesLinted, plan.Summary.Unlinted = all.Found, len(p.survey.Result.Files()), len(p.failed)
+	for name, tally := range byRule {
+		rule := Rule{Rule: name, Tally: *tally}
+		rule.Worth = worthOf(rule, rows[name])
+		plan.Rules = append(plan.Rules, rule)
+	}
+	rank(plan.Rules)
+	for _, b := range p.batches {
+		plan.Workspaces = append(plan.Workspaces, Workspace{b.Dir, b.Name, b.Config, p.failed[b.Workspace] == nil, *workspaces[b.Workspace]})
+	}
+	slices.SortStableFunc(plan.Workspaces, func(a, b Workspace) int { return cmp.Or(b.Found-a.Found, cmp.Compare(a.Dir, b.Dir)) })
+}
+
+// ownersOf returns the workspaces whose findings a file can have.
+func (p *planner) ownersOf(file string) (owners []*linters.Workspace) {
+	for _, b := range p.batches {
+		if _, has := slices.BinarySearch(b.Files, file); has || file == "" {
+			owners = append(owners, b.Workspace)
+		}
+	}
+	return owners
+}
+
+// read keeps the texts of the files with findings, and returns those that fix would not touch.
+func (p *planner) read() (skipped map[string]bool) {
+	configs := p.tools.Configs(p.survey.Files)
+	p.texts, skipped = map[string][]byte{}, map[string]bool{}
+	var mu sync.Mutex
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for file, list := range p.survey.Result {
+		if file == "" || len(list) == 0 {
+			continue
+		}
+		group.Go(func() error {
+			text, err := configs.Open(file, list)
+			_, untouchable := errors.AsType[source.Untouchable](err)
+			mu.Lock()
+			defer mu.Unlock()
+			p.texts[file], skipped[file] = text, untouchable
+			return nil
+		})
+	}
+	_ = group.Wait() // none fails
+	return skipped
+}
+
+func (p *planner) effort(f findings.Finding, skipped bool) Effort {
+	switch remedy := p.Options.Policy().Remedy(f); {
+	case skipped || remedy == rules.Person:
+		return Effort{Person: 1}
+	case remedy == rules.Risky:
+		return Effort{Risky: 1}
+	case remedy == rules.Autofix:
+		return Effort{Autofix: 1}
+	case rewrite.Serves(f):
+		return Effort{Rewrite: 1}
+	case remedy == rules.Agent:
+		return Effort{Agent: 1}
+	}
+	return Effort{Maybe: 1}
+}
+
+func (t *Tally) add(more Tally) {
+	o, e := &t.Origin, &t.Effort
+	t.Found += more.Found
+	o.Edited += more.Origin.Edited
+	o.Configuration += more.Origin.Configuration
+	o.Existing += more.Origin.Existing
+	e.Autofix += more.Effort.Autofix
+	e.Maybe += more.Effort.Maybe
+	e.Rewrite += more.Effort.Rewrite
+	e.Agent += more.Effort.Agent
+	e.Convention += more.Effort.Convention
+	e.Declined += more.Effort.Declined
+	e.Risky += more.Effort.Risky
+	e.Person += more.Effort.Person
+}
