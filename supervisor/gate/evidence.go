@@ -70,13 +70,13 @@ func (g *Gate) filterEdit(t *trial) {
 		return
 	}
 	t.Text = append([]byte{}, result.Text...)
-	t.keep(result.Kept)
+	t.keep(t.base.Text, result)
 }
 
 // filterFixes takes in what the linter's fixes have made of a file, without those that are held.
 func (g *Gate) filterFixes(t *trial, fixed []byte) []byte {
 	result := changes.FromAutofix(g.step(t, t.Version, fixed, t.linter))
-	t.keep(result.Kept)
+	t.keep(t.Text, result)
 	for _, change := range result.Kept {
 		for _, f := range change.Findings {
 			t.autofixed[f.Rule] = true
@@ -136,7 +136,7 @@ func (t *trial) hold(dropped []changes.Change) {
 // filterLayout takes in what the formatter has made of a file, without a reordering that can matter.
 func (g *Gate) filterLayout(t *trial, formatted []byte) []byte {
 	result := changes.FromFormatter(g.step(t, findings.Version{Text: t.Text}, formatted, g.Mirror.Formatter(t.path)))
-	t.keep(result.Kept)
+	t.keep(t.Text, result)
 	if len(result.Dropped) > 0 {
 		t.HeldLayout = result.Dropped[0].Reason
 	}
@@ -144,17 +144,21 @@ func (g *Gate) filterLayout(t *trial, formatted []byte) []byte {
 }
 
 // keep adds the evidence of changes that stay.
-func (t *trial) keep(kept []changes.Change) {
-	for _, change := range kept {
+func (t *trial) keep(before []byte, result changes.Result) {
+	step := unprovedStep{before: before, after: result.Text}
+	for _, change := range result.Kept {
 		t.Evidence = record.Weakest(t.Evidence, change.Evidence)
 		proved := change.Findings
 		if change.Evidence != record.Proved {
-			t.Unproved = append(t.Unproved, describe(change))
+			t.Unproved, step.changes = append(t.Unproved, describe(change)), append(step.changes, change)
 			proved = change.ProvedFixes
 		}
 		for _, f := range proved {
 			t.provedFixes[f.Rule]++
 		}
+	}
+	if len(step.changes) > 0 {
+		t.steps = append(t.steps, step)
 	}
 }
 
@@ -174,7 +178,7 @@ func (t *trial) cleared(fixed []findings.Finding, gain int) record.ByEvidence {
 
 func describe(change changes.Change) record.Change {
 	return record.Change{Line: max(change.Old[0].First, 1), Rules: slices.Sorted(maps.Keys(findings.ByRule(change.Findings))), Reason: change.Reason,
-		PublishedType: change.PublishedType}
+		Evidence: change.Evidence, PublishedType: change.PublishedType}
 }
 
 // undoneByAutofix says which of the linter's own fixes have brought back findings that an agent had cleared, or "".

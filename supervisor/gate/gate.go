@@ -105,6 +105,7 @@ func (g *Gate) judge(ctx context.Context, batch []*trial) error {
 		return err
 	}
 	eachAtOnce(g.pending(batch), g.compareFindings)
+	eachAtOnce(batch, (*trial).locate)
 	return (&bisection{Gate: g}).land(ctx, batch, nil)
 }
 

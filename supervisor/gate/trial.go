@@ -25,6 +25,7 @@ type trial struct {
 
 	asEdited    map[string]int // by rule: the findings of an agent's edit, before autofix
 	provedFixes map[string]int // by rule: the findings that proved changes answer
+	steps       []unprovedStep
 	fixing
 }
 

@@ -232,9 +232,9 @@ func (c Candidate) pythonOrder(text []byte) error {
 
 func (t *toolEdit) result() Result {
 	r := Result{Text: t.edit.Apply(setOf(t.staying(), len(t.evidence)))}
-	published := t.changingPublishedTypes(r.Text)
+	published, places := t.changingPublishedTypes(r.Text), t.places()
 	for i, each := range t.edit.Changes {
-		change := Change{Findings: t.causes[i], Evidence: t.evidence[i], Reason: t.reasons[i], PublishedType: published[i]}
+		change := Change{Places: places[i], Findings: t.causes[i], Evidence: t.evidence[i], Reason: t.reasons[i], PublishedType: published[i]}
 		for _, part := range each.Parts {
 			change.Old, change.New = append(change.Old, Lines(part.OldLines)), append(change.New, Lines(part.NewLines))
 			if change.Evidence == "" {

@@ -41,6 +41,7 @@ func (r Result) Evidence() (weakest record.Evidence) {
 // Change is the smallest part of a candidate that stands alone.
 type Change struct {
 	Old, New []Lines            // its places in Before and in After, pair by pair
+	Places   []Place            // the same in bytes, if it stays
 	Findings []findings.Finding // those that call for it
 	Evidence record.Evidence    // empty if it is dropped
 	Reason   string             // why it is dropped, or why it is not proved

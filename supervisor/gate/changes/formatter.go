@@ -28,7 +28,7 @@ func FromFormatter(c Candidate) Result {
 		objections = objectionTo(sametree.Compare(c.Path, c.Before, c.After))
 	}
 	if objections != nil {
-		whole.Evidence, whole.Reason = record.Review, objections[0].reason
+		whole.Evidence, whole.Reason, whole.Places = record.Review, objections[0].reason, changedLines(c.Before, c.After)
 	}
 	if objections == nil || c.Unproved != Hold && t.keepsOrder(c.After) == nil {
 		return Result{Text: c.After, Kept: []Change{whole}}
