@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lintburn/supervisor/declines"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/plan"
 )
@@ -40,7 +41,8 @@ func (a *app) plan(c *cobra.Command, paths []string, format *choice) error {
 	request := plan.Request{Project: a.project, Options: a.options, Paths: paths,
 		Flags: append(restated(c, "rule"), restated(c, viewFlags...)...), LinterArgs: linterArgs(c)}
 	if store, err := a.store(); err == nil {
-		request.History, _ = store.Heads() // an estimate can do without a damaged record
+		request.History, _ = store.Heads()                   // an estimate can do without a damaged record
+		request.Declines, _ = declines.Open(store.RunsDir()) // and without damaged declines, which fix would ask again
 	}
 	made, err := plan.Make(c.Context(), request)
 	if err != nil {

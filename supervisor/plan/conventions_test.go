@@ -10,6 +10,7 @@ import (
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/config"
+	"lintburn/supervisor/declines"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/project"
 )
@@ -65,7 +66,6 @@ func TestTheLinesOfConfigurationWork(t *testing.T) {
 	const script = "function f(t, acc) { acc.n = t._id * 42; describe((t) => t); }"
 	const both = `"no-shadow": "error", "no-underscore-dangle": "warn", "no-magic-numbers": "error", "no-undef": "error", ` +
 		`"no-param-reassign": ["error", { "props": true }], `
-	tools, _ := filepath.Abs("../../testdata/tools/node_modules")
 	covered := map[string]bool{}
 	for _, c := range []struct {
 		config, code, file string
@@ -84,23 +84,20 @@ func TestTheLinesOfConfigurationWork(t *testing.T) {
 		{"pyproject.toml", "def setUpAll(X):\n    Y = _(X)\n    return Y", "a.py",
 			"[tool.ruff]\nlint.select = ['N80', 'F821']\n<tool.ruff>\n[tool.ruff.lint.pep8-naming]\n<tool.ruff.lint.pep8-naming>", ""},
 	} {
-		root := t.TempDir()
-		if err := os.Symlink(tools, root+"/node_modules"); err != nil {
-			t.Fatal(err)
-		}
+		root := withTools(t)
 		for i := range conventionFiles {
 			write(t, fmt.Sprintf("%s/%d%s", root, i, c.file), strings.Repeat(c.code+"\n", leastConvention/conventionFiles))
 		}
 		write(t, root+"/"+c.config, filled(c.form, map[string][]string{"rules": {strings.TrimSuffix(c.before, ",")}}))
 		lines := map[string][]string{}
-		for _, convention := range planOf(t, root).Conventions {
+		for _, convention := range planOf(t, root, nil).Conventions {
 			lines[convention.Under], covered[findings.Base(convention.Rule)] = append(lines[convention.Under], convention.Line), true
 		}
 		if strings.Contains(c.before, "no-undef") {
 			lines["rules"] = append(lines["rules"], `"no-undef": "error"`)
 		}
 		write(t, root+"/"+c.config, filled(c.form, lines))
-		if after := planOf(t, root); after.Summary.Found > 0 || after.Summary.FilesLinted < conventionFiles {
+		if after := planOf(t, root, nil); after.Summary.Found > 0 || after.Summary.FilesLinted < conventionFiles {
 			t.Errorf("%s with %q: %+v", c.config, lines, after)
 		}
 	}
@@ -125,6 +122,17 @@ func filled(form string, lines map[string][]string) string {
 	return regexp.MustCompile(`<[\w.-]*>`).ReplaceAllString(form, "")
 }
 
+var tools, _ = filepath.Abs("../../testdata/tools/node_modules")
+
+func withTools(t *testing.T) (root string) {
+	t.Helper()
+	root = t.TempDir()
+	if err := os.Symlink(tools, root+"/node_modules"); err != nil {
+		t.Fatal(err)
+	}
+	return root
+}
+
 func write(t *testing.T, path, text string) {
 	t.Helper()
 	if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
@@ -132,14 +140,14 @@ func write(t *testing.T, path, text string) {
 	}
 }
 
-func planOf(t *testing.T, root string) *Plan {
+func planOf(t *testing.T, root string, book *declines.Book) *Plan {
 	t.Helper()
 	t.Chdir(root)
 	found, err := project.Find(root)
 	if err != nil {
 		t.Fatal(err)
 	}
-	made, err := Make(t.Context(), Request{Project: found, Options: config.Defaults()})
+	made, err := Make(t.Context(), Request{Project: found, Options: config.Defaults(), Declines: book})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,6 +23,7 @@ type rated struct {
 	workspace *linters.Workspace
 	origin    Origin
 	effort    Effort
+	reason    string // for which it is declined
 }
 
 // rate returns the selected findings, by path.
@@ -30,9 +31,12 @@ func (p *planner) rate() (all []rated) {
 	selection, skipped := p.Options.Selection(), p.read()
 	for _, file := range slices.Sorted(maps.Keys(p.survey.Result)) {
 		owners, list := p.ownersOf(file), selection.Of(p.survey.Result[file])
-		origins := p.past.origins(file, list)
+		origins, reasons := p.past.origins(file, list), p.reasons(file, list)
 		for i := range list {
-			x := rated{Finding: &list[i], origin: origins[i], effort: p.effort(list[i], skipped[file])}
+			x := rated{Finding: &list[i], origin: origins[i], effort: p.effort(list[i], skipped[file]), reason: reasons[i]}
+			if x.reason != "" && x.effort.Autofix+x.effort.Person == 0 {
+				x.effort = Effort{Declined: 1}
+			}
 			if at := slices.IndexFunc(owners, func(w *linters.Workspace) bool { return w.Name == x.Linter }); at >= 0 {
 				x.workspace = owners[at]
 			}

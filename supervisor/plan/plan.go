@@ -10,6 +10,7 @@ import (
 
 	"lintburn/supervisor/baseline"
 	"lintburn/supervisor/config"
+	"lintburn/supervisor/declines"
 	"lintburn/supervisor/doctor"
 	"lintburn/supervisor/linters"
 	"lintburn/supervisor/project"
@@ -18,30 +19,33 @@ import (
 
 // Request is what the user asked for.
 type Request struct {
-	Project *project.Project
-	Options config.Options // Since is the ref to compare with, and narrows nothing
-	Paths   []string
-	History []*record.Head // oldest first
+	Project  *project.Project
+	Options  config.Options // Since is the ref to compare with, and narrows nothing
+	Paths    []string
+	History  []*record.Head // oldest first
+	Declines *declines.Book // nil without a state folder
 	// Flags and LinterArgs are what the user typed to choose findings, for the suggested commands to repeat.
 	Flags, LinterArgs []string
 }
 
 // Plan is the result. As JSON it is what `--format json` prints.
 type Plan struct {
-	SchemaVersion  int            `json:"schema_version"`
-	Summary        Summary        `json:"summary"`
-	Since          *Since         `json:"since"` // nil without a commit to compare with
-	Origin         Origin         `json:"origin"`
-	Effort         Effort         `json:"effort"`
-	Rules          []Rule         `json:"rules"`       // the best worth fixing first
-	Conventions    []Convention   `json:"conventions"` // most findings first
-	Workspaces     []Workspace    `json:"workspaces"`  // likewise
-	Setup          []doctor.Item  `json:"setup"`       // what is wrong with it
-	PassedOver     []linters.Gap  `json:"passed_over"` // source folders that nothing lints, submodules, and configurations not used
-	Baseline       *Baseline      `json:"baseline"`    // nil without one
-	Estimate       *Estimate      `json:"estimate"`    // nil without a recorded run of an agent
-	Recommendation Recommendation `json:"recommendation"`
-	Notes          []string       `json:"notes,omitempty"`
+	SchemaVersion  int               `json:"schema_version"`
+	Summary        Summary           `json:"summary"`
+	Since          *Since            `json:"since"` // nil without a commit to compare with
+	Origin         Origin            `json:"origin"`
+	Effort         Effort            `json:"effort"`
+	Rules          []Rule            `json:"rules"`       // the best worth fixing first
+	Conventions    []Convention      `json:"conventions"` // most findings first
+	Decisions      []record.Decision `json:"decisions"`   // likewise
+	Declines       []Decline         `json:"declines"`    // likewise
+	Workspaces     []Workspace       `json:"workspaces"`  // likewise
+	Setup          []doctor.Item     `json:"setup"`       // what is wrong with it
+	PassedOver     []linters.Gap     `json:"passed_over"` // source folders that nothing lints, submodules, and configurations not used
+	Baseline       *Baseline         `json:"baseline"`    // nil without one
+	Estimate       *Estimate         `json:"estimate"`    // nil without a recorded run of an agent
+	Recommendation Recommendation    `json:"recommendation"`
+	Notes          []string          `json:"notes,omitempty"`
 }
 
 // Summary counts the selected findings.
@@ -156,6 +160,7 @@ func Make(ctx context.Context, request Request) (*Plan, error) {
 		p.plan.Baseline = &Baseline{verdict.Accepted, len(verdict.New)}
 	}
 	all := p.rate()
+	p.plan.Decisions, p.plan.Declines = p.declined(all)
 	p.plan.Conventions = p.takeConventions(all)
 	p.count(all)
 	p.plan.Estimate, p.plan.Recommendation = estimate(p.History, p.plan.Effort), p.recommend()

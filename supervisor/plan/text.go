@@ -17,8 +17,7 @@ import (
 const (
 	screenWidth  = 80
 	screenHeight = 23
-	tallHeight   = 40
-	mostBars     = 9 // on a tall page
+	mostBars     = 9
 	noteWidth    = len(" provable")
 	leftWidth    = 40 // of the first of two columns
 	titleWidth   = len("By workspace ")
@@ -43,10 +42,10 @@ func (p *Plan) WriteText(w io.Writer) error {
 			workspaces = append(workspaces, bar{space.Dir + " (" + space.Linter + ")", space.Found, ""})
 		}
 	}
-	passedOver, rewrites, toDecide := t.passedOver(), t.rewrites(), t.conventions()
+	passedOver, rewrites, toDecide := t.passedOver(), t.rewrites(), slices.Concat(t.conventions(), t.decisions(), t.declines())
 	room := screenHeight - len(top) - len(bottom) - len(passedOver) - 2 // empty lines
-	if toDecide != nil {
-		room += tallHeight - screenHeight - len(toDecide)
+	if len(toDecide) > 0 {
+		room += screenHeight
 	}
 	setup := t.setup(func(text string) string { return ansi.Wrap(text, screenWidth-titleWidth, "") })
 	if room-len(setup) < min(len(p.Rules)+len(workspaces), leastBars) {
@@ -59,7 +58,7 @@ func (p *Plan) WriteText(w io.Writer) error {
 	room -= len(rewrites)
 	byWorkspace := t.bars("workspace", workspaces, min(max(room/3, 2), mostListed+1))
 	charts := slices.Concat(t.rules(min(max(room-len(byWorkspace), 2), mostBars)), rewrites, byWorkspace, setup, passedOver, toDecide)
-	if len(charts) > 0 && (toDecide != nil || len(top)+len(charts)+len(bottom)+2 <= screenHeight) {
+	if len(charts) > 0 && (len(toDecide) > 0 || len(top)+len(charts)+len(bottom)+2 <= screenHeight) {
 		top = append(top, "")
 	}
 	_, err := fmt.Fprintln(w, strings.Join(slices.Concat(top, charts, []string{""}, bottom), "\n"))

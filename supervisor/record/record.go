@@ -201,3 +201,10 @@ func SortRules(rules []Rule) {
 		return cmp.Or(b.Remaining-a.Remaining, b.Found-a.Found, cmp.Compare(a.Rule, b.Rule))
 	})
 }
+
+// SortDecisions puts first those on which most findings rest.
+func SortDecisions(list []Decision) {
+	slices.SortFunc(list, func(a, b Decision) int {
+		return cmp.Or(b.Findings-a.Findings, cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+	})
+}
