@@ -116,7 +116,7 @@ func (w *worklist) lintWhatIsLeft(ctx context.Context) error {
 	}
 	for _, f := range stale {
 		text, _ := os.ReadFile(w.job.Project.Abs(f.path)) // one that is gone has no findings either
-		list := findings.KeepHolds(f.landed, findings.Version{Text: text, Findings: result[f.path]})
+		list := findings.CarryOver(f.landed, findings.Version{Text: text, Findings: result[f.path]})
 		f.update(func() { f.landed.Findings = list })
 	}
 	return nil

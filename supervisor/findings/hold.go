@@ -11,15 +11,26 @@ type Hold struct {
 // IsHeld reports whether the finding's autofix is held.
 func (f Finding) IsHeld() bool { return f.Hold != nil }
 
-// KeepHolds returns a later version's findings with the holds that they had in an earlier one.
-func KeepHolds(earlier, later Version) []Finding {
-	if !slices.ContainsFunc(earlier.Findings, Finding.IsHeld) {
+// Fixer is a source of fixes that need no model, or a set of them.
+type Fixer uint8
+
+// The fixers.
+const (
+	Rewrites    Fixer = 1 << iota // our own
+	Autofixes                     // the linter's
+	Suggestions                   // those that the linter offers, and does not apply by default
+)
+
+// CarryOver returns a later version's findings with what an earlier one knew of them: their holds,
+// and the fixers that have tried them.
+func CarryOver(earlier, later Version) []Finding {
+	if !slices.ContainsFunc(earlier.Findings, func(f Finding) bool { return f.IsHeld() || f.Tried != 0 }) {
 		return later.Findings
 	}
 	list := slices.Clone(later.Findings)
 	for i, origin := range Compare(earlier, later).Origin {
 		if origin >= 0 {
-			list[i].Hold = earlier.Findings[origin].Hold
+			list[i].Hold, list[i].Tried = earlier.Findings[origin].Hold, earlier.Findings[origin].Tried
 		}
 	}
 	return list

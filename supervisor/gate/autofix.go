@@ -5,10 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/record"
-	"lintburn/supervisor/rules"
 )
 
 // Bans are the rules whose autofixes have failed in a file. The zero value bans none.
@@ -20,20 +18,29 @@ type Bans struct {
 // Has reports whether a rule is banned.
 func (b Bans) Has(rule string) bool { return b.all || b.rules[rule] }
 
+// with returns the bans, and those of the rules of some findings.
+func (b Bans) with(list []findings.Finding) Bans {
+	b.rules = maps.Collect(maps.All(b.rules))
+	for _, f := range list {
+		b.rules[f.Rule] = true
+	}
+	return b
+}
+
 // Autofixed is what autofix has made of one file.
 type Autofixed struct {
 	Rounds []Verdict // only the last can have landed
 	Bans   Bans
 }
 
-// autofixRounds is how often a file's autofix is judged. Each later round leaves out the rules that
-// seem to have spoiled the one before, since whatever autofix leaves is paid for.
-const autofixRounds = 3
+// autofixRounds is how often a file's autofix is judged. Each later round leaves out what seems to have
+// spoiled the one before, since whatever autofix leaves is paid for.
+const autofixRounds = 4
 
-// Autofix takes the linter's own fixes and the formatter's layout through the gate. It returns a
+// Autofix takes the fixes that need no model, and the formatter's layout, through the gate. It returns a
 // result for each candidate, even with an error.
 func (g *Gate) Autofix(ctx context.Context, candidates []Candidate) ([]Autofixed, error) {
-	results := make([]Autofixed, len(candidates))
+	results, next := make([]Autofixed, len(candidates)), slices.Clone(candidates)
 	var open []int
 	for i, c := range candidates {
 		if results[i].Bans = c.Bans; g.HasWork(c) {
@@ -43,59 +50,21 @@ func (g *Gate) Autofix(ctx context.Context, candidates []Candidate) ([]Autofixed
 	for round := 1; len(open) > 0; round++ {
 		batch := make([]Candidate, len(open))
 		for n, i := range open {
-			batch[n] = candidates[i]
-			batch[n].Bans = results[i].Bans
+			batch[n] = next[i]
 		}
 		verdicts, err := g.Judge(ctx, batch)
-		var again []int
+		var failed []int
 		for n, i := range open {
-			results[i].Rounds = append(results[i].Rounds, verdicts[n])
-			if !slices.Contains([]record.Outcome{record.CheckFailed, record.Introduced, record.Refused}, verdicts[n].Outcome) {
-				continue
+			results[i].Rounds, results[i].Bans = append(results[i].Rounds, verdicts[n]), next[i].Bans
+			if slices.Contains([]record.Outcome{record.CheckFailed, record.Introduced, record.Refused}, verdicts[n].Outcome) {
+				failed, results[i].Bans = append(failed, i), Bans{all: true}
 			}
-			blamed := blame(batch[n], verdicts[n])
-			if len(blamed) == 0 || round == autofixRounds {
-				results[i].Bans.all = true
-				continue
-			}
-			maps.Copy(blamed, batch[n].Bans.rules)
-			results[i].Bans.rules, again = blamed, append(again, i)
 		}
-		if err != nil {
+		if err != nil || round == autofixRounds {
 			return results, err
 		}
-		open = again
+		eachAtOnce(failed, func(i int) { next[i] = g.retreat(next[i], results[i].Rounds[round-1]) })
+		open = slices.DeleteFunc(failed, func(i int) bool { return next[i].Bans.all })
 	}
 	return results, nil
-}
-
-// blame puts a failed autofix down to the rules that it fixed closest to the new errors, and to the
-// risky ones. If the errors are all elsewhere, it blames those whose fixes the linter does not vouch
-// for in every case.
-func blame(c Candidate, v Verdict) map[string]bool {
-	errors := v.Introduced
-	if v.Failure != nil {
-		errors = v.Failure.In(c.Path).Errors
-	}
-	fixed := findings.Filter(v.Comparison.Fixed, func(f findings.Finding) bool { return f.Fix != findings.NoFix && !c.Bans.Has(f.Rule) })
-	blamed := findings.Filter(fixed, func(f findings.Finding) bool { return rules.Risk(f.Rule) != "" })
-	back := diff.MapLines(v.Text, c.Base.Text)
-	for _, e := range errors {
-		first, last := back.Follow(e.Line)
-		for _, lines := range []int{0, 1, 10, 50} {
-			near := findings.Filter(fixed, func(f findings.Finding) bool { return f.Line <= last+lines && f.EndLine >= first-lines })
-			if len(near) > 0 {
-				blamed = append(blamed, near...)
-				break
-			}
-		}
-	}
-	if len(blamed) == 0 {
-		blamed = findings.Filter(fixed, func(f findings.Finding) bool { return f.Fix != findings.SafeFix })
-	}
-	names := map[string]bool{}
-	for _, f := range blamed {
-		names[f.Rule] = true
-	}
-	return names
 }

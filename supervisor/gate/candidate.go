@@ -14,10 +14,14 @@ type Candidate struct {
 	ByAgent bool
 	Edited  []byte // the agent's text
 
-	// Wants chooses the findings whose autofixes are asked for. The policy and the bans narrow that.
-	Wants  func(findings.Finding) bool
-	Bans   Bans
-	Layout Layout
+	// Wants chooses the findings whose fixes are asked for. The policy and the bans narrow that.
+	Wants func(findings.Finding) bool
+	// OnlyAutofixes leaves out rewrites and suggestions.
+	OnlyAutofixes bool
+	Bans          Bans
+	Layout        Layout
+
+	earlier *earlierRound // what an autofix goes on from
 }
 
 // Layout is what the formatter is to do with a file.

@@ -27,8 +27,8 @@ type Facts interface {
 	Changed(files ...string)
 }
 
-// eachAtOnce works on trials side by side. Splitting and proving take no other resource than a core.
-func eachAtOnce(group []*trial, work func(*trial)) {
+// eachAtOnce works on a group side by side. Splitting and proving take no other resource than a core.
+func eachAtOnce[T any](group []T, work func(T)) {
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for _, t := range group {
@@ -73,64 +73,26 @@ func (g *Gate) filterEdit(t *trial) {
 	t.keep(t.base.Text, result)
 }
 
-// filterFixes takes in what the linter's fixes have made of a file, without those that are held.
+// filterFixes takes in what a pass of the linter has made of a file, without the fixes that are held.
 func (g *Gate) filterFixes(t *trial, fixed []byte) []byte {
-	result := changes.FromAutofix(g.step(t, t.Version, fixed, t.linter))
-	t.keep(t.Text, result)
-	for _, change := range result.Kept {
-		for _, f := range change.Findings {
-			t.autofixed[f.Rule] = true
-		}
+	c := g.step(t, t.Version, fixed, t.last.linter)
+	if t.last.fixer == findings.Suggestions {
+		c.Findings, c.Unproved = t.wanted, changes.Hold
+	} else {
+		c.Findings = findings.Filter(c.Findings, func(f findings.Finding) bool { return f.Fix != findings.NoFix })
 	}
-	t.hold(result.Dropped)
+	result := changes.FromAutofix(c)
+	t.keep(t.Text, result)
+	t.endPass(result)
 	return result.Text
 }
 
-// hold marks the findings whose fixes were dropped. Where one change has the fixes of several rules, it
-// blames those that are least likely to be sound, and the others get the next pass to themselves.
-func (t *trial) hold(dropped []changes.Change) {
-	type place struct {
-		rule         string
-		line, column int
-	}
-	causes := make([][]findings.Finding, len(dropped))
-	heldAlone := map[string]bool{}
-	for i, change := range dropped {
-		causes[i] = findings.Filter(change.Findings, func(f findings.Finding) bool { return t.tried[f.Rule] })
-		if len(findings.ByRule(causes[i])) == 1 {
-			heldAlone[causes[i][0].Rule] = true
-		}
-	}
-	doubt := func(f findings.Finding) int {
-		return slices.Index([]bool{t.autofixed[f.Rule] && !heldAlone[f.Rule], !heldAlone[f.Rule] && f.Fix == findings.SafeFix, !heldAlone[f.Rule], true}, true)
-	}
-	holds := map[place]*findings.Hold{}
-	for i, change := range dropped {
-		if len(causes[i]) == 0 {
-			continue
-		}
-		hold := &findings.Hold{Reason: change.Reason, Suggestion: strings.Join(change.Suggestion, "\n…\n")}
-		rule := slices.MaxFunc(causes[i], func(a, b findings.Finding) int { return doubt(a) - doubt(b) }).Rule
-		for _, f := range causes[i] {
-			if f.Rule != rule && !heldAlone[f.Rule] {
-				continue
-			}
-			t.held[f.Rule] = true
-			// A rule that fixes only some of its findings may just have one on the same line.
-			if heldAlone[f.Rule] || f.Fix == findings.SafeFix || t.autofixed[f.Rule] {
-				holds[place{f.Rule, f.Line, f.Column}] = hold
-			}
-		}
-	}
-	if len(holds) == 0 {
-		return
-	}
-	t.Findings = slices.Clone(t.Findings) // they may be the base's
-	for i, f := range t.Findings {
-		if hold := holds[place{f.Rule, f.Line, f.Column}]; hold != nil {
-			t.Findings[i].Hold = hold
-		}
-	}
+// rewrite makes a pass of our own rewrites.
+func (g *Gate) rewrite(t *trial) {
+	result := changes.FromRewrites(g.step(t, findings.Version{Text: t.Text, Findings: t.wanted}, nil, ""))
+	t.keep(t.Text, result)
+	t.endPass(result)
+	t.setText(result.Text)
 }
 
 // filterLayout takes in what the formatter has made of a file, without a reordering that can matter.

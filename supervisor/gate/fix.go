@@ -10,11 +10,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/gate/changes"
 	"lintburn/supervisor/linters"
 	"lintburn/supervisor/source"
 )
 
-// fixAndLint applies the linter's own fixes until nothing moves, formats, and lints.
+// fixAndLint applies the fixes that need no model until nothing moves, formats, and lints.
 func (g *Gate) fixAndLint(ctx context.Context, group []*trial) error {
 	before := make([]trial, len(group))
 	for i, t := range group {
@@ -23,9 +24,12 @@ func (g *Gate) fixAndLint(ctx context.Context, group []*trial) error {
 	if err := g.stage(ctx, group); err != nil {
 		return err
 	}
-	for moving := group; len(moving) > 0; moving = filter(moving, g.fixable) {
-		if err := g.fix(ctx, group, filter(moving, g.fixable)); err != nil {
-			return err
+	unfinished := func(t *trial) bool { return g.hasPass(t, fixers...) || g.needsLayout(t) }
+	for moving := group; len(moving) > 0; moving = filter(moving, unfinished) {
+		for _, fixer := range fixers {
+			if err := g.fix(ctx, fixer, group, g.startPasses(fixer, moving)); err != nil {
+				return err
+			}
 		}
 		if err := g.formatAndLint(ctx, group, moving); err != nil {
 			return err
@@ -47,60 +51,37 @@ func (g *Gate) fixAndLint(ctx context.Context, group []*trial) error {
 	return nil
 }
 
-// autofixes reports whether the linter's own fix of a finding is to be tried on a candidate.
-func (p Policy) autofixes(c Candidate, f findings.Finding) bool {
-	return c.Wants != nil && p.MayAutofix(f) && !f.IsHeld() && !c.Bans.Has(f.Rule) && c.Wants(f)
-}
-
-// HasWork reports whether autofix or the formatter could change a candidate's base.
-func (p Policy) HasWork(c Candidate) bool {
-	return c.Layout == Reformat || slices.ContainsFunc(c.Base.Findings, func(f findings.Finding) bool { return p.autofixes(c, f) })
-}
-
-// nextFixes returns the findings for the next pass. They are one linter's, since the policy differs
-// between linters. A rule whose fix has been held sits out, or that fix could stand in another's way again.
-func (p Policy) nextFixes(t *trial) []findings.Finding {
-	wanted := findings.Filter(t.Findings, func(f findings.Finding) bool { return p.autofixes(t.candidate, f) && !t.held[f.Rule] })
-	for len(wanted) > 0 {
-		linter := wanted[0].Linter
-		own := findings.Filter(wanted, func(f findings.Finding) bool { return f.Linter == linter })
-		if !t.passes[t.pass(linter)] {
-			return own
-		}
-		wanted = findings.Filter(wanted, func(f findings.Finding) bool { return f.Linter != linter })
-	}
-	return nil
-}
-
-// maxPasses ends a file whose fixes keep making work for each other. Oxlint needs up to five.
-const maxPasses = 10
-
-// fixable reports whether a pass of the linter's fixes could change the text.
-func (g *Gate) fixable(t *trial) bool {
-	return t.linted && len(t.passes) < maxPasses && len(g.nextFixes(t)) > 0
-}
-
-// fix makes one pass of the linter's fixes.
-func (g *Gate) fix(ctx context.Context, staged, group []*trial) error {
+// fix makes the passes that a fixer has started in some of the staged files.
+func (g *Gate) fix(ctx context.Context, fixer findings.Fixer, staged, group []*trial) error {
 	if len(group) == 0 {
 		return nil
 	}
+	if fixer == findings.Rewrites {
+		eachAtOnce(group, g.rewrite)
+		return g.stage(ctx, staged)
+	}
 	files := make([]linters.File, len(group))
 	for i, t := range group {
-		wanted := g.nextFixes(t)
-		t.tried, t.linter = map[string]bool{}, wanted[0].Linter
-		for _, f := range wanted {
-			t.tried[f.Rule] = true
+		wanted := map[site]bool{}
+		for _, f := range t.wanted {
+			wanted[siteOf(f)] = true
 		}
-		t.passes[t.pass(t.linter)] = true
-		files[i] = linters.File{Path: t.path, Text: t.Text, Wanted: wanted,
-			Others: findings.Filter(t.Findings, func(f findings.Finding) bool { return !t.tried[f.Rule] || !g.autofixes(t.candidate, f) })}
+		files[i] = linters.File{Path: t.path, Text: t.Text, Wanted: t.wanted, Suggestions: fixer == findings.Suggestions,
+			Others: findings.Filter(t.Findings, func(f findings.Finding) bool { return !wanted[siteOf(f)] })}
 	}
 	if err := g.Mirror.Fix(ctx, files); err != nil {
 		return err
 	}
 	_, err := g.takeIn(ctx, staged, group, g.filterFixes)
+	for _, t := range filter(group, func(t *trial) bool { return t.wanted != nil }) { // the linter wrote nothing
+		t.endPass(changes.Result{})
+	}
 	return err
+}
+
+// needsLayout reports whether the formatter has yet to see a trial's text.
+func (g *Gate) needsLayout(t *trial) bool {
+	return t.candidate.Layout != LeaveLayout && !t.Formatted && t.HeldLayout == "" && g.Mirror.Formatter(t.path) != ""
 }
 
 // format reports whether the formatter wrote anything.
@@ -128,8 +109,9 @@ const fewFiles = 16
 // already; only if the formatter wrote anything is that lint thrown away.
 func (g *Gate) formatAndLint(ctx context.Context, staged, group []*trial) error {
 	unlinted := func(t *trial) bool { return !t.linted }
+	// After rewrites, the layout waits for the pass of the linter that is sure to follow.
 	unformatted := filter(group, func(t *trial) bool {
-		return t.candidate.Layout != LeaveLayout && !t.Formatted && t.HeldLayout == "" && g.Mirror.Formatter(t.path) != ""
+		return g.needsLayout(t) && (t.last.fixer != findings.Rewrites || t.linted || !g.hasPass(t, findings.Autofixes))
 	})
 	var result linters.Result
 	var early errgroup.Group

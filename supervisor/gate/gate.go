@@ -100,6 +100,7 @@ func (g *Gate) judge(ctx context.Context, batch []*trial) error {
 		return err
 	}
 	eachAtOnce(batch, g.filterEdit)
+	eachAtOnce(batch, g.resume)
 	g.status("linting", len(batch))
 	if err := g.fixAndLint(ctx, g.pending(batch)); err != nil {
 		return err

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"maps"
 	"slices"
 
@@ -28,24 +27,6 @@ type trial struct {
 	steps       []unprovedStep
 	fixing
 }
-
-// fixing is how far the linter's own fixes have got.
-type fixing struct {
-	passes map[pass]bool
-	linter string          // of the last pass
-	tried  map[string]bool // the rules of the last pass
-	// The rules of which a fix has been applied, and of which one has been held.
-	autofixed, held map[string]bool
-}
-
-// pass is all on which the result of a pass depends.
-type pass struct {
-	text      [sha256.Size]byte
-	linter    string
-	heldRules int
-}
-
-func (t *trial) pass(linter string) pass { return pass{sha256.Sum256(t.Text), linter, len(t.held)} }
 
 func newTrial(c Candidate) *trial {
 	t := &trial{path: c.Path, base: c.Base, candidate: c, lastLinted: c.Base, provedFixes: map[string]int{},
@@ -75,7 +56,7 @@ func (t *trial) setText(text []byte) {
 }
 
 func (t *trial) setFindings(list []findings.Finding) {
-	t.Findings, t.linted = findings.KeepHolds(t.lastLinted, findings.Version{Text: t.Text, Findings: list}), true
+	t.Findings, t.linted = findings.CarryOver(t.lastLinted, findings.Version{Text: t.Text, Findings: list}), true
 	if t.candidate.ByAgent && t.asEdited == nil {
 		t.asEdited = findings.ByRule(list)
 	}

@@ -62,8 +62,17 @@ type rangeFix struct {
 func rangeFixes(file File) [][]edit {
 	var proposed []rangeFix
 	for _, f := range file.Wanted {
-		var record struct{ Fix *rangeFix }
-		if json.Unmarshal(f.Raw, &record) == nil && record.Fix != nil {
+		var record struct {
+			Fix         *rangeFix
+			Suggestions []struct{ Fix *rangeFix }
+		}
+		if json.Unmarshal(f.Raw, &record) != nil {
+			continue
+		}
+		if file.Suggestions && len(record.Suggestions) > 0 {
+			record.Fix = record.Suggestions[0].Fix
+		}
+		if record.Fix != nil {
 			proposed = append(proposed, *record.Fix)
 		}
 	}

@@ -95,6 +95,8 @@ type File struct {
 	Text   []byte
 	Wanted []findings.Finding // fix these
 	Others []findings.Finding // and leave these alone
+	// Suggestions asks for the fixes that the linter does not apply by default. It is the same for all files of a call.
+	Suggestions bool
 }
 
 var (

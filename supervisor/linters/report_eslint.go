@@ -111,7 +111,7 @@ func (m eslintMessage) finding() findings.Finding {
 		f.Fix = findings.SafeFix
 	}
 	if len(m.Suggestions) > 0 {
-		f.Help = m.Suggestions[0].Desc
+		f.Help, f.Suggested = m.Suggestions[0].Desc, m.Fix == nil
 	}
 	return f
 }

@@ -110,7 +110,7 @@ func (s *Set) Fix(ctx context.Context, files []File) error {
 			for _, name := range b.present() {
 				file := byPath[path.Join(b.Dir, name)]
 				if wanted := findings.Filter(file.Wanted, reported); len(wanted) > 0 {
-					work[name] = File{name, file.Text, wanted, findings.Filter(file.Others, reported)}
+					work[name] = File{name, file.Text, wanted, findings.Filter(file.Others, reported), file.Suggestions}
 				}
 			}
 			_, err := b.rewriteEach(slices.Sorted(maps.Keys(work)), func(names []string) error {

@@ -28,7 +28,7 @@ func (b *biome) rate(ctx context.Context, list []*findings.Finding) error {
 		rules.Go(func() error {
 			fix, err := b.fixOf(ctx, rule)
 			for _, f := range list {
-				f.Fix = fix
+				f.Fix, f.Suggested = fix, fix == findings.UnsafeFix
 			}
 			return err
 		})
@@ -74,7 +74,7 @@ func (b *biome) fix(ctx context.Context, files []File) error {
 			continue
 		}
 		args := slices.DeleteFunc(b.args(isAssist(rule), "--write"), func(arg string) bool { return strings.HasPrefix(arg, "--only=") })
-		if args = append(args, "--only="+rule); b.set.options.Unsafe {
+		if args = append(args, "--only="+rule); b.set.options.Unsafe || files[0].Suggestions {
 			args = append(args, "--unsafe")
 		}
 		if err := b.change(ctx, args, byRule[rule]); err != nil {

@@ -206,7 +206,7 @@ func (b *biome) addRecords(result Result, list []biomeRecord, files []string) er
 			}
 			continue
 		case isRule:
-			f.Fix, f.URL = r.Fix, biomeURL(rule)
+			f.Fix, f.Suggested, f.URL = r.Fix, r.Fix == findings.UnsafeFix, biomeURL(rule)
 		}
 		f.Raw, _ = json.Marshal(r) // it holds only strings and numbers
 		result[r.Path] = append(result[r.Path], f)

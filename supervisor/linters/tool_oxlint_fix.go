@@ -21,10 +21,10 @@ import (
 )
 
 // oxlintCatalogs holds the built-in rules of each install, which many workspaces may share.
-var oxlintCatalogs sync.Map // install → *lazy[map[string]findings.Fix]
+var oxlintCatalogs sync.Map // install → *lazy[map[string]oxlintFix]
 
 // catalog returns what each built-in rule can fix.
-func (o *oxlint) catalog(ctx context.Context) (map[string]findings.Fix, error) {
+func (o *oxlint) catalog(ctx context.Context) (map[string]oxlintFix, error) {
 	program, err := o.program()
 	if err != nil {
 		return nil, err
@@ -33,20 +33,20 @@ func (o *oxlint) catalog(ctx context.Context) (map[string]findings.Fix, error) {
 	if o.startsPackage() {
 		install = o.packageDir() // pnpm gives each workspace a script of its own for one package
 	}
-	entry, _ := oxlintCatalogs.LoadOrStore(install, &lazy[map[string]findings.Fix]{})
-	return entry.(*lazy[map[string]findings.Fix]).get(func() (map[string]findings.Fix, error) {
+	entry, _ := oxlintCatalogs.LoadOrStore(install, &lazy[map[string]oxlintFix]{})
+	return entry.(*lazy[map[string]oxlintFix]).get(func() (map[string]oxlintFix, error) {
 		rules, err := o.rules(ctx)
 		if err != nil {
 			return nil, err
 		}
-		catalog := map[string]findings.Fix{}
+		catalog := map[string]oxlintFix{}
 		for _, rule := range rules {
 			catalog[oxlintRuleName(strings.ReplaceAll(rule.Scope, "_", "-"), rule.Value)] = oxlintFix(rule.Fix)
 		}
 		// These are rated as always fixing, and on real code they do not.
 		for _, rule := range []string{"jsdoc/require-param-description", "unicorn/throw-new-error", "unicorn/prefer-bigint-literals"} {
-			if catalog[rule] == findings.SafeFix {
-				catalog[rule] = findings.MaybeFix
+			if catalog[rule].rating() == findings.SafeFix {
+				catalog[rule] = oxlintMayFix
 			}
 		}
 		return catalog, nil
@@ -68,7 +68,7 @@ func (o *oxlint) rules(ctx context.Context) (rules []oxlintRule, err error) {
 	for _, row := range oxlintRow.FindAllStringSubmatch(string(out.Stdout), -1) {
 		rule := oxlintRule{Scope: row[2], Value: row[1]}
 		if strings.Contains(row[3], "🛠") {
-			rule.Fix = "conditional_fix"
+			rule.Fix = oxlintMayFix
 		} else if strings.Contains(row[3], "💡") {
 			rule.Fix = "conditional_suggestion"
 		}
@@ -80,17 +80,26 @@ func (o *oxlint) rules(ctx context.Context) (rules []oxlintRule, err error) {
 	return rules, err
 }
 
-// oxlintFix reads a rule's rating, which is that of its boldest fix: a "dangerous" rule may have safe ones too.
-func oxlintFix(kind string) findings.Fix {
+// oxlintFix is Oxlint's word for a rule's boldest fix: a "dangerous" rule may have safe ones too.
+type oxlintFix string
+
+const oxlintMayFix = "conditional_fix"
+
+func (kind oxlintFix) rating() findings.Fix {
 	switch {
 	case kind == "fixable_fix":
 		return findings.SafeFix
-	case strings.Contains(kind, "_fix"):
+	case strings.Contains(string(kind), "_fix"):
 		return findings.MaybeFix
-	case strings.Contains(kind, "suggestion"):
+	case kind.suggests():
 		return findings.UnsafeFix
 	}
 	return findings.NoFix
+}
+
+// suggests reports whether the rule has fixes that a plain --fix leaves out.
+func (kind oxlintFix) suggests() bool {
+	return strings.Contains(string(kind), "suggestion") || strings.Contains(string(kind), "dangerous")
 }
 
 // rate says of each finding what its rule can fix.
@@ -102,9 +111,9 @@ func (o *oxlint) rate(ctx context.Context, list []*findings.Finding) error {
 	for _, f := range list {
 		fix, builtin := catalog[catalogName(f.Rule)]
 		if !builtin && !strings.HasPrefix(f.Rule, "typescript/") {
-			fix = findings.MaybeFix // a JavaScript plugin does not say
+			fix = oxlintMayFix // a JavaScript plugin does not say
 		}
-		f.Fix = fix
+		f.Fix, f.Suggested = fix.rating(), fix.suggests()
 	}
 	return nil
 }
@@ -151,7 +160,7 @@ func (o *oxlint) fix(ctx context.Context, files []File) (err error) {
 		return err
 	}
 	args := []string{"--fix", "--format=json"}
-	if o.set.options.Unsafe {
+	if o.isBold(files[0]) {
 		args[0] = "--fix-dangerously"
 	}
 	args = o.args(args...)
@@ -161,7 +170,7 @@ func (o *oxlint) fix(ctx context.Context, files []File) (err error) {
 	}
 	// Turning the other rules off one by one keeps the options of those that stay.
 	for _, rule := range slices.Sorted(maps.Keys(catalog)) {
-		if catalog[rule] != findings.NoFix && !wanted[rule] {
+		if catalog[rule].rating() != findings.NoFix && !wanted[rule] {
 			args = append(args, "--allow="+qualified(rule))
 		}
 	}
@@ -191,6 +200,9 @@ func (o *oxlint) fix(ctx context.Context, files []File) (err error) {
 	return cmp.Or(err, unwritten)
 }
 
+// isBold reports whether a file gets the fixes that a plain --fix leaves out.
+func (o *oxlint) isBold(file File) bool { return o.set.options.Unsafe || file.Suggestions }
+
 func qualified(rule string) string {
 	if strings.Contains(rule, "/") {
 		return rule
@@ -200,10 +212,10 @@ func qualified(rule string) string {
 
 // stubborn returns the rules whose fixes are not wanted in a file, and that --allow does not turn
 // off there: it reaches neither overrides nor JavaScript plugins, and knows no single file.
-func (o *oxlint) stubborn(ctx context.Context, file File, catalog map[string]findings.Fix, wanted map[string]bool) ([]string, error) {
+func (o *oxlint) stubborn(ctx context.Context, file File, catalog map[string]oxlintFix, wanted map[string]bool) ([]string, error) {
 	own := findings.ByRule(file.Wanted)
 	unwanted := findings.ByRule(findings.Filter(file.Others, func(f findings.Finding) bool {
-		return f.Fix != findings.NoFix && (f.Fix != findings.UnsafeFix || o.set.options.Unsafe) && own[f.Rule] == 0
+		return f.Fix != findings.NoFix && (f.Fix != findings.UnsafeFix || o.isBold(file)) && own[f.Rule] == 0
 	}))
 	if len(unwanted) == 0 {
 		return nil, nil

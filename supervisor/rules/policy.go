@@ -40,6 +40,16 @@ func (p Policy) Remedy(f findings.Finding) Remedy {
 // MayAutofix reports whether the linter may try its own fix of a finding.
 func (p Policy) MayAutofix(f findings.Finding) bool { return p.Remedy(f) >= MaybeAutofix }
 
+// MaySuggest reports whether a fix that the linter only offers may be tried, to land if it is proved. That is so
+// for a rule about form. For any other, a fix that changes nothing could only placate the rule.
+func (p Policy) MaySuggest(f findings.Finding) bool {
+	if !f.Suggested || p.Remedy(f) < Agent || p.Unsafe && p.MayAutofix(f) {
+		return false
+	}
+	rule := Of(f)
+	return rule.Known() && rule.Licence == 0
+}
+
 // ForAgent reports whether a finding is selected, and an agent may be given it.
 func (p Policy) ForAgent(f findings.Finding) bool { return p.Selection.Has(f) && p.Remedy(f) >= Agent }
 

@@ -60,19 +60,25 @@ type toolEdit struct {
 }
 
 func newToolEdit(c Candidate) *toolEdit {
-	edit := syntax.Split(c.Path, c.Before, c.After)
-	t := &toolEdit{Candidate: c, before: edit.Old}
-	if edit.Old == nil && syntax.Supports(c.Path) {
-		// One fix that does not parse would make one change of them all, so these go by lines.
-		t.before, _ = syntax.Parse(c.Path, c.Before)
-		edit = syntax.Split("", c.Before, c.After)
-	}
-	t.selection, t.causes = newSelection(edit), fixableIn(edit, c.Findings)
-	return t
+	before, _ := syntax.Parse(c.Path, c.Before)
+	return toolEditOf(c, before)
 }
 
-// fixableIn returns, by change, the findings on its lines that the linter can fix.
-func fixableIn(edit *syntax.Edit, list []findings.Finding) [][]findings.Finding {
+// toolEditOf is newToolEdit for a Before that is parsed already, or has no tree.
+func toolEditOf(c Candidate, before *syntax.File) *toolEdit {
+	var edit *syntax.Edit
+	if !syntax.Supports(c.Path) {
+		edit = syntax.Split(c.Path, c.Before, c.After)
+	} else if after, err := syntax.Parse(c.Path, c.After); before != nil && err == nil {
+		edit = syntax.SplitFiles(before, after)
+	} else { // One fix that does not parse would make one change of them all, so these go by lines.
+		edit = syntax.Split("", c.Before, c.After)
+	}
+	return &toolEdit{Candidate: c, before: before, selection: newSelection(edit), causes: FindingsIn(edit, c.Findings)}
+}
+
+// FindingsIn returns, by change, the findings on its lines.
+func FindingsIn(edit *syntax.Edit, list []findings.Finding) [][]findings.Finding {
 	type place struct{ first, last, change int }
 	var places []place
 	for i, change := range edit.Changes {
@@ -92,7 +98,7 @@ func fixableIn(edit *syntax.Edit, list []findings.Finding) [][]findings.Finding 
 			last = max(f.Line, f.EndLine)
 		}
 		for _, p := range at {
-			if p.first > last || f.Fix == findings.NoFix {
+			if p.first > last {
 				break
 			}
 			if latest[p.change] != n+1 {

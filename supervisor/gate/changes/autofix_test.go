@@ -55,7 +55,7 @@ func TestAnAutofixThatIsNotProvedIsHeldAlone(t *testing.T) {
 		`export const a = ('a'); ==> export const a = "a";`,
 		`export const b = (x) => x.slice(); ==> export const b = (x) => [...x];`,
 		`export const c = 0XF; ==> export const c = 0xf;`)
-	c.Findings = []findings.Finding{fixable(1, "quotes"), fixable(2, "unicorn/prefer-spread"), {Line: 2, Rule: "id-length"}}
+	c.Findings = []findings.Finding{fixable(1, "quotes"), fixable(2, "unicorn/prefer-spread")}
 	r := FromAutofix(c)
 	wantText(t, r, record.Proved, `export const a = "a";`, `export const b = (x) => x.slice();`, `export const c = 0xf;`)
 	if len(r.Dropped) != 1 || len(r.Dropped[0].Findings) != 1 || r.Dropped[0].Findings[0].Rule != "unicorn/prefer-spread" ||

@@ -12,7 +12,7 @@ import (
 type Candidate struct {
 	Path          string
 	Before, After []byte
-	Findings      []findings.Finding // of Before
+	Findings      []findings.Finding // of Before; for a tool, those that it may have fixed
 	// Resolves reports whether the file could import a module by this specifier. If it is nil, only
 	// the modules that Before imports and Node's own are taken to exist.
 	Resolves func(specifier string) bool

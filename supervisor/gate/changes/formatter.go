@@ -35,7 +35,7 @@ func FromFormatter(c Candidate) Result {
 	}
 
 	c.Findings = nil
-	t = newToolEdit(c)
+	t = toolEditOf(c, t.before)
 	t.admitProved()
 	if c.Unproved != Hold {
 		t.admit(t.open(), nil, record.Review, t.keepsOrder)

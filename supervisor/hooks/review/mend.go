@@ -75,7 +75,7 @@ func (r *review) rate(ctx context.Context, files []*file) error {
 }
 
 func (r *review) candidate(f *file) gate.Candidate {
-	c := gate.Candidate{Path: f.path, Base: f.Version, Wants: r.wants(f), Layout: gate.KeepFormatted}
+	c := gate.Candidate{Path: f.path, Base: f.Version, Wants: r.wants(f), OnlyAutofixes: true, Layout: gate.KeepFormatted}
 	switch {
 	case f.keepLayout, r.trouble != nil: // With a formatter that has just failed, the fixes are still worth having.
 		c.Layout = gate.LeaveLayout

@@ -1,0 +1,79 @@
+package gate
+
+import (
+	"slices"
+	"strings"
+
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/gate/changes"
+)
+
+// site tells apart the findings of one version.
+type site struct {
+	rule         string
+	line, column int
+}
+
+func siteOf(f findings.Finding) site { return site{f.Rule, f.Line, f.Column} }
+
+// endPass marks the findings that a pass has left, and that its fixer need not try again.
+func (t *trial) endPass(result changes.Result) {
+	touched := map[site]bool{}
+	for _, change := range slices.Concat(result.Kept, result.Dropped) {
+		for _, f := range change.Findings {
+			touched[siteOf(f)] = true
+			if change.Evidence != "" {
+				t.autofixed[f.Rule] = true
+			}
+		}
+	}
+	holds, left := t.blameFixes(result.Dropped), map[site]bool{}
+	for _, f := range t.wanted {
+		// A fix that overlaps another waits for the next pass, and may be far from its finding.
+		mayWait := len(result.Kept) > 0 && (t.last.fixer == findings.Rewrites || f.Fix == findings.SafeFix)
+		left[siteOf(f)] = holds[siteOf(f)] != nil || !touched[siteOf(f)] && !mayWait && !t.held[f.Rule]
+	}
+	t.Findings, t.wanted = slices.Clone(t.Findings), nil // they may be the base's
+	for i, f := range t.Findings {
+		if hold := holds[siteOf(f)]; hold != nil && t.last.fixer == findings.Autofixes {
+			t.Findings[i].Hold = hold
+		} else if left[siteOf(f)] {
+			t.Findings[i].Tried |= t.last.fixer
+		}
+	}
+}
+
+// blameFixes returns a hold for each finding whose fix was dropped. Where one change has the fixes of several
+// rules, it blames those that are least likely to be sound, and the others get the next pass to themselves.
+func (t *trial) blameFixes(dropped []changes.Change) map[site]*findings.Hold {
+	tried, heldAlone := findings.ByRule(t.wanted), map[string]bool{}
+	causes := make([][]findings.Finding, len(dropped))
+	for i, change := range dropped {
+		causes[i] = findings.Filter(change.Findings, func(f findings.Finding) bool { return tried[f.Rule] > 0 })
+		if len(findings.ByRule(causes[i])) == 1 {
+			heldAlone[causes[i][0].Rule] = true
+		}
+	}
+	doubt := func(f findings.Finding) int {
+		return slices.Index([]bool{t.autofixed[f.Rule] && !heldAlone[f.Rule], !heldAlone[f.Rule] && f.Fix == findings.SafeFix, !heldAlone[f.Rule], true}, true)
+	}
+	holds := map[site]*findings.Hold{}
+	for i, change := range dropped {
+		if len(causes[i]) == 0 {
+			continue
+		}
+		hold := &findings.Hold{Reason: change.Reason, Suggestion: strings.Join(change.Suggestion, "\n…\n")}
+		rule := slices.MaxFunc(causes[i], func(a, b findings.Finding) int { return doubt(a) - doubt(b) }).Rule
+		for _, f := range causes[i] {
+			if f.Rule != rule && !heldAlone[f.Rule] {
+				continue
+			}
+			t.held[f.Rule] = t.held[f.Rule] || t.last.fixer != findings.Rewrites
+			// A rule that fixes only some of its findings may just have one on the same line.
+			if heldAlone[f.Rule] || f.Fix == findings.SafeFix || t.autofixed[f.Rule] || t.last.fixer != findings.Autofixes {
+				holds[siteOf(f)] = hold
+			}
+		}
+	}
+	return holds
+}
