@@ -84,7 +84,7 @@ func (r *recorder) snapshot() *record.Run {
 		byRule[name] = record.Rule{Rule: name, Found: byRule[name].Found + found, Remaining: byRule[name].Remaining + remaining}
 	}
 	for _, f := range r.work.files {
-		entry, cleared := f.entry(r.work.policy)
+		entry := f.entry(r.work.policy)
 		if entry.Found == 0 && len(entry.Remaining) == 0 && entry.Diff == "" && entry.Autofix == nil {
 			continue
 		}
@@ -93,7 +93,6 @@ func (r *recorder) snapshot() *record.Run {
 		}
 		run.Files = append(run.Files, entry)
 		run.Summary.Add(summarize(entry))
-		run.Summary.Evidence.Add(cleared)
 		for _, x := range f.found {
 			count(x.Rule, 1, 0)
 		}
@@ -103,24 +102,21 @@ func (r *recorder) snapshot() *record.Run {
 	}
 	run.KeepCommonChecks(suite.Names())
 	run.Rules = slices.AppendSeq(run.Rules, maps.Values(byRule))
-	record.SortRules(run.Rules)
+	run.Recount()
 	return run
 }
 
 func summarize(entry record.File) record.Summary {
 	s := record.Summary{Found: entry.Found, Autofixed: entry.Autofixed, Fixed: entry.Fixed, Remaining: len(entry.Remaining),
-		Attempts: len(entry.Attempts), FilesChanged: min(len(entry.Diff), 1)}
+		Attempts: len(entry.Attempts), FilesChanged: min(len(entry.Diff), 1), Evidence: entry.Cleared}
 	for _, left := range entry.Remaining {
 		s.Skipped, s.Held = s.Skipped+min(len(left.Skipped), 1), s.Held+min(len(left.Held), 1)
-	}
-	for _, attempt := range entry.Attempts {
-		s.Introduced += len(attempt.Introduced)
 	}
 	return s
 }
 
 // entry is the file's part of the record.
-func (f *file) entry(policy rules.Policy) (record.File, record.ByEvidence) {
+func (f *file) entry(policy rules.Policy) record.File {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	entry := record.File{Path: f.path, Found: len(f.found), Autofixed: f.autofixed, Fixed: f.fixed, Diff: f.diff(), Evidence: f.evidence,
@@ -148,7 +144,8 @@ func (f *file) entry(policy rules.Policy) (record.File, record.ByEvidence) {
 	default:
 		entry.Status = record.Unfixed
 	}
-	return entry, f.cleared
+	entry.Cleared = f.cleared
+	return entry
 }
 
 // listed copies attempts so that "introduced" is a list in JSON, and never null.

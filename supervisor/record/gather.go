@@ -21,6 +21,7 @@ func Gather(names []string, open func() (Store, error)) (*Run, error) {
 			return nil, err
 		}
 		run.noteSecrets()
+		run.Recount()
 		runs = append(runs, Named{Name: name, Run: run})
 	}
 	// A glob that found one shard's file must not pass for the whole.

@@ -58,6 +58,7 @@ func Merge(runs []Named) (*Run, error) {
 		commands, agents = union(commands, shardFlag.ReplaceAllString(run.Command, "")), union(agents, run.Agent)
 		all.Checks, all.Notes = union(all.Checks, run.Checks...), union(all.Notes, run.Notes...)
 		all.Commits, all.Parts = append(all.Commits, run.Commits...), append(all.Parts, run.Origins()...)
+		all.Decisions = append(all.Decisions, run.Decisions...)
 		for _, f := range run.Files {
 			if f.Diff != "" {
 				f.Checks = union(slices.Clone(f.Checks), run.Checks...)
@@ -81,7 +82,8 @@ func Merge(runs []Named) (*Run, error) {
 	all.foldProjectFindings(rules)
 	all.KeepCommonChecks(all.Checks)
 	all.Rules = slices.AppendSeq(all.Rules, maps.Values(rules))
-	SortRules(all.Rules)
+	all.Recount()
+	all.addUpDecisions()
 	return all, nil
 }
 
@@ -97,10 +99,36 @@ func (s *Summary) Add(more Summary) {
 	s.Lines.Add(more.Lines)
 	s.Evidence.Add(more.Evidence)
 	s.Introduced += more.Introduced
+	s.New += more.New
+	s.Traded += more.Traded
 	s.FilesLinted += more.FilesLinted
 	s.FilesChanged += more.FilesChanged
 	s.Attempts += more.Attempts
 	s.Spend.Add(more.Spend)
+}
+
+// addUpDecisions keeps each decision once. It then also stands for what was declined in the shards
+// that had too few files to come to it.
+func (r *Run) addUpDecisions() {
+	byTopic := map[[2]string]*Decision{}
+	for _, d := range slices.Backward(r.Decisions) {
+		byTopic[[2]string{d.Rule, d.Message}] = &Decision{Rule: d.Rule, Message: d.Message, Reason: d.Reason}
+	}
+	for _, f := range r.Files {
+		seen := map[*Decision]bool{}
+		for _, left := range f.Remaining {
+			if d := byTopic[[2]string{left.Rule, left.Message}]; d != nil && left.Declined != "" {
+				if d.Findings++; !seen[d] {
+					d.Files, seen[d] = d.Files+1, true
+				}
+			}
+		}
+	}
+	r.Decisions = nil
+	for _, d := range byTopic {
+		r.Decisions = append(r.Decisions, *d)
+	}
+	SortDecisions(r.Decisions)
 }
 
 func count(rules map[string]Rule, more Rule) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -28,7 +29,7 @@ func shardRun(shard string, paths ...string) Named {
 		run.Files = append(run.Files, File{Path: path, Found: 2, Fixed: 1, Remaining: []Left{left}})
 		run.Summary.Add(Summary{Found: 2, Fixed: 1, Remaining: 1, Spend: Spend{InputTokens: 10, Cost: 0.25}})
 	}
-	run.Rules = []Rule{{"no-var", 2 * len(paths), len(paths)}}
+	run.Rules = []Rule{{Rule: "no-var", Found: 2 * len(paths), Remaining: len(paths)}}
 	return Named{"shard " + shard, run}
 }
 
@@ -41,12 +42,24 @@ func mustMerge(t *testing.T, runs ...Named) *Run {
 	return all
 }
 
+func TestMergeAddsUpDecisions(t *testing.T) {
+	a, b, c := shardRun("1/3", "a", "b", "c"), shardRun("2/3", "d", "e", "f"), shardRun("3/3", "g", "h")
+	for _, f := range slices.Concat(a.Files, b.Files, c.Files[:1]) {
+		f.Remaining[0].Declined = "ours"
+	}
+	a.Decisions = []Decision{{"no-var", "No.", "ours", 3, 3}}
+	b.Decisions = a.Decisions
+	if got := mustMerge(t, a, b, c).Decisions; !slices.Equal(got, []Decision{{"no-var", "No.", "ours", 7, 7}}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestMergeAddsUpInAnyOrderAndInSteps(t *testing.T) {
 	a, b, c := shardRun("1/3", "z.ts"), shardRun("2/3", "a.ts", "m.ts"), shardRun("3/3")
 	c.Started = c.Started.Add(time.Minute)
 	all := mustMerge(t, a, b, c)
 	got := fmt.Sprintln(all.Summary, all.Rules, all.Files[0].Path, all.Command, all.Scope, all.Ended, all.Seconds)
-	if want := "{6 0 3 3 0 0 0 {0 0 0} {0 0 0} 0 0 0 0 {30 0 0 0.75}} [{no-var 6 3}] a.ts lintburn fix --commit . finished 70\n"; got != want {
+	if want := "{6 0 3 3 0 0 0 {0 0 0} {0 0 0} 0 0 0 0 0 0 {30 0 0 0.75}} [{no-var 6 0 0 0 0 3}] a.ts lintburn fix --commit . finished 70\n"; got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
 	part := mustMerge(t, c, a)

@@ -64,8 +64,10 @@ type Summary struct {
 	Lines ByEvidence `json:"changed_lines"`
 	// Evidence shares out Autofixed + Fixed.
 	Evidence ByEvidence `json:"evidence"`
-	// Introduced counts what attempts brought in. None of it landed.
+	// Introduced counts the findings that edits brought in. Those of the agent's attempts never land.
 	Introduced   int   `json:"introduced"`
+	New          int   `json:"new"`    // among the introduced: those that landed with an autofix
+	Traded       int   `json:"traded"` // the findings that autofix took away in exchange, which Autofixed leaves out
 	FilesLinted  int   `json:"files_linted"`
 	FilesChanged int   `json:"files_changed"`
 	Attempts     int   `json:"attempts"`
@@ -95,6 +97,10 @@ func (s Spend) Tokens() int64 { return s.InputTokens + s.OutputTokens }
 type Rule struct {
 	Rule      string `json:"rule"`
 	Found     int    `json:"found"`
+	Fixed     int    `json:"fixed"`  // by autofix or the agent
+	Proved    int    `json:"proved"` // among the fixed
+	Traded    int    `json:"traded"`
+	New       int    `json:"new"`
 	Remaining int    `json:"remaining"`
 }
 
@@ -121,6 +127,7 @@ type File struct {
 	Autofixed int        `json:"autofixed"`
 	Fixed     int        `json:"fixed"`
 	Evidence  Evidence   `json:"evidence,omitempty"` // the weakest of the changes that landed
+	Cleared   ByEvidence `json:"cleared"`            // shares out Autofixed + Fixed
 	Lines     ByEvidence `json:"changed_lines"`
 	Unproved  []Change   `json:"unproved,omitempty"` // the changes that need reading, at their places in the last text
 	Remaining []Left     `json:"remaining"`
@@ -149,6 +156,7 @@ type Left struct {
 	Skipped  string `json:"skipped,omitempty"`  // why nothing was tried
 	Held     string `json:"held,omitempty"`     // why the linter's own fix was not applied
 	Declined string `json:"declined,omitempty"` // the agent's reason for leaving it
+	New      bool   `json:"new,omitempty"`      // an autofix of this run brought it in
 }
 
 // Attempt is one proposed edit, and the gate's verdict on it.
