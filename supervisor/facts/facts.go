@@ -41,7 +41,8 @@ type Project struct {
 
 	mu        sync.Mutex
 	layout    func() *typecheck.Layout
-	modules   map[string]*module // by absolute path
+	modules   map[string]*module      // by absolute path
+	trees     map[string]*syntax.File // by absolute path; see source
 	reaches   map[*module]*reach
 	manifests map[string]*manifest
 	budget    int // bytes that may still be parsed
@@ -54,7 +55,7 @@ func New(root string, files []string, options Options) *Project {
 		root = resolved
 	}
 	p := &Project{root: root, files: files, options: options, modules: map[string]*module{}, reaches: map[*module]*reach{}, budget: math.MaxInt}
-	p.manifests = map[string]*manifest{}
+	p.manifests, p.trees = map[string]*manifest{}, map[string]*syntax.File{}
 	p.layout = sync.OnceValue(func() *typecheck.Layout { return typecheck.NewLayout(root, files) })
 	if options.Hook {
 		p.budget = hookBytes
@@ -71,6 +72,7 @@ func (p *Project) Changed(files ...string) {
 			*m = module{path: m.path}
 			clear(p.reaches)
 		}
+		delete(p.trees, p.abs(file))
 		delete(p.python.lines, p.abs(file))
 		if p.python.takes != nil && path.Ext(file) == ".py" {
 			p.noteUses(file)
@@ -96,6 +98,7 @@ func (p *Project) Of(file string, versions ...*syntax.File) prove.Facts {
 		Unpublished: !p.options.Hook && !p.layout().Published(file),
 		Acyclic:     len(summaries) > 0 && !slices.ContainsFunc(summaries, leadsBack),
 		Inert:       func(specifier string) bool { return p.inert(self, specifier) },
+		Source:      p.source(self),
 	}
 	if len(summaries) > 0 && !slices.ContainsFunc(summaries, func(s summary) bool { return s.format != summaries[0].format }) {
 		facts.Format = summaries[0].format

@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -64,15 +63,10 @@ func (p *Project) read(path string) summary {
 	case slices.Contains(styles, extension): // Their order decides the cascade.
 		return summary{acts: true}
 	}
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || !syntax.Supports(path) || info.Size() > int64(min(maxBytes, p.budget)) {
+	text, ok := p.readScript(path)
+	if !ok {
 		return unreadable
 	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return unreadable
-	}
-	p.budget -= len(text)
 	return p.summarize(path, string(text), func() summary {
 		file, err := syntax.Parse(path, text)
 		if err != nil {

@@ -8,7 +8,7 @@ import (
 	"lintburn/supervisor/syntax"
 )
 
-// The standard globals are taken to be as the language defines them, unless the file itself assigns to one.
+// The standard globals are taken to be as the language defines them, unless the file shows a sign of changing one (patches.go).
 var (
 	// namespaces are those whose properties are constants too. Not Error or RegExp, which have some that change.
 	namespaces = []string{"Array", "JSON", "Math", "Number", "Object", "Promise", "Reflect", "String", "Symbol"}
@@ -23,7 +23,7 @@ func (m *machine) builtin(name string) *term {
 // global reads a name that the file does not declare. Any but a standard one may be missing, or be a getter.
 func (m *machine) global(n *node) *term {
 	switch name := n.Text; {
-	case m.old.patched[name] || m.now.patched[name]:
+	case m.isPatched(name):
 	case name == "undefined":
 		return m.undefined()
 	case name == "NaN" || name == "Infinity":
@@ -147,6 +147,9 @@ func isExactInteger(literal *term) bool {
 func (m *machine) construct(n *node, class *term, args []*term) *term {
 	if class == m.builtin("Array") && len(args) != 1 && !slices.ContainsFunc(args, isSpread) {
 		return m.allocate(isArray, m.tuple("array", args...))
+	}
+	if class == m.builtin("RegExp") && m.in.writtenOut(n) {
+		return m.regex(n)
 	}
 	if class == m.builtin("Object") && len(args) == 0 {
 		return m.allocate(isOtherObject, m.tuple("object"))

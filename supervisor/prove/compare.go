@@ -63,8 +63,12 @@ func (p *prover) inStep(a, b *node) ([]Difference, bool) {
 		return p.function(a, b), true
 	case memberFunction(a) != nil && memberFunction(b) != nil:
 		return p.members(a, b)
+	case p.implied[a] && p.implied[b]: // a parameter property, and the parameter that stands for it
 	case p.old.label(a) != p.now.label(b):
 		return nil, false
+	case a.Is(syntax.Class, syntax.ClassDecl):
+		p.matchParameterProperties(a, b)
+		return p.pairwise(p.explicitParts(a), p.explicitParts(b))
 	// The compiler works out the values of an enum, and Svelte reads from a $: statement what it depends on.
 	case a.Kind == syntax.Enum, a.Kind == syntax.Labeled && a.Text == "$":
 		return p.identical(a, b, notTheSame), p.sameNames(a, b)

@@ -169,11 +169,15 @@ func (v *version) malformedExpression(n *node) bool {
 	case syntax.Arrow:
 		return strings.Contains(v.gapBeforeArrow(n), "\n")
 	case syntax.Regex: // any that is new, unless it is plainly right
-		pattern, flags := splitRegex(n)
-		return !surelyValid(pattern) || strings.Trim(flags, "dgimsuy") != "" || len(slices.Compact([]byte(flags))) < len(flags)
+		return !surelyValidRegex(n)
 	default:
 		return false
 	}
+}
+
+func surelyValidRegex(n *node) bool {
+	pattern, flags := splitRegex(n)
+	return surelyValid(pattern) && strings.Trim(flags, "dgimsuy") == "" && len(slices.Compact([]byte(flags))) == len(flags)
 }
 
 // surelyValid reports whether a pattern is valid with or without the u flag.

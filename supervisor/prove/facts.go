@@ -1,5 +1,7 @@
 package prove
 
+import "lintburn/supervisor/syntax"
+
 // Facts is what the proof may know about the project around a file. The zero value claims nothing, and is always safe:
 // each field that is set lets more be proved.
 type Facts struct {
@@ -30,6 +32,10 @@ type Facts struct {
 	// Inert reports whether loading the module that this file imports as specifier, with all that it imports, neither
 	// changes nor depends on anything outside those modules. Such an import may come, go or move. Nil means never.
 	Inert func(specifier string) bool
+
+	// Source returns the one file of the project that an import means, or nil. from is a version of this file, or a file that
+	// Source has returned. Types and builders are read from it. Nil means never.
+	Source func(from *syntax.File, specifier string) *syntax.File
 }
 
 // Emit holds the options of tsconfig.json that change the JavaScript that a file becomes.

@@ -164,7 +164,7 @@ func (f *fragment) explore(limit int) ([]Difference, *failure) {
 		}
 		threw := f.throws
 		path := &path{fragment: f, answers: answers, terms: map[form]*term{}}
-		failed := path.check()
+		failed := attempt(path.check)
 		if f.throws != threw {
 			answers = nil
 			continue

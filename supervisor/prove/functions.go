@@ -3,9 +3,6 @@ package prove
 import (
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"lintburn/supervisor/syntax"
 )
@@ -174,39 +171,6 @@ func holders(fn *node) []*syntax.Binding {
 		all = append(all, holder.Name().Binding)
 	}
 	return all
-}
-
-// neverConstructed reports whether docs/proof.md lets fn be taken for no constructor.
-//
-//	{ run: function () {} }  →  { run() {} }    wrong for `new o.run()`, and for an unnamed function given to a mock
-func (v *version) neverConstructed(fn *node) bool {
-	name := nameOf(fn)
-	uses := v.usesOwn(fn)
-	member := fn.Kind == syntax.Method || wrapped(fn).Parent.Kind == syntax.Property
-	placed := member || fn.Kind == syntax.FunctionDecl || wrapped(fn).Parent.Kind == syntax.Declarator
-	if !placed || !startsLower(name) || member && v.constructsAnything || name == "constructor" || name == "default" || v.constructed[name] ||
-		uses.newTarget || uses.setsThis || uses.this && !member {
-		return false
-	}
-	// Under another name in this file it could be constructed unseen.
-	suspect := func(read *node) bool {
-		n := wrapped(read)
-		return usedAsClass(read) || v.constructsAnything && !isCallee(read) || n.Role == syntax.AsInit || n.Parent.Kind == syntax.Assign && !n.Parent.Left().Is(syntax.Member)
-	}
-	return !slices.ContainsFunc(holders(fn), func(b *syntax.Binding) bool { return slices.ContainsFunc(v.usage(b).reads, suspect) })
-}
-
-func startsLower(name string) bool {
-	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(name, "_$"))
-	return unicode.IsLower(first)
-}
-
-func usedAsClass(n *node) bool {
-	n = wrapped(n)
-	parent := n.Parent
-	return n.Role == syntax.AsCallee && parent.Kind == syntax.New || n.Role == syntax.AsExtends ||
-		n.Role == syntax.AsRight && parent.Text == "instanceof" || n.Role == syntax.AsObject && parent.Key().Text == "prototype" ||
-		n.Role == syntax.AsArg && parent.Callee().Is(syntax.Member) && parent.Callee().Key().Text == "construct"
 }
 
 // unobserved reports whether fn is only ever called, so that its name, its length and its kind cannot be seen.

@@ -18,28 +18,32 @@ func inertDeclaration(n *node) bool {
 }
 
 // inert reports whether evaluating n has no effect, cannot throw, and gives the same whenever it is done.
-func inert(n *node) bool {
+func inert(n *node) bool { return inertBut(n, func(*node) bool { return false }) }
+
+// inertBut is inert, but asks also about each part that is not written out: a name, a call, a computed key or a base class.
+func inertBut(n *node, also func(*node) bool) bool {
 	n = n.Unwrap()
 	if n == nil {
 		return false
 	}
+	acts := func(each *node) bool { return !erased(each) && !inertBut(each, also) }
+	fixedKey := !n.Key().Is(syntax.Computed) || also(n.Key())
 	switch n.Kind {
 	case syntax.Function, syntax.Arrow, syntax.Regex, syntax.Hole:
 		return true
 	case syntax.Array, syntax.Object:
-		return !slices.ContainsFunc(n.Children, func(each *node) bool { return !inert(each) })
+		return !slices.ContainsFunc(n.Children, acts)
 	case syntax.Class, syntax.ClassDecl:
 		base := n.Extends().Unwrap()
-		return len(n.Decorators()) == 0 && (base == nil || base.IsGlobal("Error")) &&
-			!slices.ContainsFunc(n.Items(), func(member *node) bool { return !erased(member) && !inert(member) })
+		return len(n.Decorators()) == 0 && (base == nil || base.IsGlobal("Error") || also(base)) && !slices.ContainsFunc(n.Items(), acts)
 	case syntax.Property:
-		return !n.Key().Is(syntax.Computed) && inert(n.Value())
+		return fixedKey && inertBut(n.Value(), also)
 	case syntax.Field, syntax.Method, syntax.Getter, syntax.Setter, syntax.Constructor:
-		return !n.Key().Is(syntax.Computed) && !decorated(n) && (!n.Has(syntax.Static) || n.Init() == nil || inert(n.Init()))
+		return fixedKey && !decorated(n) && (!n.Has(syntax.Static) || n.Init() == nil || inertBut(n.Init(), also))
 	case syntax.New, syntax.Call:
-		return inertCall(n)
+		return inertCall(n) || also(n)
 	default:
-		return isConstant(n)
+		return isConstant(n) || also(n)
 	}
 }
 

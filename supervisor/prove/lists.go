@@ -70,14 +70,18 @@ func (p *prover) list(a, b *node) []Difference {
 		}
 	}
 	var differences []Difference
-	for _, s := range p.widen(segments) {
+	segments = p.widen(segments)
+	for _, s := range segments {
 		differences = append(differences, s.differences...)
+	}
+	if a.Kind == syntax.Program {
+		differences = append(differences, p.movedOverUse(segments)...)
 	}
 	return differences
 }
 
 func (p *prover) wholeRun(in *version, holder *node) run {
-	all := slices.DeleteFunc(statementsOf(holder), func(n *node) bool { return p.floating(in, n) || in.linksOnly(n) })
+	all := slices.DeleteFunc(statementsOf(holder), func(n *node) bool { return p.floating(in, n) || in.linksOnly(n) || p.implied[n] })
 	return run{holder, all, 0, len(all)}
 }
 

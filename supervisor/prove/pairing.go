@@ -17,6 +17,8 @@ type variable struct {
 	floats bool
 	// startsAnywhere says the same of a shared variable at the top level, which is given a constant before any use.
 	startsAnywhere bool
+	// moves says the same of a constant that has changed places at the top level (moves.go). Its uses may still be checked.
+	moves bool
 	// shared says that any event may change it, so that it is read anew each time and a write is an event.
 	shared bool
 	// lasting says that its last value counts however a fragment ends: it is exported, or a floating function reads it.
@@ -28,6 +30,9 @@ type variable struct {
 }
 
 func (v *variable) paired() bool { return v.imported || v.old != nil && v.now != nil }
+
+// standsApart reports whether the declaration is left out of the statements.
+func (v *variable) standsApart() bool { return v.floats || v.startsAnywhere || v.moves }
 
 func (v *variable) usages() []*usage {
 	return slices.DeleteFunc([]*usage{v.old, v.now}, func(u *usage) bool { return u == nil })
@@ -232,7 +237,7 @@ func lifetime(u *usage) int {
 func (p *prover) floatingValues(owner *node) []Difference {
 	var differences []Difference
 	for _, b := range p.old.owned[owner] {
-		if v := p.variables[b]; v != nil && (v.floats || v.startsAnywhere) && v.paired() {
+		if v := p.variables[b]; v != nil && v.standsApart() && v.paired() {
 			differences = append(differences, p.compare(v.old.value(), v.now.value())...)
 		}
 	}
@@ -245,5 +250,5 @@ func (p *prover) floating(in *version, statement *node) bool {
 		return false
 	}
 	v := p.variable(in, statement.Name())
-	return v != nil && (v.floats || v.startsAnywhere)
+	return v != nil && v.standsApart()
 }

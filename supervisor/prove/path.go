@@ -19,7 +19,8 @@ func (p *path) choose() bool {
 	return p.answers[p.asked-1]
 }
 
-func (p *path) check() (failed *failure) {
+// attempt returns the failure with which a run gives up, or nil.
+func attempt(run func()) (failed *failure) {
 	defer func() {
 		switch problem := recover().(type) {
 		case nil:
@@ -29,6 +30,11 @@ func (p *path) check() (failed *failure) {
 			panic(problem)
 		}
 	}()
+	run()
+	return nil
+}
+
+func (p *path) check() {
 	old, now := newMachine(p, oldSide), newMachine(p, newSide)
 	oldEnd, newEnd := old.finish(), now.finish()
 	if now.count < len(p.events) {
@@ -48,7 +54,6 @@ func (p *path) check() (failed *failure) {
 		now.unsupported("the two versions do not make the same JSX elements")
 	}
 	now.checkClosures(old)
-	return nil
 }
 
 // checkVariables requires the paired variables that are read later to be equal again.

@@ -134,23 +134,23 @@ func (m *machine) privateName(name *node) *term {
 	return m.term(form{op: "private", text: name.Text}, isSymbol)
 }
 
-// place is something that can be assigned to, with its object and key evaluated.
-type place struct {
+// assignable is something that can be assigned to, with its object and key evaluated.
+type assignable struct {
 	get func() *term
 	set func(*term)
 }
 
-func (m *machine) target(n *node) place {
+func (m *machine) target(n *node) assignable {
 	n = n.Unwrap()
 	if !n.Is(syntax.Member, syntax.Index) {
-		return place{func() *term { return m.read(n) }, func(value *term) { m.bind(n, value) }}
+		return assignable{func() *term { return m.read(n) }, func(value *term) { m.bind(n, value) }}
 	}
 	op := "set"
 	if root := rootOf(n); m.in.Page && root.Binding != nil && root.Binding.Scope.Node.Kind == syntax.Program {
 		op += " through " + root.Text // Svelte updates the page for a.b = 1, and not for const c = a; c.b = 1
 	}
 	object, key := m.eval(n.Object()), m.accessKey(n)
-	return place{
+	return assignable{
 		get: func() *term { return m.get(n, object, key) },
 		set: func(value *term) { m.effect(n.Parent, op, anything, object, key, value) },
 	}

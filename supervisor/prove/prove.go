@@ -94,6 +94,7 @@ func Each(before, after *syntax.File, facts Facts) (differences []Difference) {
 		old:       newVersion(before, facts),
 		now:       newVersion(after, facts),
 		variables: map[*syntax.Binding]*variable{},
+		implied:   map[*node]bool{},
 		steps:     baseSteps + stepsPerByte*len(after.Text),
 	}
 	differences = slices.Concat(p.behaviour(), p.earlyErrors(), p.markup(), p.comments(), p.surface(), p.uncompiled())
@@ -121,7 +122,8 @@ type prover struct {
 	variables map[*syntax.Binding]*variable
 	// compared keeps the results for the function that the walk is in, since a wider attempt meets the same pairs again.
 	compared map[[2]*node][]Difference
-	steps    int // left
+	implied  map[*node]bool // see matchParameterProperties
+	steps    int            // left
 }
 
 func (p *prover) behaviour() []Difference {
@@ -135,6 +137,7 @@ func (p *prover) behaviour() []Difference {
 		return differences
 	}
 	differences = append(differences, p.pairVariables(a, b)...)
+	p.findMoves()
 	differences = slices.Concat(differences, p.exports(), p.directives(a, b), p.floatingValues(a))
 	if !p.old.Page {
 		return append(differences, p.list(a, b)...)

@@ -22,10 +22,27 @@ func parse(t *testing.T, path, text string) *syntax.File {
 	return f
 }
 
+// neighbours are the files that a case may import.
+var neighbours = map[string]string{
+	"./builders": `export * from "./curry"; export let live = 0;
+		export function loud(n) { live = n; return () => n; }
+		export const picky = (n) => { if (n === 0) throw null; return () => n; };`,
+	"./curry": `export const curry = function (arity, body) { switch (arity) { case 2: return (a) => (b) => body(a, b); default: throw new Error(); } };`,
+	"./types": `import type { Counter } from "./counter"; export interface State extends Counter { items: string[]; loose: any }
+		export function size(): number { return 1; }`,
+	"./counter": `export type Counter = { count: number };`,
+}
+
 // factsOf reads the words in a case's brackets: an extension, and how the case departs from a private, unchecked module
 // that lies on no cycle.
 func factsOf(t *testing.T, words []string) (path string, facts Facts) {
 	facts = Facts{Emit: &Emit{}, Format: ESModule, Unpublished: true, Acyclic: true, Inert: func(name string) bool { return name == "inert" }}
+	facts.Source = func(_ *syntax.File, specifier string) *syntax.File {
+		if text, known := neighbours[specifier]; known {
+			return parse(t, "/neighbour.ts", text)
+		}
+		return nil
+	}
 	for _, word := range words {
 		switch word {
 		case "checked":
@@ -42,6 +59,8 @@ func factsOf(t *testing.T, words []string) (path string, facts Facts) {
 			facts.Format = CommonJS
 		case "verbatim":
 			facts.Emit.VerbatimModuleSyntax = true
+		case "define":
+			facts.Emit.UseDefineForClassFields = true
 		case "metadata":
 			facts.Emit.EmitDecoratorMetadata = true
 		default:

@@ -8,12 +8,27 @@ import (
 )
 
 func splitRegex(n *node) (pattern, flags string) {
-	end := strings.LastIndexByte(n.Text, '/')
-	letters := []byte(n.Text[end+1:])
+	if args := n.Args(); len(args) == 0 {
+		end := strings.LastIndexByte(n.Text, '/')
+		pattern, flags = n.Text[1:end], n.Text[end+1:]
+	} else if pattern = args[0].Text; len(args) > 1 {
+		flags = args[1].Text
+	}
+	letters := []byte(flags)
 	slices.Sort(letters)
-	return n.Text[1:end], string(letters)
+	return pattern, string(letters)
 }
 
+// writtenOut reports whether a new RegExp is as good as a literal.
+func (v *version) writtenOut(n *node) bool {
+	args := n.Args()
+	if len(args) == 0 || len(args) > 2 || slices.ContainsFunc(args, func(arg *node) bool { return arg.Kind != syntax.String }) {
+		return false
+	}
+	return surelyValidRegex(n) && v.onlyMatched(n)
+}
+
+// regex makes a regular expression, for a literal or for new RegExp with a pattern that is written out.
 func (m *machine) regex(n *node) *term {
 	pattern, flags := splitRegex(n)
 	if !m.in.onlyMatched(n) {
@@ -43,7 +58,20 @@ func (v *version) onlyMatched(regex *node) bool {
 	return v.onlyUsedBy(regex, "test", "exec", "match", "matchAll", "replace", "replaceAll", "search", "split")
 }
 
-// onlyUsedBy reports whether a regular expression goes straight, or through one constant, to the given methods.
+// isAsserted reports whether n is a pattern that a test's assertion matches a text or an error's message with.
+func isAsserted(n *node) bool {
+	if n.Role != syntax.AsArg || !n.Parent.Callee().Is(syntax.Member) {
+		return false
+	}
+	name, owner := calleeName(n.Parent), n.Parent.Callee().Object()
+	if slices.Contains([]string{"toMatch", "toThrow", "toThrowError"}, name) {
+		return n.Parent.Args()[0] == n
+	}
+	return slices.Contains([]string{"match", "doesNotMatch", "throws", "rejects"}, name) && slices.Index(n.Parent.Args(), n) == 1 &&
+		(owner.Text == "assert" || owner.Is(syntax.Member) && owner.Key().Text == "assert")
+}
+
+// onlyUsedBy reports whether a regular expression goes straight, or through one constant, to an assertion or the given methods.
 func (v *version) onlyUsedBy(regex *node, methods ...string) bool {
 	used := func(n *node) bool {
 		n = wrapped(n)
@@ -51,7 +79,7 @@ func (v *version) onlyUsedBy(regex *node, methods ...string) bool {
 		if n.Role == syntax.AsArg && n.Parent.Args()[0] == n {
 			member = n.Parent.Callee()
 		}
-		return member.Is(syntax.Member) && isCallee(member) && slices.Contains(methods, member.Key().Text) &&
+		return isAsserted(n) || member.Is(syntax.Member) && isCallee(member) && slices.Contains(methods, member.Key().Text) &&
 			own == (member.Key().Text == "test" || member.Key().Text == "exec")
 	}
 	holder := wrapped(regex).Parent

@@ -193,12 +193,29 @@ func (r *typeReader) code(n *node) {
 		}
 	case n.Is(syntax.Enum, syntax.EnumMember, syntax.Namespace, syntax.ExportAsNamespace, syntax.ClassDecl):
 		r.add(firstOf(n.Name(), n.Key(), n), fmt.Sprint(n.Kind, n.Flags&typeFlags, firstOf(n.Name(), n.Key(), n).Text))
+		r.parameterProperties(n)
 	case n.Kind == syntax.StaticBlock:
 		return
 	}
 	for _, child := range n.Children {
 		r.code(child)
 	}
+}
+
+// parameterProperties reads them as the fields that they are.
+func (r *typeReader) parameterProperties(class *node) {
+	for _, param := range constructorOf(class).Params() {
+		if readAsField(param) {
+			r.add(param, fmt.Sprint(param.Flags&typeFlags, fmt.Sprintf("%q", param.Name().Text)))
+			if !param.Has(syntax.Private) {
+				r.code(param.Type())
+			}
+		}
+	}
+}
+
+func readAsField(param *node) bool {
+	return isProperty(param) && param.Type() != nil && !param.Has(syntax.Optional) && param.Parent.Parent.Kind == syntax.ClassDecl
 }
 
 func firstOf(nodes ...*node) *node {
@@ -211,7 +228,11 @@ func (r *typeReader) slot(n *node) bool {
 	case n.Kind == syntax.Field:
 		r.add(n.Key(), fmt.Sprint(n.Flags&typeFlags, r.typeText(n.Key())))
 	case n.Kind == syntax.Param && (n.Type() != nil || n.Flags&typeFlags != 0):
-		r.add(n, fmt.Sprint(n.Flags&typeFlags, n.Init() != nil, n.Name().Is(syntax.This), slices.Index(n.Parent.Params(), n)))
+		flags := n.Flags & typeFlags
+		if readAsField(n) {
+			flags &^= propertyModifiers
+		}
+		r.add(n, fmt.Sprint(flags, n.Init() != nil, n.Name().Is(syntax.This), slices.Index(n.Parent.Params(), n)))
 	case n.Kind == syntax.Declarator && n.Parent.Has(syntax.Declare|syntax.Exported) && !n.Init().IsFunction():
 		r.add(n.Name(), n.Parent.Text+" "+n.Name().Text)
 	}

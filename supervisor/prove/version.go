@@ -21,7 +21,12 @@ type version struct {
 	shapes    map[*node]*shape
 	implicits map[*node]implicit
 	inerts    map[*node]bool
-	// patched has the globals and properties that the file assigns to or into, as Math and .random in Math.random = f.
+	movables  map[*node]bool
+	// What has been read of other files.
+	origins    map[importOf]*syntax.Binding
+	files      map[*node]*syntax.File // by root; this one too
+	neighbours map[*syntax.File]*version
+	// patched has the globals and properties that the file may change, as Math and .random in Math.random = f.
 	patched map[string]bool
 	// constructed has the property names that the file uses as classes, as in new a.b().
 	constructed map[string]bool
@@ -52,6 +57,10 @@ func newVersion(file *syntax.File, facts Facts) *version {
 		shapes:           map[*node]*shape{},
 		implicits:        map[*node]implicit{},
 		inerts:           map[*node]bool{},
+		origins:          map[importOf]*syntax.Binding{},
+		files:            map[*node]*syntax.File{file.Root: file},
+		neighbours:       map[*syntax.File]*version{},
+		movables:         map[*node]bool{},
 		patched:          map[string]bool{},
 		constructed:      map[string]bool{},
 		script:           !file.Module && facts.Format == UnknownFormat && !strings.HasSuffix(name, ".cjs") && !strings.HasSuffix(name, ".cts"),
@@ -106,19 +115,9 @@ func (v *version) own(n, owner *node) {
 }
 
 func (v *version) note(n *node) {
+	v.notePatch(n)
+	v.noteClass(n)
 	switch {
-	case n.Has(syntax.Writes):
-		if root := rootOf(n); root.Is(syntax.Identifier) && root.Binding == nil {
-			v.patched[root.Text] = true
-		}
-		if n.Key() != nil {
-			v.patched["."+n.Key().Text] = true
-		}
-	case n.Kind == syntax.New:
-		v.constructsAnything = v.constructsAnything || !namesClass(n.Callee().Unwrap())
-	case n.Kind == syntax.Member && usedAsClass(n),
-		n.Kind == syntax.PatternElement && n.Key() != nil && n.Name().Binding != nil && slices.ContainsFunc(n.Name().Binding.Refs, usedAsClass):
-		v.constructed[n.Key().Text] = true
 	case n.Kind == syntax.Decorator:
 		v.metadata = v.TypeScript && (v.facts.Emit == nil || v.facts.Emit.EmitDecoratorMetadata)
 	case n.Kind == syntax.JSXElement && v.jsxNames == nil:
@@ -126,12 +125,6 @@ func (v *version) note(n *node) {
 	case n.IsStatement() && n.Source() != nil && !n.Has(syntax.TypeOnly):
 		v.onCycle = v.onCycle || !v.facts.Acyclic && !isNodeModule(moduleName(n.Source().Text))
 	}
-}
-
-// namesClass tells the callees of new A() and new a.B() from those of new kind() and new xs[0]().
-func namesClass(callee *node) bool {
-	variable := callee.Binding != nil && callee.Binding.Keyword != "import" && startsLower(callee.Text)
-	return callee.Is(syntax.Identifier, syntax.Member) && !variable
 }
 
 func (v *version) loosensScopes(n *node) bool {
