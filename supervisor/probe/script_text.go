@@ -1,0 +1,108 @@
+package probe
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"lintburn/supervisor/syntax"
+)
+
+// header turns off the linters and the compiler for a file, since a check may run them before the
+// tests. The rule that it turns on keeps ESLint from reporting the directive as unused.
+const header = "/* eslint-disable unicorn/no-abusive-eslint-disable */ /* eslint-disable */ /* eslint no-empty: 2 */ " +
+	"/* biome-ignore-all lint: probes */ /* biome-ignore-all assist: probes */ // @ts-nocheck\n"
+
+// marker is the function that probes call. After the first call for a site it only reads a flag. It
+// imports nothing, so it works in both kinds of module and past a mock of fs, and it makes a link
+// because tests seldom watch for that.
+const marker = `
+/* c8 ignore start */ /* v8 ignore start */ /* istanbul ignore next */
+function NAME(site) { if (!NAME[site]) { NAME[site] = 1; try { FS.symlinkSync(".", PREFIX + site); } catch (error) {} } }
+/* v8 ignore stop */ /* c8 ignore stop */
+`
+
+// Node has getBuiltinModule from 20.16.
+const (
+	moduleFS = `globalThis.process.getBuiltinModule("fs")`
+	scriptFS = `(globalThis.process.getBuiltinModule || module["require"])("fs")`
+)
+
+// insertion is text that goes in at an offset. At one offset, what closes comes first and from the inside out.
+type insertion struct {
+	at, order int
+	text      string
+}
+
+// probed returns a script with a probe at each site. The probe of sites[i] makes the link prefix+i. It
+// calls a function with the given name, which is hoisted, and so may stand at the end.
+func probed(file *syntax.File, sites []site, name, prefix string) []byte {
+	var all []insertion
+	programs := map[*syntax.Node]bool{}
+	for i, s := range sites {
+		// A function that is turned into text and run elsewhere finds no marker.
+		all = append(all, s.insertions(fmt.Sprintf(`typeof %s == "function" && %[1]s(%d)`, name, i), name)...)
+		programs[cmp.Or(s.node.Enclosing(func(n *syntax.Node) bool { return n.Is(syntax.Script, syntax.Program) }), s.node)] = true
+		if s.node.Is(syntax.Script) {
+			programs[s.node] = true
+		}
+	}
+	quoted, _ := json.Marshal(prefix) // a string cannot fail
+	fs := scriptFS
+	if file.Module {
+		fs = moduleFS
+	}
+	function := strings.NewReplacer("NAME", name, "FS", fs, "PREFIX", string(quoted)).Replace(marker)
+	for _, program := range slices.Concat([]*syntax.Node{file.Root}, file.Root.Items()) {
+		if items := program.Items(); programs[program] && holdsStatements(program) {
+			// The header follows the opening comments, of which Jest reads only the first.
+			all = append(all, insertion{items[0].Start, 0, header}, insertion{items[len(items)-1].End, len(file.Text), ";" + function})
+			function = "" // a page's later scripts see the first one's names
+		}
+	}
+	slices.SortStableFunc(all, func(a, b insertion) int { return cmp.Or(a.at-b.at, a.order-b.order) })
+	var text []byte
+	from := 0
+	for _, each := range all {
+		text, from = append(append(text, file.Text[from:each.at]...), each.text...), each.at
+	}
+	return append(text, file.Text[from:]...)
+}
+
+func (s site) insertions(probe, name string) []insertion {
+	n, depth := s.node, 1
+	for above := n.Parent; above != nil; above = above.Parent {
+		depth++
+	}
+	point := func(at int, text string) []insertion { return []insertion{{at, depth, text}} }
+	wrap := func(span syntax.Span, opening, closing string) []insertion {
+		return []insertion{{span.Start, depth, opening}, {span.End, -depth, closing}}
+	}
+	switch {
+	case s.form == beforeStatement:
+		return point(n.Start, probe+"; ")
+	case s.form == atEnd && n.Is(syntax.Block):
+		return point(n.End-1, "; "+probe+"; ")
+	case s.form == atEnd && n.Is(syntax.Case):
+		return point(n.End, "; "+probe+"; ")
+	case s.form == atEnd:
+		return point(n.Items()[len(n.Items())-1].End, "; "+probe+"; ")
+	case s.form == aroundStatement:
+		return wrap(n.Span, "{ "+probe+"; ", " }")
+	case s.form == missingElse:
+		return wrap(n.Then().Span, "{ ", " } else { "+probe+"; }")
+	case s.form == aroundExpression:
+		return wrap(n.Outer, "("+probe+", ", ")")
+	case s.form == inInstance:
+		return point(n.End-1, "; #"+name+" = "+probe+"; ")
+	case n.Is(syntax.Member):
+		return wrap(n.Key().Span, "[("+probe+`, "`, `")]`)
+	case n.Is(syntax.Index):
+		return wrap(n.Key().Outer, "("+probe+", ", ")")
+	case len(n.Args()) > 0:
+		return point(n.Args()[0].Outer.Start, "...("+probe+", []), ")
+	}
+	return point(n.End-1, "...("+probe+", [])")
+}
