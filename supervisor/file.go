@@ -31,6 +31,7 @@ type file struct {
 	failedRuns       int  // how many earlier runs have spent all their attempts on this very text
 	bans             gate.Bans
 	slices           slicing
+	withheld         withheld
 
 	autofixed, fixed    int
 	evidence            record.Evidence // the weakest of all that has landed

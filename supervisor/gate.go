@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"lintburn/supervisor/facts"
 	"lintburn/supervisor/gate"
@@ -33,7 +34,7 @@ func openGate(ctx context.Context, j *job, work *worklist, acceptsDebt bool) (*r
 	j.view.Doing("copying the project")
 	defer j.view.Doing("")
 	o, targets, imports := j.Options, pathsOf(work.chosen), typecheck.NewImports(j.Project.Root, work.survey.All)
-	suite := checks.New(ctx, checks.Scope{Root: j.Project.Root, Tools: work.tools, Imports: imports, All: work.survey.All, Targets: targets,
+	suite := checks.New(ctx, checks.Scope{Project: j.Project, Tools: work.tools, Imports: imports, All: work.survey.All, Targets: targets,
 		Typecheck: !o.NoTypecheck, Commands: o.Checks, Timeout: cmp.Or(o.CheckTimeout, o.Timeout).Duration})
 	m, err := work.tools.OpenMirror(ctx, j.Project, targets, mirror.Options{Purpose: "fix", Imports: imports.Reached, Whole: suite.NeedsWholeMirror()})
 	if err != nil {
@@ -54,9 +55,8 @@ func openGate(ctx context.Context, j *job, work *worklist, acceptsDebt bool) (*r
 	g.close = func() error {
 		stop()
 		_ = measured() // it has only been stopped
-		suite.Close()
 		log.Close()
-		return m.Close()
+		return errors.Join(suite.Close(), m.Close())
 	}
 	// Findings from before and after a change of the lint configuration could not be compared.
 	g.Gate = &gate.Gate{Policy: gate.Policy{Policy: work.policy, GuardsOff: o.NoGuards, NoTrades: acceptsDebt || !work.mayTrade(),
@@ -84,4 +84,18 @@ func openGate(ctx context.Context, j *job, work *worklist, acceptsDebt bool) (*r
 		}
 	}
 	return g, nil
+}
+
+// reportTo connects the gate with the run's record, which also learns if --max-time has cut a search for culprits short.
+func (g *runGate) reportTo(log *recorder) {
+	log.setChecks(g.suite)
+	g.Note = func(text string) { log.note("%s", text) }
+	g.OutOfTime = func() bool {
+		limit := log.job.Options.MaxTime
+		isOver := limit.Duration > 0 && time.Since(log.job.started) >= limit.Duration
+		if isOver {
+			log.setBudget("--max-time " + limit.String())
+		}
+		return isOver
+	}
 }

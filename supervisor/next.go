@@ -20,7 +20,9 @@ func (j *job) nextSteps(run *record.Run) []record.Step {
 			deferred++
 		}
 		for _, left := range f.Remaining {
-			if left.Skipped == "" {
+			if left.Held == inPatch {
+				continue
+			} else if left.Skipped == "" {
 				open++
 			} else if left.Skipped == policy.WhySkipped(left.Finding) && policy.Remedy(left.Finding) == rules.Risky {
 				risky++
@@ -43,6 +45,7 @@ func (j *job) nextSteps(run *record.Run) []record.Step {
 		add(j.command(), "try again, perhaps with a stronger --model")
 	}
 	steps = append(steps, j.withTests(run.Summary.Held, risky)...)
+	steps = append(steps, j.withPatches(run)...)
 	state := []string{record.Short(j.id)}
 	if j.Options.StateDir != "" {
 		state = append(state, "--state-dir", j.Options.StateDir)
@@ -59,7 +62,10 @@ func (j *job) nextSteps(run *record.Run) []record.Step {
 // withTests says how to go on with the fixes that only the project's tests can vouch for.
 func (j *job) withTests(held, risky int) []record.Step {
 	var what []string
-	if held > 0 && j.Options.Require == "" && len(j.Options.Checks) == 0 {
+	if held > 0 && j.Options.Require == "" && len(j.Options.Checks) > 0 {
+		return []record.Step{{Command: j.command("--require", "review"), Why: "apply " + output.Count(held, "held autofix") + " that the check does not test, for you to review"}}
+	}
+	if held > 0 && j.Options.Require == "" {
 		what = append(what, "apply "+output.Count(held, "held autofix"))
 	}
 	if risky > 0 {
@@ -74,7 +80,7 @@ func (j *job) withTests(held, risky int) []record.Step {
 	}
 	why := strings.Join(what, " and ")
 	if tests := j.Project.TestCommand(); tests != "" {
-		return []record.Step{{Command: j.command("--check", tests), Why: why + ", checked by your tests; or " + unchecked}}
+		return []record.Step{{Command: j.command("--check", tests), Why: why + ", where your tests run the code; or " + unchecked}}
 	}
 	return []record.Step{{Command: j.command(strings.Fields(unchecked)...), Why: why + ", for you to review; or --check with your tests"}}
 }

@@ -2,9 +2,11 @@ package supervisor
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -39,11 +41,15 @@ func (r *recorder) update(change func()) {
 
 // note adds something that the user should know to the report.
 func (r *recorder) note(format string, args ...any) {
-	r.update(func() { r.notes = append(r.notes, fmt.Sprintf(format, args...)) })
+	r.update(func() {
+		if text := fmt.Sprintf(format, args...); !slices.Contains(r.notes, text) {
+			r.notes = append(r.notes, text)
+		}
+	})
 }
 
 func (r *recorder) setChecks(suite *checks.Suite) { r.update(func() { r.checks = suite }) }
-func (r *recorder) setBudget(spent string)        { r.update(func() { r.budget = spent }) }
+func (r *recorder) setBudget(spent string)        { r.update(func() { r.budget = cmp.Or(spent, r.budget) }) }
 func (r *recorder) committed(commit string) {
 	r.update(func() { r.commits = append(r.commits, commit) })
 }
@@ -57,11 +63,11 @@ func (r *recorder) autofixed(f *file, round int, v gate.Verdict) error {
 	if v.Outcome == record.Unchanged { // its findings may now be held
 		f.update(func() { f.landed = v.Version })
 	}
-	if !landed && (bytes.Equal(v.Text, f.landed.Text) || v.Outcome == record.Abandoned) {
+	if !landed && v.Withheld.Text == nil && (bytes.Equal(v.Text, f.landed.Text) || v.Outcome == record.Abandoned) {
 		return nil
 	}
 	entry, gain := r.entry(f, record.Attempt{Number: round}, v)
-	if !landed { // a landed autofix is in the file's diff, and may be as large as the project
+	if !landed && v.Outcome != record.Unchanged { // a landed autofix is in the file's diff, and may be as large as the project
 		entry.Diff = diff.Unified(f.path, f.landed.Text, v.Text)
 		r.job.view.Say(r.job.view.Colors.Yellow("autofix refused"), f.path+": "+v.Reason)
 	}
@@ -72,7 +78,7 @@ func (r *recorder) autofixed(f *file, round int, v gate.Verdict) error {
 		}
 		f.autofixed, f.autofixes = f.autofixed+gain, append(f.autofixes, entry)
 	})
-	return err
+	return errors.Join(err, r.withhold(f, &f.autofixes, v))
 }
 
 // attempted takes in an agent's attempt.
@@ -82,6 +88,8 @@ func (r *recorder) attempted(f *file, a attempt) error {
 	entry.Diff = diff.Unified(f.path, f.landed.Text, v.Text)
 	err := r.attach(f, &entry, a.transcript)
 	f.addAttempt(entry, v, gain)
+	f.holdForPatch(v)
+	err = errors.Join(err, r.withhold(f, &f.attempts, v))
 
 	switch v.Outcome {
 	case record.Abandoned:

@@ -98,6 +98,9 @@ func (r *retrier) retry(ctx context.Context, f *file, slice, count int, started 
 		if err := cmp.Or(r.log.attempted(f, a), err, context.Cause(ctx)); err != nil {
 			return err
 		}
+		if a.verdict.Outcome == record.Abandoned { // with no error, so --max-time has ended the search for a culprit
+			return errSpent
+		}
 		next = f.briefAfter(a, next, slice)
 		if !rateLimited {
 			next.number++

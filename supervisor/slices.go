@@ -30,7 +30,7 @@ func cut(list []findings.Finding, eligible func(findings.Finding) bool) (s slici
 func (s slicing) of(list []findings.Finding, slice int) []findings.Finding {
 	var members []findings.Finding
 	for i, f := range list {
-		if s[i] == slice {
+		if s[i] == slice && !f.IsInPatch() {
 			members = append(members, f)
 		}
 	}

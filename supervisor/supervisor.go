@@ -62,7 +62,7 @@ func burn(ctx context.Context, j *job, work *worklist, history *history, log *re
 		return err
 	}
 	defer func() { err = errors.Join(err, history.pruneRest(ctx, g.Publish, log), g.close()) }()
-	log.setChecks(g.suite)
+	g.reportTo(log)
 
 	err = autofix(ctx, g, work.chosen, log)
 	if err = errors.Join(err, history.save(ctx, g.Publish, log)); err != nil || j.Agent == nil {

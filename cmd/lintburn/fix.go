@@ -90,6 +90,9 @@ func (a *app) fix(c *cobra.Command, args []string, flags fixFlags) (err error) {
 	if request.Agent, err = a.agent(flags); err != nil {
 		return err
 	}
+	if a.options.Require == "tested" && len(a.options.Checks) == 0 {
+		return errors.New("--require tested needs tests to run: add --check with their command, or use --require proved")
+	}
 	if err := a.options.Validate(); err != nil {
 		return err
 	}

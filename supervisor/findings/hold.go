@@ -2,11 +2,15 @@ package findings
 
 import "slices"
 
-// Hold says why the linter's own fix of a finding was not applied.
+// Hold says why a fix of a finding, as a rule the linter's own, was not applied.
 type Hold struct {
 	Reason     string
 	Suggestion string // what the fix would make of the code, if that is known
+	InPatch    bool   // the fix is an agent's, and waits in a patch
 }
+
+// IsInPatch reports whether an agent has fixed the finding already, with too weak evidence to land.
+func (f Finding) IsInPatch() bool { return f.IsHeld() && f.Hold.InPatch }
 
 // IsHeld reports whether the finding's autofix is held.
 func (f Finding) IsHeld() bool { return f.Hold != nil }

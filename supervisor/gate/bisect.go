@@ -11,40 +11,113 @@ import (
 // bisection takes one batch through the checks.
 type bisection struct {
 	*Gate
-	basePasses bool // the checks have passed on the user's tree as it is in this batch
+	basePasses bool        // the checks have passed on the user's tree as it is in this batch
+	failed     []failedRun // of this search
+	accused    []accused
+
+	// A rehearsal publishes nothing: what has passed stays in the mirror.
+	rehearsing bool
+	passed     []*trial
 }
 
-// land publishes the trials that pass the checks, and finds the culprits among them. Each group is
-// tried on top of all that has landed, so the project has passed as a whole. known is the failure
-// that the group is sure to give, if there is one.
-func (b *bisection) land(ctx context.Context, group []*trial, known *checks.Failure) (err error) {
-	failure := known
-	if known == nil || len(group) == 1 {
-		if failure, err = b.try(ctx, group); failure == nil {
+// failedRun is a run of the checks that has failed with a group in the mirror.
+type failedRun struct {
+	group []*trial
+	check string
+}
+
+// accused is a trial to which the search has put down a failure.
+type accused struct {
+	*trial
+	failure *checks.Failure
+}
+
+// rehearse turns down the culprits of the user's commands, and leaves the others undecided.
+func (g *Gate) rehearse(ctx context.Context, group []*trial) error {
+	return (&bisection{Gate: g, rehearsing: true}).land(ctx, group)
+}
+
+// land publishes the trials that pass the checks, and turns down the culprits among them. Each group is
+// tried on top of all that has landed, so the project has passed as a whole.
+func (b *bisection) land(ctx context.Context, batch []*trial) error {
+	batch = b.pending(batch)
+	for open := batch; len(open) > 0; {
+		size := b.groupSize(len(batch)-len(open), len(open))
+		again, err := b.search(ctx, open[:size])
+		if err != nil {
+			return err
+		}
+		open = slices.Concat(again, open[size:])
+	}
+	for _, a := range b.accused {
+		if err := b.confirmCulprit(ctx, a); err != nil {
 			return err
 		}
 	}
-	if group = b.pending(group); len(group) <= 1 {
-		return b.confirmCulprit(ctx, group, failure)
-	}
+	return nil
+}
 
-	suspects, others := partition(group, func(t *trial) bool { return failure.Names(t.path) })
-	switch {
-	case len(suspects) == 0:
-		suspects, others = partition(group, func(t *trial) bool { return failure.Imported[t.path] })
-	case len(others) == 0 && failure.Errors != nil:
-		return b.landEach(ctx, group, failure)
+// groupSize is all that is open, until a command has shown several culprits. Then it is about as many
+// as should hold one, since a run that is sure to fail says nothing. Errors name their culprits.
+func (b *bisection) groupSize(done, open int) int {
+	culprits := 0
+	for _, a := range b.accused {
+		if a.failure.Errors == nil {
+			culprits++
+		}
 	}
-	if len(suspects) == 0 || len(others) == 0 {
-		others, suspects = group[:len(group)/2], group[len(group)/2:]
+	if size := done / max(culprits-1, 1); culprits > 1 && size*3/2 <= open {
+		return size
 	}
-	if err := b.land(ctx, others, nil); err != nil {
-		return err
+	return open
+}
+
+// search lands a group, or narrows it down to one culprit. It returns the trials about which it has learned nothing.
+func (b *bisection) search(ctx context.Context, group []*trial) (again []*trial, err error) {
+	failure, err := b.try(ctx, group)
+	for failure != nil {
+		if group = b.pending(group); len(group) <= 1 {
+			return again, b.accuse(ctx, group, failure)
+		}
+		if failure.Errors != nil && !slices.ContainsFunc(group, func(t *trial) bool { return !failure.Names(t.path) }) {
+			return again, b.landEach(ctx, group, failure)
+		}
+		suspects, others := suspect(group, failure)
+		theirs, err := b.try(ctx, others)
+		switch {
+		case err != nil:
+			return nil, err
+		case theirs != nil:
+			group, failure, again = others, theirs, slices.Concat(suspects, again)
+		case slices.ContainsFunc(others, func(t *trial) bool { return !b.hasPassed(t) }):
+			return slices.Concat(suspects, again), nil
+		case len(suspects) == 1 && failure.Errors != nil: // one run blames it, so that has to be its own
+			_, err := b.search(ctx, suspects)
+			return again, err
+		default:
+			group = suspects
+		}
 	}
-	if slices.ContainsFunc(others, func(t *trial) bool { return t.Outcome != record.Landed }) {
-		failure = nil // they were not all innocent, so the suspects may be
+	return nil, err
+}
+
+// suspect splits a group by the best sign of guilt that only some of it shows, or else in half.
+func suspect(group []*trial, failure *checks.Failure) (suspects, others []*trial) {
+	for _, sign := range []func(*trial) bool{
+		func(t *trial) bool { return failure.Names(t.path) },
+		func(t *trial) bool { return failure.Imported[t.path] },
+		func(t *trial) bool { return failure.Errors == nil && t.reached() },
+		func(t *trial) bool { return len(t.Unproved) > 0 },
+	} {
+		if suspects, others = partition(group, sign); len(suspects) > 0 && len(others) > 0 {
+			return suspects, others
+		}
 	}
-	return b.land(ctx, suspects, failure)
+	return group[len(group)/2:], group[:len(group)/2]
+}
+
+func (b *bisection) hasPassed(t *trial) bool {
+	return t.Outcome == record.Landed || slices.Contains(b.passed, t)
 }
 
 // fewSuspects is how many autofixes with errors of their own are still worth a run of the checks each.
@@ -56,7 +129,7 @@ func (b *bisection) landEach(ctx context.Context, group []*trial, failure *check
 	for _, t := range group {
 		if !t.candidate.ByAgent && len(group) > fewSuspects {
 			t.reject(failure.In(t.path))
-		} else if err := b.land(ctx, []*trial{t}, nil); err != nil {
+		} else if _, err := b.search(ctx, []*trial{t}); err != nil {
 			return err
 		}
 	}
@@ -64,28 +137,52 @@ func (b *bisection) landEach(ctx context.Context, group []*trial, failure *check
 }
 
 // try runs the checks with the group in the mirror, and publishes it if they pass.
-func (b *bisection) try(ctx context.Context, group []*trial) (*checks.Failure, error) {
-	if group = b.pending(group); len(group) == 0 {
+func (b *bisection) try(ctx context.Context, group []*trial) (failure *checks.Failure, err error) {
+	if group = b.pending(group); len(group) == 0 || len(b.failed) > 0 && b.givesUp(group) {
 		return nil, nil
 	}
 	b.status("checking", len(group))
-	if err := b.stage(ctx, group); err != nil {
+	if err := b.stage(ctx, slices.Concat(b.passed, group)); err != nil {
 		return nil, err
 	}
-	if failure, err := b.Checks.Run(ctx, paths(group)); failure != nil || err != nil {
-		return failure, err
+	if b.rehearsing {
+		failure, err = b.Checks.RunCommands(ctx)
+	} else {
+		failure, err = b.Checks.Run(ctx, paths(group))
 	}
-	b.basePasses = true
+	switch {
+	case err != nil:
+		return nil, err
+	case failure != nil:
+		b.failed = append(b.failed, failedRun{group, failure.Check})
+		return failure, nil
+	}
+	if b.basePasses = true; b.rehearsing {
+		b.passed = append(b.passed, group...)
+		return nil, nil
+	}
 	return nil, b.publish(group)
 }
 
-// confirmCulprit makes sure that a lone trial is to blame, and not a flaky command or something
-// that the user has saved in another file.
-func (b *bisection) confirmCulprit(ctx context.Context, lone []*trial, failure *checks.Failure) (err error) {
-	if len(lone) == 0 {
+func (g *Gate) outOfTime() bool { return g.OutOfTime != nil && g.OutOfTime() }
+
+// givesUp abandons a group if the run's time is over.
+func (b *bisection) givesUp(group []*trial) bool {
+	if !b.outOfTime() {
+		return false
+	}
+	for _, t := range group {
+		t.abandon()
+	}
+	return true
+}
+
+// accuse sets aside a lone trial that has failed, once it is known that the fault is not something
+// which the user has saved in another file.
+func (b *bisection) accuse(ctx context.Context, lone []*trial, failure *checks.Failure) (err error) {
+	if len(lone) == 0 || !b.basePasses && b.givesUp(lone) {
 		return nil
 	}
-	retries := failure.Retries()
 	if !b.basePasses {
 		if err := b.stage(ctx, nil); err != nil {
 			return err
@@ -94,16 +191,36 @@ func (b *bisection) confirmCulprit(ctx context.Context, lone []*trial, failure *
 		if err != nil {
 			return err
 		}
-		b.basePasses = true
-		if worse {
-			retries = max(retries, 1)
+		if b.basePasses = true; worse {
+			if failure, err = b.try(ctx, lone); failure == nil {
+				return err
+			}
 		}
 	}
-	for range retries {
-		if failure, err = b.try(ctx, lone); failure == nil {
+	b.accused = append(b.accused, accused{lone[0], failure})
+	return nil
+}
+
+// confirmCulprit makes sure that a flaky command is not to blame. It comes last, when it is known which
+// failures of groups were this trial's.
+func (b *bisection) confirmCulprit(ctx context.Context, a accused) (err error) {
+	failure := a.failure
+	for range failure.Retries() + 1 - b.failuresOf(a.trial, failure.Check) {
+		if failure, err = b.try(ctx, []*trial{a.trial}); failure == nil {
 			return err
 		}
 	}
-	lone[0].reject(failure)
+	a.reject(failure)
 	return nil
+}
+
+// failuresOf counts the failures of a check that only one trial can explain, since all others of the group have passed.
+func (b *bisection) failuresOf(t *trial, check string) (count int) {
+	for _, run := range b.failed {
+		unexplained := filter(run.group, func(other *trial) bool { return !b.hasPassed(other) })
+		if run.check == check && len(unexplained) == 1 && unexplained[0] == t {
+			count++
+		}
+	}
+	return count
 }

@@ -47,12 +47,14 @@ type Verdict struct {
 	Comparison findings.Comparison // with the base
 	Introduced []findings.Finding  // those among the new findings that count against it
 
-	Evidence   record.Evidence // the weakest of the changes that stay
-	Cleared    record.ByEvidence
-	Unproved   []record.Change // those among them that are not proved
-	Dropped    []record.Change // of the agent's
-	HeldLayout string          // why the formatter's work was not taken whole
-	Undone     string          // how autofix has undone the agent's edit, in a sentence
+	Evidence record.Evidence // the weakest of the changes that stay
+	Cleared  record.ByEvidence
+	Unproved []record.Change // those among them that are not proved
+	Dropped  []record.Change // of the agent's
+	// Withheld is the file with the changes too that --require has kept out, if there are any.
+	Withheld   findings.Version
+	HeldLayout string // why the formatter's work was not taken whole
+	Undone     string // how autofix has undone the agent's edit, in a sentence
 }
 
 // Unreadable is the verdict on an edit that cannot be taken for the text of a source file.

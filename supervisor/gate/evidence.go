@@ -47,9 +47,11 @@ func (g *Gate) step(t *trial, before findings.Version, after []byte, tool string
 		Resolves: func(specifier string) bool { return g.Facts.Exists(t.path, specifier) }}
 	switch {
 	case g.Require == record.Proved, g.Require == record.Tested:
-		c.Unproved = changes.Hold
-	case g.Require == record.Review, g.Unsafe, g.Checked, slices.Contains(g.Declared, tool):
+		c.Unproved, c.Vouch = changes.OnlyVouched, t.vouch(before.Text)
+	case g.Require == record.Review, g.Unsafe, slices.Contains(g.Declared, tool):
 		c.Unproved = changes.Release
+	case g.Checked:
+		c.Vouch = t.vouch(before.Text)
 	}
 	return c
 }
@@ -107,20 +109,17 @@ func (g *Gate) filterLayout(t *trial, formatted []byte) []byte {
 
 // keep adds the evidence of changes that stay.
 func (t *trial) keep(before []byte, result changes.Result) {
-	step := unprovedStep{before: before, after: result.Text}
+	made := &step{before, result.Text, identifier(before, t.base.Text)}
 	for _, change := range result.Kept {
 		t.Evidence = record.Weakest(t.Evidence, change.Evidence)
 		proved := change.Findings
 		if change.Evidence != record.Proved {
-			t.Unproved, step.changes = append(t.Unproved, describe(change)), append(step.changes, change)
+			t.Unproved, t.unproved = append(t.Unproved, describe(change)), append(t.unproved, unprovedChange{Change: change, step: made})
 			proved = change.ProvedFixes
 		}
 		for _, f := range proved {
 			t.provedFixes[f.Rule]++
 		}
-	}
-	if len(step.changes) > 0 {
-		t.steps = append(t.steps, step)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/probe"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/source"
 )
@@ -24,9 +25,9 @@ type world struct {
 	t            *testing.T
 	user, mirror map[string]string
 	// check says what is wrong with the mirror, if anything.
-	check     func(files map[string]string) *checks.Failure
-	checkRuns int
-	published [][]string
+	check                 func(files map[string]string) *checks.Failure
+	checkRuns, probedRuns int
+	published             [][]string
 }
 
 func newWorld(t *testing.T, files map[string]string) (*world, *Gate) {
@@ -119,6 +120,18 @@ func (w *world) Reset(context.Context) (bool, error) {
 func (w *world) Run(context.Context, []string) (*checks.Failure, error) {
 	w.checkRuns++
 	return w.check(w.mirror), nil
+}
+
+func (w *world) RunCommands(ctx context.Context) (*checks.Failure, error) { return w.Run(ctx, nil) }
+
+// Probe reaches no site.
+func (w *world) Probe(_ context.Context, files []*probe.File) (*checks.Failure, error) {
+	w.probedRuns++
+	texts := maps.Clone(w.user)
+	for _, f := range files {
+		texts[f.Path] = string(f.Text)
+	}
+	return w.check(texts), nil
 }
 
 func (w *world) publish(edits []source.Edit) (map[string]bool, error) {

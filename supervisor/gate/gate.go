@@ -11,6 +11,7 @@ import (
 
 	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/probe"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/rules"
 	"lintburn/supervisor/source"
@@ -40,6 +41,10 @@ type Checks interface {
 	Reset(ctx context.Context) (worse bool, err error)
 	// Run checks the mirror with edits of these files in it.
 	Run(ctx context.Context, edited []string) (*checks.Failure, error)
+	// RunCommands is Run with the user's commands alone, and remembers nothing.
+	RunCommands(ctx context.Context) (*checks.Failure, error)
+	// Probe runs those on a copy with these files in it, and tells the files what was reached.
+	Probe(ctx context.Context, files []*probe.File) (*checks.Failure, error)
 }
 
 // Gate has one owner, and is not safe for concurrent use; a Queue shares one.
@@ -54,6 +59,10 @@ type Gate struct {
 	Ready func(files []string) error
 	// Status, if set, hears what the gate is doing to how many files.
 	Status func(doing string, files int)
+	// Note, if set, hears what the user should know after the run.
+	Note func(text string)
+	// OutOfTime, if set, is asked before each run of the checks in the search for a culprit.
+	OutOfTime func() bool
 }
 
 // Policy is what the gate lets through.
@@ -99,6 +108,14 @@ func (g *Gate) judge(ctx context.Context, batch []*trial) error {
 	if err := g.Mirror.Sync(ctx); err != nil {
 		return err
 	}
+	if err := g.prepare(ctx, batch); err != nil {
+		return err
+	}
+	return g.testAndLand(ctx, batch)
+}
+
+// prepare brings each trial to its final text, and decides those that need no check to be turned down.
+func (g *Gate) prepare(ctx context.Context, batch []*trial) error {
 	eachAtOnce(batch, g.filterEdit)
 	eachAtOnce(batch, g.resume)
 	g.status("linting", len(batch))
@@ -107,7 +124,7 @@ func (g *Gate) judge(ctx context.Context, batch []*trial) error {
 	}
 	eachAtOnce(g.pending(batch), g.compareFindings)
 	eachAtOnce(batch, (*trial).locate)
-	return (&bisection{Gate: g}).land(ctx, batch, nil)
+	return nil
 }
 
 // pending returns the trials that are undecided, and first decides those whose file the user has changed.

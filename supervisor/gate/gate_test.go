@@ -130,7 +130,7 @@ func TestACulpritThatTheErrorsPointAtCostsFewRuns(t *testing.T) {
 			w.user[fmt.Sprint("f", i)] = "bad a"
 			batch = append(batch, w.edit(fmt.Sprint("f", i), "good"))
 		}
-		if got := w.judge(g, batch...); got[7] != record.CheckFailed || len(w.published) != 1 || w.checkRuns != 3+failure.Retries() {
+		if got := w.judge(g, batch...); got[7] != record.CheckFailed || len(w.published) != 1 || w.checkRuns != 2+max(failure.Retries(), 1) {
 			t.Errorf("%s: got %v in %d runs", name, got, w.checkRuns)
 		}
 	}

@@ -2,7 +2,6 @@ package gate
 
 import (
 	"bytes"
-	"slices"
 	"sort"
 
 	"lintburn/supervisor/diff"
@@ -11,30 +10,22 @@ import (
 	"lintburn/supervisor/syntax"
 )
 
-// unprovedStep is a step of a trial that has kept changes which are not proved. The trial's Unproved
-// lists the changes of all such steps, in order.
-type unprovedStep struct {
+// unprovedChange is what a trial knows about the entry of Unproved with the same index.
+type unprovedChange struct {
+	changes.Change
+	step *step
+	now  []syntax.Span // its places in the trial's text, once that is final
+}
+
+// step is one of those by which a trial has come to its text.
+type step struct {
 	before, after []byte
-	changes       []changes.Change
+	identify      func([]changes.Place) changeID
 }
 
-// followed returns the places of each of a step's changes in a later text.
-func (s unprovedStep) followed(text []byte) [][]syntax.Span {
-	later := diff.MapOffsets(s.after, text)
-	all := make([][]syntax.Span, len(s.changes))
-	for i, change := range s.changes {
-		for _, place := range change.Places {
-			span := trimmed(s.after, place.New)
-			span.Start, span.End = later.Follow(span.Start, span.End)
-			all[i] = append(all[i], span)
-		}
-	}
-	return all
-}
-
-// locate gives each unproved change its lines in the trial's text.
+// locate gives each unproved change its places in the trial's text.
 func (t *trial) locate() {
-	if len(t.steps) == 0 {
+	if len(t.unproved) == 0 {
 		return
 	}
 	var ends []int
@@ -43,15 +34,17 @@ func (t *trial) locate() {
 			ends = append(ends, at)
 		}
 	}
-	t.Unproved = slices.Clone(t.Unproved)
-	n := 0
-	for _, step := range t.steps {
-		for _, spans := range step.followed(t.Text) {
-			t.Unproved[n].Places = nil
-			for _, span := range spans {
-				t.Unproved[n].Places = append(t.Unproved[n].Places, linesOf(t.Text, ends, span))
-			}
-			n++
+	var later diff.OffsetMap
+	for i, change := range t.unproved {
+		if i == 0 || change.step != t.unproved[i-1].step {
+			later = diff.MapOffsets(change.step.after, t.Text)
+		}
+		t.unproved[i].now, t.Unproved[i].Places = nil, nil
+		for _, place := range change.Places {
+			span := trimmed(change.step.after, place.New)
+			span.Start, span.End = later.Follow(span.Start, span.End)
+			t.unproved[i].now = append(t.unproved[i].now, span)
+			t.Unproved[i].Places = append(t.Unproved[i].Places, linesOf(t.Text, ends, span))
 		}
 	}
 }

@@ -95,7 +95,7 @@ func declarationsNamedAt(file *syntax.File, line int) (lines []int) {
 }
 
 // suspects puts a failed autofix down to the fixes closest to the new errors, and to the risky ones. If the
-// errors are all elsewhere, it blames the fixes that the linter does not vouch for in every case.
+// errors are all elsewhere, it blames the unproved fixes, or else those that the linter does not vouch for in every case.
 func suspects(c Candidate, v Verdict, errors, fixed []findings.Finding) []findings.Finding {
 	blamed := findings.Filter(fixed, func(f findings.Finding) bool { return rules.Risk(f.Rule) != "" })
 	back := diff.MapLines(v.Text, c.Base.Text)
@@ -108,6 +108,11 @@ func suspects(c Candidate, v Verdict, errors, fixed []findings.Finding) []findin
 				break
 			}
 		}
+	}
+	if len(blamed) == 0 {
+		blamed = findings.Filter(fixed, func(f findings.Finding) bool {
+			return slices.ContainsFunc(v.Unproved, func(c record.Change) bool { return slices.Contains(c.Rules, f.Rule) })
+		})
 	}
 	if len(blamed) == 0 {
 		return findings.Filter(fixed, func(f findings.Finding) bool { return f.Fix != findings.SafeFix })

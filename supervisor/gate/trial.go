@@ -7,6 +7,7 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/checks"
+	"lintburn/supervisor/probe"
 	"lintburn/supervisor/record"
 )
 
@@ -24,8 +25,16 @@ type trial struct {
 
 	asEdited    map[string]int // by rule: the findings of an agent's edit, before autofix
 	provedFixes map[string]int // by rule: the findings that proved changes answer
-	steps       []unprovedStep
+	unproved    []unprovedChange
 	fixing
+	probing
+}
+
+// probing is what the runs of the checks have shown.
+type probing struct {
+	probes       *probe.File
+	probesFailed bool
+	whyUntested  map[changeID]string // set in a trial that is repeated without its weak changes
 }
 
 func newTrial(c Candidate) *trial {

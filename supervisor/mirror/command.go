@@ -68,20 +68,27 @@ func (m *Mirror) environment() ([]string, error) {
 			env = append(env, m.Redirect(pair))
 		}
 	}
-	helpers := filepath.Join(m.Dir(), "helpers")
+	if m.options.ProbesFor != nil {
+		env = append(env, m.ownCaches()...)
+	}
+	helpers := m.helpersDir()
 	first := func(name string) string {
 		return strings.TrimSuffix(name+"="+helpers+":"+m.Redirect(os.Getenv(name)), ":")
 	}
 	env = append(env, first("PATH"), first("PYTHONPATH"), "LINTBURN_PROJECT="+m.project.Root, "LINTBURN_MIRROR="+m.Root)
-	err := errors.Join(os.MkdirAll(helpers, 0o700), os.WriteFile(filepath.Join(helpers, "sitecustomize.py"), siteCustomize, 0o600))
+	err := errors.Join(os.MkdirAll(helpers, 0o700), os.MkdirAll(m.tempDir(), 0o700),
+		os.WriteFile(filepath.Join(helpers, "sitecustomize.py"), siteCustomize, 0o600))
 	for name, verb := range remoteRunners {
 		if program, missing := exec.LookPath(name); missing == nil {
 			script := fmt.Sprintf(tripwire, verb, name+" "+verb, sandbox.Quote(m.tripwireFile()), sandbox.Quote(program))
 			err = errors.Join(err, os.WriteFile(filepath.Join(helpers, name), []byte(script), 0o700))
 		}
 	}
-	return env, err
+	return append(env, m.env...), err
 }
+
+func (m *Mirror) helpersDir() string { return filepath.Join(m.Dir(), "helpers") }
+func (m *Mirror) tempDir() string    { return filepath.Join(m.Dir(), "tmp") }
 
 // remoteRunners are the programs, each with its verb, that run a command in a container or machine
 // which is already up, and so has the user's tree mounted.
@@ -145,12 +152,11 @@ func (m *Mirror) confine(c *sandbox.Command, files []string) error {
 		c.Unreadable = append(c.Unreadable, m.project.Abs(file))
 	}
 	// The command can add nothing to the folders above the project, which may be these.
-	temp := filepath.Join(m.Dir(), "tmp")
-	c.Env = append(c.Env, "TMPDIR="+temp)
+	c.Env = append(c.Env, "TMPDIR="+m.tempDir())
 	if cache, err := os.UserCacheDir(); err == nil {
 		_ = os.MkdirAll(cache, 0o700) // nor could it at home
 	}
-	return os.MkdirAll(temp, 0o700)
+	return nil
 }
 
 func (m *Mirror) mount(c *sandbox.Command, linked []string) error {

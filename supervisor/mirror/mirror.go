@@ -40,6 +40,9 @@ type Options struct {
 	// to stage, with those that Imports returns for it, if that is set.
 	Copies  []string
 	Imports func(file string, text []byte) []string
+	// ProbesFor makes it the mirror in which that one's checks run with probes. It lies in that one's
+	// Dir, and shares no cache with it or with the project.
+	ProbesFor *Mirror
 }
 
 // Mirror has one owner, and is not safe for concurrent use.
@@ -53,15 +56,20 @@ type Mirror struct {
 	staged  map[string][]byte
 
 	copiesPackages bool
+	env            []string // for its commands
 }
 
 // Open makes a mirror of the project as it is now.
 func Open(ctx context.Context, p *project.Project, options Options) (*Mirror, error) {
-	scratch, err := sandbox.OpenScratch(ctx, parentDir(p), options.Purpose+p.Root)
+	m, parent := &Mirror{project: p, options: options, tree: &node{}}, parentDir(p)
+	if first := options.ProbesFor; first != nil {
+		m.copiesPackages, parent = first.copiesPackages, first.Dir()
+	}
+	scratch, err := sandbox.OpenScratch(ctx, parent, options.Purpose+p.Root)
 	if err != nil {
 		return nil, err
 	}
-	m := &Mirror{project: p, options: options, scratch: scratch, tree: &node{}}
+	m.scratch = scratch
 	m.Root = filepath.Join(m.Top(), p.Root)
 	// Under Yarn's Plug'n'Play, a file that is reached through a link belongs to no package.
 	if project.Exists(p.Abs(pnpName)) {

@@ -46,6 +46,8 @@ class Redirect:
         return None
 
 
+if "LINTBURN_LINES" in os.environ and os.path.exists(os.path.join(HERE, "lintburn_lines.py")):
+    importlib.import_module("lintburn_lines")
 sys.path[:] = [mirrored(folder) for folder in sys.path if folder != HERE]
 sys.meta_path.insert(0, Redirect)
 

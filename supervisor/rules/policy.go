@@ -51,7 +51,9 @@ func (p Policy) MaySuggest(f findings.Finding) bool {
 }
 
 // ForAgent reports whether a finding is selected, and an agent may be given it.
-func (p Policy) ForAgent(f findings.Finding) bool { return p.Selection.Has(f) && p.Remedy(f) >= Agent }
+func (p Policy) ForAgent(f findings.Finding) bool {
+	return p.Selection.Has(f) && p.Remedy(f) >= Agent && !f.IsInPatch()
+}
 
 // WhySkipped says why nothing may fix a finding, or "" if something may.
 func (p Policy) WhySkipped(f findings.Finding) string {

@@ -34,9 +34,9 @@ func FromAgent(c Candidate) Result {
 		a.judge(a.lost)
 	}
 	a.refute()
-	if c.Unproved == Hold {
-		for _, i := range a.open() {
-			a.drop([]int{i}, "only what is proved may land, and it is not ("+a.reasons[i]+")")
+	if c.isStrict() {
+		for _, i := range a.unvouched() {
+			a.drop([]int{i}, "its evidence is weaker than required ("+a.reasons[i]+")")
 		}
 	}
 	a.admitRest()

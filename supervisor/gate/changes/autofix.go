@@ -26,9 +26,11 @@ type Unproved uint8
 const (
 	// ByTable lets a formatter's change stay as `review`, and an autofix that the table of rules calls sound.
 	ByTable Unproved = iota
-	// Hold is for --require proved.
+	// Hold lets none stay.
 	Hold
-	// Release lets any stay as `review` if the file still loads: --require review, --unsafe, a --check, a declared linter.
+	// OnlyVouched leaves it to Candidate.Vouch, for --require proved and tested.
+	OnlyVouched
+	// Release lets any stay as `review` if the file still loads: --require review, --unsafe, a declared linter.
 	Release
 )
 
@@ -48,6 +50,7 @@ func FromAutofix(c Candidate) Result {
 	case c.Unproved == ByTable && (!syntax.Supports(c.Path) || t.before != nil && t.before.Page):
 		t.admitSound()
 	}
+	t.admitVouched()
 	return t.result()
 }
 
@@ -240,7 +243,7 @@ func (t *toolEdit) result() Result {
 	r := Result{Text: t.edit.Apply(setOf(t.staying(), len(t.evidence)))}
 	published, places := t.changingPublishedTypes(r.Text), t.places()
 	for i, each := range t.edit.Changes {
-		change := Change{Places: places[i], Findings: t.causes[i], Evidence: t.evidence[i], Reason: t.reasons[i], PublishedType: published[i]}
+		change := Change{Places: places[i], Findings: t.causes[i], Evidence: t.evidence[i], Reason: t.reasons[i], PublishedType: published[i], Vouched: t.vouched[i]}
 		for _, part := range each.Parts {
 			change.Old, change.New = append(change.Old, Lines(part.OldLines)), append(change.New, Lines(part.NewLines))
 			if change.Evidence == "" {

@@ -19,7 +19,9 @@ type Candidate struct {
 	// Facts returns what holds for two versions of a JavaScript or TypeScript file. Nil claims nothing.
 	Facts    func(before, after *syntax.File) prove.Facts
 	Python   PythonFacts // nil claims nothing
-	Unproved Unproved    // for an agent, only Hold makes a difference
+	Unproved Unproved    // for an agent, only Hold and OnlyVouched make a difference
+	// Vouch, if set, may let a change stay as `review` that ByTable or OnlyVouched would keep out.
+	Vouch Vouch
 	// These let an agent lay code out anew with no finding's call, and lose calls, arguments and comments.
 	MayReformat, MayLose bool
 }
@@ -45,6 +47,7 @@ type Change struct {
 	Findings []findings.Finding // those that call for it
 	Evidence record.Evidence    // empty if it is dropped
 	Reason   string             // why it is dropped, or why it is not proved
+	Vouched  bool               // it stays only by Candidate.Vouch
 	// PublishedType says that it stays, and may change a type that other packages can see.
 	PublishedType bool
 	// ProvedFixes are the findings of an unproved change that a proved part of it answers. No other change lists them so.

@@ -30,14 +30,19 @@ func FromFormatter(c Candidate) Result {
 	if objections != nil {
 		whole.Evidence, whole.Reason, whole.Places = record.Review, objections[0].reason, changedLines(c.Before, c.After)
 	}
-	if objections == nil || c.Unproved != Hold && t.keepsOrder(c.After) == nil {
+	if objections == nil || !c.isStrict() && t.keepsOrder(c.After) == nil {
 		return Result{Text: c.After, Kept: []Change{whole}}
+	}
+	if c.mayVouch() && t.loads(c.After) == nil {
+		if whole.Vouched, _ = c.Vouch(whole.Places); whole.Vouched {
+			return Result{Text: c.After, Kept: []Change{whole}}
+		}
 	}
 
 	c.Findings = nil
 	t = toolEditOf(c, t.before)
 	t.admitProved()
-	if c.Unproved != Hold {
+	if !c.isStrict() {
 		t.admit(t.open(), nil, record.Review, t.keepsOrder)
 	}
 	return t.result()

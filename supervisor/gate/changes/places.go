@@ -9,7 +9,10 @@ import (
 )
 
 // Place is one stretch of a change that stays: its bytes in Before, and in the text of the Result.
-type Place struct{ Old, New syntax.Span }
+type Place struct {
+	Old, New syntax.Span
+	Text     string // what stands in New
+}
 
 // places returns the places of the changes that stay, by change.
 func (s *selection) places() [][]Place {
@@ -27,7 +30,7 @@ func (s *selection) places() [][]Place {
 	places, shift := make([][]Place, len(s.evidence)), 0
 	for _, p := range parts {
 		start, size := p.Old.Start+shift, p.New.End-p.New.Start
-		places[p.change] = append(places[p.change], Place{p.Old, syntax.Span{Start: start, End: start + size}})
+		places[p.change] = append(places[p.change], Place{p.Old, syntax.Span{Start: start, End: start + size}, s.edit.After[p.New.Start:p.New.End]})
 		shift += size - (p.Old.End - p.Old.Start)
 	}
 	return places
@@ -36,7 +39,7 @@ func (s *selection) places() [][]Place {
 // changedLines returns the places of a change that takes in a whole edit.
 func changedLines(before, after []byte) (places []Place) {
 	for _, h := range diff.LineHunks(before, after) {
-		places = append(places, Place{syntax.Span{Start: h.Old, End: h.OldEnd}, syntax.Span{Start: h.New, End: h.NewEnd}})
+		places = append(places, Place{syntax.Span{Start: h.Old, End: h.OldEnd}, syntax.Span{Start: h.New, End: h.NewEnd}, string(after[h.New:h.NewEnd])})
 	}
 	return places
 }

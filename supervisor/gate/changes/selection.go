@@ -14,6 +14,7 @@ type selection struct {
 	edit     *syntax.Edit
 	evidence []record.Evidence // by change; empty unless it stays
 	reasons  []string          // why it is not proved, or does not stay
+	vouched  []bool
 }
 
 // A search tests at most this many texts of a file's size, or for a small file this many bytes. What is open then is held.
@@ -26,7 +27,7 @@ const notProved = "it is not proved to keep behaviour"
 
 func newSelection(edit *syntax.Edit) *selection {
 	n := len(edit.Changes)
-	return &selection{edit: edit, evidence: make([]record.Evidence, n), reasons: slices.Repeat([]string{notProved}, n)}
+	return &selection{edit: edit, evidence: make([]record.Evidence, n), vouched: make([]bool, n), reasons: slices.Repeat([]string{notProved}, n)}
 }
 
 // objection is what a test has against a text. Its spans, in Before and in that text, are nil if it cannot say where.

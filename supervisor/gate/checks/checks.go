@@ -10,6 +10,7 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/project"
 	"lintburn/supervisor/typecheck"
 )
 
@@ -19,12 +20,13 @@ type Suite struct {
 	compiler *typecheck.Compiler
 	compared []*compared
 	mirror   *linters.Mirrored
-	covered  sync.Map // by file, the names of the checks that its last edit has passed
+	probed   *linters.Mirrored // made for the first run with probes
+	covered  sync.Map          // by file, the names of the checks that its last edit has passed
 }
 
 // Scope says which checks a run has.
 type Scope struct {
-	Root      string       // the project's
+	Project   *project.Project
 	Tools     *linters.Set // those of the user's tree
 	Imports   *typecheck.Imports
 	All       []string // the project's files
@@ -38,11 +40,11 @@ type Scope struct {
 func New(ctx context.Context, scope Scope) *Suite {
 	s := &Suite{scope: scope}
 	if scope.Typecheck {
-		s.compiler = typecheck.Find(scope.Root, scope.All, scope.Targets)
+		s.compiler = typecheck.Find(scope.Project.Root, scope.All, scope.Targets)
 		if s.compiler != nil {
 			s.compared = append(s.compared, &compared{name: "the type check", errors: s.compiler.Errors, covers: s.compiler.Covers})
 		}
-		for _, checker := range typecheck.FindPageCheckers(scope.Root, scope.All) {
+		for _, checker := range typecheck.FindPageCheckers(scope.Project.Root, scope.All) {
 			if reads := scope.Imports.Closure(checker.Files); holdsAny(reads, scope.Targets) {
 				s.compared = append(s.compared, s.pageCheck(checker, reads))
 			}
@@ -64,8 +66,13 @@ func (s *Suite) Use(m *linters.Mirrored) {
 	}
 }
 
-// Close ends the compiler.
-func (s *Suite) Close() { s.compiler.Close() }
+// Close ends the compiler, and removes the mirror of the probes.
+func (s *Suite) Close() error {
+	if s.compiler.Close(); s.probed == nil {
+		return nil
+	}
+	return s.probed.Close()
+}
 
 // Compiles reports whether the compiler runs, and has found no error in a file.
 func (s *Suite) Compiles(file string) bool {
@@ -119,10 +126,8 @@ func (s *Suite) Run(ctx context.Context, edited []string) (*Failure, error) {
 			return &Failure{Check: c.name, Output: describe(errors), Errors: errors, Imported: s.importedBy(errors, now[i])}, nil
 		}
 	}
-	for _, command := range s.scope.Commands {
-		if failure, err := s.command(ctx, command); failure != nil || err != nil {
-			return failure, err
-		}
+	if failure, err := s.RunCommands(ctx); failure != nil || err != nil {
+		return failure, err
 	}
 	for i, c := range due {
 		c.before = now[i]

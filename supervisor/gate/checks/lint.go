@@ -61,7 +61,7 @@ func (s *Suite) goDependencies(files []string) []string {
 		if path.Ext(file) != ".go" {
 			return ""
 		}
-		manifest := project.Above(filepath.Join(s.scope.Root, path.Dir(file)), "go.mod")
+		manifest := project.Above(filepath.Join(s.scope.Project.Root, path.Dir(file)), "go.mod")
 		if _, read := texts[manifest]; !read {
 			text, _ := os.ReadFile(manifest) // without one, a file is in no module
 			texts[manifest] = string(text)

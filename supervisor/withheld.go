@@ -1,0 +1,103 @@
+package supervisor
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"lintburn/supervisor/diff"
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/gate"
+	"lintburn/supervisor/gate/changes"
+	"lintburn/supervisor/output"
+	"lintburn/supervisor/record"
+)
+
+// withheld is what --require has kept out of a file. It makes one patch, which follows what lands
+// later, so that `git apply` takes it at the end of the run. The last attempt to add to it names it.
+type withheld struct {
+	onto, text []byte // a version that has landed, and the same with the withheld changes
+}
+
+// withhold updates a file's patch, once the verdict is the last entry of the given attempts.
+func (r *recorder) withhold(f *file, attempts *[]record.Attempt, v gate.Verdict) error {
+	w, landed := f.withheld, f.landed.Text
+	switch {
+	case v.Withheld.Text == nil && (w.text == nil || bytes.Equal(w.onto, landed)):
+		return nil
+	case w.text == nil:
+		w.text = v.Withheld.Text
+	default:
+		if w.text = changes.Rebase(f.path, w.onto, w.text, landed); v.Withheld.Text != nil {
+			w.text = changes.Rebase(f.path, landed, w.text, v.Withheld.Text)
+		}
+	}
+	patch := diff.Unified(f.path, landed, w.text)
+	file, err := r.job.store.Attach(r.job.id, fmt.Sprintf("%s%.60s-%s.patch", patchPrefix, path.Base(f.path), digest([]byte(f.path))), patch)
+	f.update(func() {
+		f.withheld = withheld{landed, w.text}
+		for _, list := range [][]record.Attempt{f.autofixes, f.attempts} {
+			for i := range list {
+				if list[i].Patch == file && (patch == "" || v.Withheld.Text != nil) {
+					list[i].Patch = ""
+				}
+			}
+		}
+		if v.Withheld.Text != nil && patch != "" {
+			(*attempts)[len(*attempts)-1].Patch = file
+		}
+	})
+	if patch == "" {
+		return errors.Join(err, os.Remove(file))
+	}
+	return err
+}
+
+const (
+	patchPrefix = "withheld-"
+	inPatch     = "the agent's fix has weaker evidence than --require asks for, and is kept as a patch"
+)
+
+// withPatches says how to take what --require has kept out.
+func (j *job) withPatches(run *record.Run) []record.Step {
+	count := 0
+	for _, f := range run.Files {
+		for _, a := range slices.Concat(f.Autofix, f.Attempts) {
+			if strings.HasPrefix(path.Base(a.Patch), patchPrefix) {
+				count++
+			}
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	// git passes over the paths that lie outside its working folder, without a word.
+	words := []string{"git", "apply"}
+	if here, _ := j.Project.Rel("."); here != "." {
+		words = []string{"git", "-C", j.Project.Root, "apply"}
+	}
+	return []record.Step{{Command: output.Command(append(words, path.Join(j.store.RunDir(j.id), patchPrefix))...) + "*.patch",
+		Why: "take what --require has kept out of " + output.Count(count, "file") + ", for you to review"}}
+}
+
+// holdForPatch marks the findings that a withheld edit of an agent's fixes, so that nobody is paid for them again.
+func (f *file) holdForPatch(v gate.Verdict) {
+	if v.Withheld.Text == nil {
+		return
+	}
+	remains := map[int]bool{}
+	for _, origin := range findings.Compare(f.landed, v.Withheld).Origin {
+		remains[origin] = true
+	}
+	list := slices.Clone(f.landed.Findings)
+	for i := range list {
+		if !remains[i] {
+			list[i].Hold = &findings.Hold{Reason: inPatch, InPatch: true}
+		}
+	}
+	f.update(func() { f.landed.Findings = list })
+}
