@@ -104,6 +104,16 @@ type Rule struct {
 	Remaining int    `json:"remaining"`
 }
 
+// Add adds more findings to the rule's.
+func (r *Rule) Add(more Rule) {
+	r.Found += more.Found
+	r.Fixed += more.Fixed
+	r.Proved += more.Proved
+	r.Traded += more.Traded
+	r.New += more.New
+	r.Remaining += more.Remaining
+}
+
 // Decision is a rule and message that an agent has declined in several files.
 type Decision struct {
 	Rule     string `json:"rule"`

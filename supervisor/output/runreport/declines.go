@@ -38,7 +38,7 @@ func decidedIn(run *record.Run) func(record.Left) bool {
 	for _, d := range run.Decisions {
 		decided[[2]string{d.Rule, d.Message}] = true
 	}
-	return func(left record.Left) bool { return decided[[2]string{left.Rule, left.Message}] }
+	return func(left record.Left) bool { return left.Declined != "" && decided[[2]string{left.Rule, left.Message}] }
 }
 
 // spread says how much rests on a decision.

@@ -9,12 +9,11 @@ import (
 	"fmt"
 	"html/template"
 	"io"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"lintburn/supervisor/diff"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
@@ -22,152 +21,96 @@ import (
 var (
 	//go:embed page/page.html
 	pageTemplate string
+	//go:embed page/files.html
+	filesTemplate string
 	//go:embed page/page.css
 	pageStyle string
 	//go:embed page/page.js
 	pageScript string
 )
 
-// Limits that keep the page quick. A diff is never cut, since it is what gets reviewed.
-const (
-	transcriptsRoom = 8 << 20 // bytes, for all transcripts together
-	openLines       = 1500    // of diff, in the files that start unfolded
-	openFiles       = 20
-	builtLines      = 20_000 // in the files that the browser builds as it loads
-)
-
 // view is what the template shows.
 type view struct {
 	*record.Run
-	Policy string
-	Style  template.CSS
-	Script template.JS
-	Chart  chart
-	Rules  []ruleView
-	Files  []fileView
-	Kinds  []kind
+	Policy   string
+	Style    template.CSS
+	Script   template.JS
+	Topics   []topicView
+	Chart    chart
+	Rules    []ruleView
+	Total    record.Rule
+	Files    []fileView
+	Kinds    []kind
+	ruleTags map[string]string // a short name for each rule, which is safe in an attribute
+}
+
+// topicView has the passages that are shown at once, and those that wait under a fold.
+type topicView struct {
+	topic
+	First, Rest []passage
+	More        int // changes, in the rest
 }
 
 type ruleView struct {
 	record.Rule
-	Index                 int
-	Fixed                 int
 	LeftWidth, FoundWidth string
-}
-
-// kind is a filter on the files.
-type kind struct {
-	Name, Label string
-	Files       int
-}
-
-type fileView struct {
-	record.File
-	Tags       string // its kinds, and "rN" for each of its rules
-	Open, Lazy bool
-	Stretches  []stretch
-	Edits      []editView // all but the autofixes that landed
-	Setbacks   int
-	Left       []leftGroup
-}
-
-type editView struct {
-	edit
-	Log string
-}
-
-// leftGroup is a file's remaining findings of one rule and message.
-type leftGroup struct {
-	Rule, Message, Skipped string
-	Lines                  []string
 }
 
 func writeHTML(w io.Writer, page Page) error {
 	output.Declare(w, output.SyntaxHTML)
-	veil := newVeil(page)
+	veil, v := newVeil(page), newView(page)
+	prose := func(text string) string { return visible(veil.prose(text)) }
 	parsed, err := template.New("page").Funcs(template.FuncMap{
-		"number": output.Number[int], "count": output.Count[int], "short": record.Short, "join": strings.Join,
-		"headline": headline, "effort": effort, "stopped": stopped, "checked": checked,
-		"line": output.Line, "block": visible,
-		"prose":   func(text string) string { return visible(veil.prose(text)) },
+		"number": output.Number[int], "count": output.Count[int], "short": record.Short, "join": strings.Join, "percent": percent,
+		"headline": headline, "progress": progress, "stopped": stopped, "unrated": unrated, "trades": trades, "leftOvers": leftOvers,
+		"levels": levels, "proved": provedByRule, "declines": declines, "spread": spread,
+		"line": output.Line, "prose": prose,
+		"passed":  func(run *record.Run) string { return passed(run, prose) },
+		"tag":     func(rule string) string { return v.ruleTags[rule] },
 		"message": func(text string) string { return visible(veil.message(text)) },
 		"code":    func(s stretch) template.HTML { return diffHTML(s.lines) },
-		"patch":   func(patch string) template.HTML { return diffHTML(parsePatch(patch)) },
+		"excerpt": func(p passage) template.HTML { return diffHTML(p.lines) },
+		"patch":   func(patch string) template.HTML { return diffHTML(diff.Parse(patch)) },
 		"day":     func(t time.Time) string { return t.UTC().Format("2 Jan") },
 		"when":    func(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04 UTC") },
-	}).Parse(pageTemplate)
+
+		"provedWhy":      func() string { return provedWhy },
+		"decisionAdvice": func() string { return decisionAdvice },
+		"tidiedMeaning":  func() string { return tidiedMeaning },
+	}).Parse(pageTemplate + filesTemplate)
 	if err != nil {
 		return err
 	}
 	out := bufio.NewWriter(w)
-	return cmp.Or(parsed.Execute(out, newView(page)), out.Flush())
+	return cmp.Or(parsed.Execute(out, v), out.Flush())
 }
 
-func newView(page Page) view {
+func newView(page Page) *view {
 	run := page.Run
-	v := view{Run: run, Style: template.CSS(pageStyle), Script: template.JS(pageScript), Chart: newChart(burnDown(run, page.History)),
+	v := &view{Run: run, Style: template.CSS(pageStyle), Script: template.JS(pageScript), Chart: newChart(burnDown(run, page.History)),
 		Policy: fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'", hash(pageStyle), hash(pageScript)),
-		Kinds:  []kind{{Name: "agent", Label: "Agent edits"}, {Name: "refused", Label: "Not landed"}, {Name: "changed", Label: "Changed"}, {Name: "left", Label: "Remaining"}}}
-	most, ruleTags := 0, map[string]string{}
+		Total:  sumOf("", run.Rules), ruleTags: map[string]string{}}
+	most := 0
 	for _, r := range run.Rules {
-		most = max(most, r.Found, r.Remaining)
+		most = max(most, r.Fixed+r.Remaining)
 	}
-	for i, r := range run.Rules {
-		v.Rules = append(v.Rules, ruleView{r, i, gain(r), percent(r.Remaining, most), percent(r.Found, most)})
-		ruleTags[r.Rule] = "r" + strconv.Itoa(i)
+	for i, r := range byFixes(run.Rules) {
+		v.Rules = append(v.Rules, ruleView{r, percent(r.Remaining, most), percent(r.Fixed+r.Remaining, most)})
+		v.ruleTags[r.Rule] = "r" + strconv.Itoa(i)
 	}
-	room, lines := transcriptsRoom, 0
-	for i, f := range byInterest(run.Files) {
-		file := fileView{File: f, Stretches: annotate(f), Left: groupLeft(f.Remaining)}
-		tags := map[string]bool{}
-		for _, left := range f.Remaining {
-			tags[ruleTags[left.Rule]] = true
-		}
-		for _, e := range editsOf(f) {
-			for _, x := range e.Fixed {
-				tags[ruleTags[x.Rule]] = true
-			}
-			if !e.Landed() {
-				file.Setbacks++
-			} else if !e.ByAgent {
-				continue
-			}
-			shown := editView{edit: e}
-			lines += strings.Count(e.Diff, "\n")
-			if room > 0 {
-				shown.Log = page.Store.Transcript(e.Attempt)
-			}
-			file.Edits, room = append(file.Edits, shown), room-len(shown.Log)
-		}
-		for k, is := range []bool{f.Fixed > 0, file.Setbacks > 0, f.Diff != "", len(f.Remaining) > 0} {
-			if is {
-				v.Kinds[k].Files++
-				tags[v.Kinds[k].Name] = true
+	for _, t := range toRead(run) {
+		shown, lines := topicView{topic: t}, 0
+		for _, p := range t.Passages {
+			if lines < openLines {
+				shown.First, lines = append(shown.First, p), lines+len(p.lines)+len(p.Changes)
+			} else {
+				shown.Rest, shown.More = append(shown.Rest, p), shown.More+len(p.Changes)
 			}
 		}
-		lines += strings.Count(f.Diff, "\n") + len(file.Left)
-		file.Tags = strings.Join(slices.Sorted(maps.Keys(tags)), " ")
-		file.Open, file.Lazy = lines <= openLines && i < openFiles && f.Status != record.Deferred, lines > builtLines
-		v.Files = append(v.Files, file)
+		v.Topics = append(v.Topics, shown)
 	}
+	v.addFiles(page.Store)
 	return v
-}
-
-func groupLeft(remaining []record.Left) []leftGroup {
-	var groups []leftGroup
-	index := map[[3]string]int{}
-	for _, left := range remaining {
-		key := [3]string{left.Rule, left.Message, left.Skipped}
-		at, known := index[key]
-		if !known {
-			at, index[key] = len(groups), len(groups)
-			groups = append(groups, leftGroup{Rule: left.Rule, Message: left.Message, Skipped: left.Skipped})
-		}
-		if left.Line > 0 {
-			groups[at].Lines = append(groups[at].Lines, strconv.Itoa(left.Line))
-		}
-	}
-	return groups
 }
 
 // hash is how a Content-Security-Policy names the one style or script that may apply.
@@ -192,18 +135,18 @@ func visible(text string) string {
 }
 
 // diffHTML does not go through the template, which takes seconds over the lines of a large run.
-func diffHTML(lines []patchLine) template.HTML {
+func diffHTML(lines diff.Patch) template.HTML {
 	var b strings.Builder
 	for _, line := range lines {
-		switch text := template.HTMLEscapeString(visible(line.text)); line.mark {
+		switch text := template.HTMLEscapeString(visible(line.Text)); line.Mark {
 		case '@':
 			b.WriteString("<hr>")
 		case '-':
-			fmt.Fprintf(&b, "<del data-n=%d>%s</del>", line.old, text)
+			fmt.Fprintf(&b, "<del data-n=%d>%s</del>", line.Old, text)
 		case '+':
-			fmt.Fprintf(&b, "<ins data-n=%d>%s</ins>", line.new, text)
+			fmt.Fprintf(&b, "<ins data-n=%d>%s</ins>", line.New, text)
 		default:
-			fmt.Fprintf(&b, "<span data-n=%d>%s</span>", line.new, text)
+			fmt.Fprintf(&b, "<span data-n=%d>%s</span>", line.New, text)
 		}
 	}
 	return template.HTML(b.String())

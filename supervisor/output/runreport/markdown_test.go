@@ -69,6 +69,23 @@ func TestMarkdownFitsInAPullRequest(t *testing.T) {
 	}
 }
 
+func TestMarkdownLeadsWithWhatNeedsReading(t *testing.T) {
+	got := printed(t, writeMarkdown, Page{Run: nightRun("", "")})
+	inOrder(t, got, "5 of 9 findings fixed", "Of 412 changed lines: 406 proved (99%), 2 tested (under 1%), 4 to review (1%)", "Autofix brought in 1 new finding",
+		"### Changed published types: 1 change", "`api.ts:31` `no-any`: `the type Id differs`", "I kept the order.", "-export type Id = any\n  +export type Id = unknown",
+		"### To review", "-console\n  +quiet", "### Tested", "-loop\n  +all", "### Proved: 2 fixes", "| `curly` | 1 |\n| `no-nested` | 1 |",
+		"### Decisions", "`the docs need them`", "### New", "`trade.ts:1:1` `prefer-const`", "### Edits that did not land", "It cheats.",
+		"### Attempts with no edit", "`stuck.ts`, attempt 2", "**new**")
+	if strings.Contains(got, "+flat") {
+		t.Errorf("a proved change is shown:\n%s", got)
+	}
+}
+
+func TestMarkdownsRulesAddUpThoughCut(t *testing.T) {
+	got := printed(t, writeMarkdown, Page{Run: runOf("a", 50)})
+	inOrder(t, got, "50 of 150 findings fixed", "### Rules", "| 1 | 0 | 1 | 2 |\n| 30 more rules | 30 | 0 | 30 | 60 |")
+}
+
 func TestSharedReportsHoldNoPathOfTheMachine(t *testing.T) {
 	t.Setenv("HOME", "/home/some one")
 	run := runOf("a", 1)

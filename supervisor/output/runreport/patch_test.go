@@ -28,10 +28,10 @@ func TestFindingsStandBesideTheirChange(t *testing.T) {
 		return record.Attempt{Outcome: record.Landed, Diff: patch, Fixed: []findings.Finding{{Rule: rule, Line: line}}}
 	}
 	var got []string
-	for _, s := range annotate(record.File{Diff: patch(original, second), Autofix: []record.Attempt{landed("no-var", 1, "")},
-		Attempts: []record.Attempt{landed("no-nested", 42, patch(autofixed, first)), landed("no-any", 31, patch(first, second))}}) {
-		for _, x := range s.Fixed {
-			got = append(got, x.Rule+" at "+s.lines[0].text)
+	for _, s := range slices.Concat(annotate(record.File{Diff: patch(original, second), Autofix: []record.Attempt{landed("no-var", 1, "")},
+		Attempts: []record.Attempt{landed("no-nested", 42, patch(autofixed, first)), landed("no-any", 31, patch(first, second))}})...) {
+		for _, x := range s.Notes {
+			got = append(got, x.Rule+" at "+s.lines[0].Text)
 		}
 	}
 	if want := []string{"no-var at var", "no-any at any", "no-nested at its body"}; !slices.Equal(got, want) {
@@ -48,11 +48,11 @@ func FuzzParsePatch(f *testing.F) {
 
 		old, cur := diff.Lines([]byte(before)), diff.Lines([]byte(after))
 		grown := 0
-		for _, l := range parsePatch(diff.Unified("a", []byte(before), []byte(after))) {
-			if l.mark == '-' && strings.TrimRight(old[l.old-1], "\r\n") != l.text || l.mark == '+' && strings.TrimRight(cur[l.new-1], "\r\n") != l.text {
+		for _, l := range diff.Parse(diff.Unified("a", []byte(before), []byte(after))) {
+			if l.Mark == '-' && strings.TrimRight(old[l.Old-1], "\r\n") != l.Text || l.Mark == '+' && strings.TrimRight(cur[l.New-1], "\r\n") != l.Text {
 				t.Fatalf("%+v is not that line", l)
 			}
-			grown += map[byte]int{'+': 1, '-': -1}[l.mark]
+			grown += map[byte]int{'+': 1, '-': -1}[l.Mark]
 		}
 		if grown != len(cur)-len(old) {
 			t.Fatalf("the patch adds %d lines, and the text has grown by %d", grown, len(cur)-len(old))

@@ -19,7 +19,10 @@ import (
 const (
 	listedFiles    = 25
 	listedFindings = 30
-	listedSkips    = 5 // for each reason
+	listedSkips    = 5   // for each reason
+	listedTypes    = 100 // changes of published types
+	listedRules    = 10
+	listedWords    = 3 // lines of the agent's
 	listedOutput   = 8 // lines of a failed check
 )
 
@@ -32,9 +35,13 @@ type text struct {
 // writeText ends with the summary and the next step, since the end is what stays on the screen.
 func writeText(w io.Writer, page Page) error {
 	t := text{bufio.NewWriter(w), output.ColorsFor(w), page.Run}
+	for _, topic := range toRead(page.Run) {
+		t.topic(topic)
+	}
+	t.proved()
 	t.fixed()
-	t.section("To review", unprovedChanges(page.Run, output.Line), listedFiles)
 	t.setbacks()
+	t.broughtIn()
 	t.remaining()
 	t.skipped()
 	t.declined()
@@ -63,6 +70,38 @@ func (t text) entries(indent string, entries []string, total, most int) {
 
 func (t text) finding(f findings.Finding) string { return output.Finding(f, t.Colors) }
 
+func (t text) topic(topic topic) {
+	most := listedFiles
+	if topic.Passages[0].Changes[0].PublishedType {
+		most = listedTypes
+	}
+	var entries []string
+	for _, p := range topic.Passages[:min(len(topic.Passages), most)] {
+		for _, c := range p.Changes {
+			entry := fmt.Sprintf("%s  %s  %s", output.Line(c.Position), t.Dim(output.Line(c.Cause())), output.Line(c.Reason))
+			for line := range strings.Lines(firstLines(c.Quote, listedWords)) {
+				entry += "\n    " + t.Dim("| "+clip(output.Line(strings.TrimRight(line, "\r\n")), longestLine))
+			}
+			entries = append(entries, entry)
+		}
+	}
+	fmt.Fprintf(t, "\n%s\n", t.Bold(topic.Title))
+	t.entries("  ", entries, topic.Changes, most)
+}
+
+func (t text) proved() {
+	rules := provedByRule(t.run)
+	if len(rules) > listedRules {
+		rules = append(rules[:listedRules-1], sumOf("of "+output.Count(len(rules)-listedRules+1, "more rule"), rules[listedRules-1:]))
+	}
+	width := len(output.Number(t.run.Summary.Evidence.Proved))
+	var entries []string
+	for _, r := range rules {
+		entries = append(entries, fmt.Sprintf("%*s %s", width, output.Number(r.Proved), output.Line(r.Rule)))
+	}
+	t.section("Proved", entries, listedRules)
+}
+
 func (t text) fixed() {
 	var entries []string
 	for _, f := range t.run.Files {
@@ -76,7 +115,7 @@ func (t text) fixed() {
 		if f.Fixed > 0 {
 			parts = append(parts, output.Number(f.Fixed)+" by the agent")
 		}
-		entry := output.Line(f.Path) + "  " + t.Green(cmp.Or(strings.Join(parts, ", "), "tidied"))
+		entry := output.Line(f.Path) + "  " + t.Green(cmp.Or(strings.Join(parts, ", "), "tidied, with no fix to count"))
 		if f.Evidence != "" {
 			entry += "  " + t.Dim(string(f.Evidence))
 		}
@@ -86,32 +125,30 @@ func (t text) fixed() {
 }
 
 // setbacks lists the edits that did not land, with what they introduced, and those of other files.
+// Of the attempts that made no edit, a file's last says why it was left.
 func (t text) setbacks() {
-	var entries []string
+	var rejected, idle []string
 	patches := ""
 	for _, f := range t.run.Files {
-		for i, a := range slices.Concat(f.Autofix, f.Attempts) {
-			// Of the attempts that made no edit, a file's last says why it was left.
-			idle := a.Outcome == record.Declined || a.Outcome == record.Unchanged && i < len(f.Autofix)+len(f.Attempts)-1 || a.Outcome == record.Abandoned && a.Patch == ""
-			if (a.Outcome == record.Landed || idle) && len(a.Discarded)+len(a.Dropped) == 0 {
-				continue
+		edits := editsOf(f)
+		for i, e := range edits {
+			entry := fmt.Sprintf("%s, %s: %s", output.Line(f.Path), e.Name, t.setback(e.Attempt))
+			switch {
+			case e.Rejected() || len(e.Discarded) > 0:
+				rejected = append(rejected, entry)
+			case e.Failed(i == len(edits)-1):
+				idle = append(idle, entry)
 			}
-			which := fmt.Sprintf("attempt %d", a.Number)
-			if i < len(f.Autofix) {
-				which = "autofix"
-			} else if a.Slice > 0 {
-				which = fmt.Sprintf("slice %d, %s", a.Slice, which)
-			}
-			entries = append(entries, fmt.Sprintf("%s, %s: %s", output.Line(f.Path), which, t.setback(a)))
-			if a.Patch != "" {
-				patches = filepath.Dir(a.Patch)
+			if e.Patch != "" {
+				patches = filepath.Dir(e.Patch)
 			}
 		}
 	}
-	t.section("Not landed", entries, listedFiles)
+	t.section("Not landed", rejected, listedFiles)
 	if patches != "" {
 		fmt.Fprintf(t, "  %s\n", t.Dim("These edits are kept as patches in "+output.Line(fromHere(patches))))
 	}
+	t.section("Attempts with no edit", idle, listedFiles)
 }
 
 func (t text) setback(a record.Attempt) string {
@@ -144,76 +181,6 @@ func (t text) setback(a record.Attempt) string {
 	return strings.Join(lines, "\n    ")
 }
 
-// remaining lists first the findings in the files that the run took on.
-func (t text) remaining() {
-	var entries []string
-	total, decided := 0, decidedIn(t.run)
-	for _, deferred := range []bool{false, true} {
-		for _, f := range t.run.Files {
-			for _, left := range f.Remaining {
-				if left.Skipped != "" || left.Declined != "" || decided(left) || deferred != (f.Status == record.Deferred) {
-					continue
-				}
-				if total++; total <= listedFindings {
-					entries = append(entries, t.finding(left.Finding))
-				}
-			}
-		}
-	}
-	if total > 0 {
-		fmt.Fprintf(t, "\n%s\n", t.Bold("Remaining"))
-		t.entries("  ", entries, total, listedFindings)
-	}
-}
-
-// skipped shows one finding a file under each reason, so that more of the files are seen.
-func (t text) skipped() {
-	var reasons []string
-	totals, examples, lastFile := map[string]int{}, map[string][]string{}, map[string]string{}
-	for _, f := range t.run.Files {
-		for _, left := range f.Remaining {
-			why := left.Skipped
-			if why == "" {
-				continue
-			}
-			if totals[why]++; totals[why] == 1 {
-				reasons = append(reasons, why)
-			}
-			if (totals[why] == 1 || lastFile[why] != f.Path) && len(examples[why]) < listedSkips {
-				examples[why], lastFile[why] = append(examples[why], t.finding(left.Finding)), f.Path
-			}
-		}
-	}
-	for _, why := range reasons {
-		fmt.Fprintf(t, "\n%s %s\n", t.Bold("Skipped:"), output.Line(why))
-		t.entries("  ", examples[why], totals[why], len(examples[why]))
-	}
-}
-
-func (t text) declined() {
-	list := declines(t.run)
-	for _, d := range list[:min(len(list), listedFiles)] {
-		fmt.Fprintf(t, "\n%s %s\n", t.Bold("Declined:"), output.Line(d.Reason))
-		for _, line := range output.Findings(d.Findings, listedSkips, t.Colors) {
-			fmt.Fprintf(t, "  %s\n", line)
-		}
-	}
-	if more := len(list) - listedFiles; more > 0 {
-		fmt.Fprintf(t, "\n%s\n", t.Dim(output.More(more)+" reasons to decline"))
-	}
-}
-
-func (t text) decisions() {
-	var entries []string
-	for _, d := range t.run.Decisions {
-		message, _, _ := strings.Cut(d.Message, "\n")
-		entries = append(entries, fmt.Sprintf("%s  %s  (%s)\n    %s", output.Line(d.Rule), output.Line(message), spread(d), t.Dim("| "+output.Line(d.Reason))))
-	}
-	if t.section("Decisions for the maintainers", entries, listedFiles); entries != nil {
-		fmt.Fprintf(t, "  %s\n", t.Dim(decisionAdvice))
-	}
-}
-
 func (t text) summary() {
 	run, s := t.run, t.run.Summary
 	var notes []string
@@ -233,14 +200,20 @@ func (t text) summary() {
 	}
 	fmt.Fprintf(t, "\n%s: %s autofixed, %s fixed by an agent, %s", t.Bold(output.Count(s.Found, "finding")),
 		output.Number(s.Autofixed), output.Number(s.Fixed), remaining)
-	if among := joined(counted(s.Held, "held"), counted(s.Declined, "declined"), counted(s.Skipped, "skipped")); among != "" {
-		fmt.Fprintf(t, " (%s)", among)
+	var among []string
+	for _, part := range leftOvers(s) {
+		among = append(among, counted(part.Count, part.Word))
 	}
-	if s.Introduced > 0 {
-		fmt.Fprintf(t, "; %s introduced and kept out", output.Number(s.Introduced))
+	if among != nil {
+		fmt.Fprintf(t, " (%s)", joined(among...))
 	}
-	if evidence := evidence(s); evidence != "" {
-		fmt.Fprintf(t, "\n%s", evidence)
+	if s.Introduced > s.New {
+		fmt.Fprintf(t, "; %s introduced and kept out", output.Number(s.Introduced-s.New))
+	}
+	for _, line := range []string{evidence(s), linesByLevel(s), unrated(run), trades(s)} {
+		if line != "" {
+			fmt.Fprintf(t, "\n%s", line)
+		}
 	}
 	facts := []string{fmt.Sprintf("%s of %s changed", output.Number(s.FilesChanged), output.Count(s.FilesLinted, "file"))}
 	if s.Attempts > 0 {

@@ -1,6 +1,7 @@
 package runreport
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,7 +15,7 @@ func declinedRun() *record.Run {
 	return &record.Run{Ended: record.Finished, Summary: record.Summary{Found: 3, Remaining: 3, Declined: 3, Attempts: 1},
 		Decisions: []record.Decision{{Rule: tag.Rule, Message: tag.Message, Reason: "the docs are built from it", Findings: 2, Files: 2}},
 		Files: []record.File{{Path: "a.ts", Status: record.Unfixed, Found: 3,
-			Remaining: []record.Left{{Finding: tag, Declined: "the docs are built from it"}, {Finding: tag}, {Finding: loop, Declined: "order\x1b matters"}},
+			Remaining: []record.Left{{Finding: tag, Declined: "the docs are built from it"}, {Finding: tag, Declined: "likewise"}, {Finding: loop, Declined: "order\x1b matters"}},
 			Attempts:  []record.Attempt{{Number: 1, Outcome: record.Declined}}}}}
 }
 
@@ -30,5 +31,60 @@ Decisions for the maintainers
 `
 	if !strings.HasPrefix(got, want) || !strings.Contains(got, "3 remaining (3 declined)") {
 		t.Errorf("got:\n%s", got)
+	}
+}
+
+func inOrder(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	rest, found := text, false
+	for _, part := range parts {
+		if _, rest, found = strings.Cut(rest, part); !found {
+			t.Fatalf("%q is missing or out of order in:\n%s", part, text)
+		}
+	}
+}
+
+func TestTextLeadsWithWhatNeedsReading(t *testing.T) {
+	got := printed(t, writeText, Page{Run: nightRun("", "")})
+	want := `
+Changed published types
+  api.ts:31  no-any  the type Id differs
+    | I kept the order.
+
+To review
+  api.ts:11  no-console  a call is gone
+    | I kept the order.
+
+Tested
+  api.ts:1  no-loop  the calls overlap
+    | I kept the order.
+
+Proved
+  1 curly
+  1 no-nested
+`
+	if !strings.HasPrefix(got, want) {
+		t.Errorf("got:\n%s", got)
+	}
+	inOrder(t, got, "Not landed\n  api.ts, attempt 1: It cheats.\n\nAttempts with no edit\n  stuck.ts, attempt 2: It made no edit.\n",
+		"New, brought in by autofix\n  trade.ts:1:1  prefer-const", "prefer-const  No.  (new)", "4 remaining (1 declined, 1 skipped)\n",
+		"406 proved (99%)", "Autofix brought in 1 new finding. The 1 that it traded for them is not counted as fixed")
+}
+
+func TestARecordWithoutEvidenceSaysSo(t *testing.T) {
+	run := nightRun("", "")
+	run.Summary.Evidence, run.Summary.Lines = record.ByEvidence{}, record.ByEvidence{}
+	for i, f := range run.Files {
+		run.Files[i].Evidence, run.Files[i].Cleared, run.Files[i].Unproved = "", record.ByEvidence{}, nil
+		for j := range f.Attempts {
+			f.Attempts[j].Unproved = nil
+		}
+	}
+	run.Recount()
+	for _, format := range slices.Delete(slices.Clone(Formats), 1, 2) {
+		got := printed(t, format.Write, Page{Run: run})
+		if !strings.Contains(got, "no evidence for 4 changed files") || strings.Contains(got, "Proved") || strings.Contains(got, "To review") {
+			t.Errorf("%s:\n%s", format.Name, got)
+		}
 	}
 }

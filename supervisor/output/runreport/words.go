@@ -36,6 +36,21 @@ func editsOf(f record.File) []edit {
 // Landed reports whether the edit is in the file.
 func (e edit) Landed() bool { return e.Outcome == record.Landed }
 
+// Rejected reports whether there was an edit, and it or a part of it did not land.
+func (e edit) Rejected() bool { return len(e.Dropped) > 0 || !e.Landed() && !e.Idle() }
+
+// Idle reports whether the attempt ended without an edit to judge.
+func (e edit) Idle() bool {
+	judged := []record.Outcome{record.Landed, record.NoProgress, record.Introduced, record.Refused, record.CheckFailed}
+	return e.Diff == "" && !slices.Contains(judged, e.Outcome)
+}
+
+// Failed reports whether an attempt with no edit is worth a line. A decline has its own, and an
+// attempt that changed nothing matters only as a file's last.
+func (e edit) Failed(last bool) bool {
+	return e.Idle() && e.Outcome != record.Declined && e.Outcome != record.Abandoned && (last || e.Outcome != record.Unchanged)
+}
+
 // Verdict is the outcome, with the guard that gave it.
 func (e edit) Verdict() string {
 	if e.Guard != "" {
@@ -59,13 +74,6 @@ func joined(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
 }
 
-func headline(s record.Summary) string {
-	if s.Found == 0 && s.Remaining == 0 {
-		return "No findings"
-	}
-	return fmt.Sprintf("%s of %s fixed", output.Number(s.Autofixed+s.Fixed), output.Count(s.Found, "finding"))
-}
-
 // counted is a number with a word, or "" for none.
 func counted(n int, word string) string {
 	if n == 0 {
@@ -74,30 +82,12 @@ func counted(n int, word string) string {
 	return output.Number(n) + " " + word
 }
 
-// evidence says what speaks for the fixes, or is "" if there are none.
-func evidence(s record.Summary) string {
-	e := s.Evidence
-	if levels := joined(counted(e.Proved, "proved to keep behaviour"), counted(e.Tested, "run by the checks"), counted(e.Review, "to review")); levels != "" {
-		return "Of the fixes: " + levels
+// progress says whether a run finished, how much it did, and what that took.
+func progress(run *record.Run) string {
+	s, verb, attempts, parts := run.Summary, "Finished in ", "", ""
+	if run.Ended != record.Finished {
+		verb = "Stopped after "
 	}
-	return ""
-}
-
-// unprovedChanges lists the changes that have landed and that a person should read, each made safe by quote.
-func unprovedChanges(run *record.Run, quote func(string) string) (lines []string) {
-	for _, f := range byInterest(run.Files) {
-		for _, e := range editsOf(f) {
-			for _, change := range e.Unproved {
-				lines = append(lines, quote(fmt.Sprintf("%s:%d  %s  %s", f.Path, change.Line, cmp.Or(strings.Join(change.Rules, ", "), e.Name), change.Reason)))
-			}
-		}
-	}
-	return lines
-}
-
-// effort says how much a run did, and what that took.
-func effort(run *record.Run) string {
-	s, attempts, parts := run.Summary, "", ""
 	if s.Attempts > 0 {
 		attempts = output.Count(s.Attempts, "attempt")
 	}
@@ -105,7 +95,19 @@ func effort(run *record.Run) string {
 		parts = "merged from " + output.Count(len(run.Parts), "run")
 	}
 	changed := fmt.Sprintf("%s of %s changed", output.Number(s.FilesChanged), output.Count(s.FilesLinted, "file"))
-	return joined(changed, attempts, spent(s.Spend), output.Seconds(run.Seconds), parts)
+	return verb + output.Seconds(run.Seconds) + ": " + joined(changed, attempts, spent(s.Spend), parts)
+}
+
+// passed says what has checked the edits, each name made safe by quote, or is "" if there are no edits.
+func passed(run *record.Run, quote func(string) string) string {
+	switch checks := checked(run); {
+	case run.Summary.FilesChanged == 0:
+		return ""
+	case checks == "":
+		return "The edits passed the linter. No type check or test ran on them"
+	default:
+		return "The edits passed the linter and " + quote(checks)
+	}
 }
 
 // stopped says why a run did not finish, or is "" if it did.
@@ -114,6 +116,15 @@ func stopped(run *record.Run) string {
 		return ""
 	}
 	return cmp.Or(run.Why, "it was killed, or is still running")
+}
+
+// firstLines is the start of a long text.
+func firstLines(text string, most int) string {
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
+	if len(lines) > most {
+		lines = append(lines[:most], "…")
+	}
+	return strings.Join(lines, "\n")
 }
 
 // byInterest orders files for a reviewer: the agent's edits, its failures, autofixes, then the rest.
