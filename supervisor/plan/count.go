@@ -124,7 +124,7 @@ func (p *planner) effort(f findings.Finding, skipped bool) Effort {
 		return Effort{Risky: 1}
 	case remedy == rules.Autofix:
 		return Effort{Autofix: 1}
-	case rewrite.Serves(f):
+	case rewrite.Serves(f), p.Options.Policy().MaySuggest(f):
 		return Effort{Rewrite: 1}
 	case remedy == rules.Agent:
 		return Effort{Agent: 1}
