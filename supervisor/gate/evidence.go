@@ -85,16 +85,8 @@ func (g *Gate) filterFixes(t *trial, fixed []byte) []byte {
 	}
 	result := changes.FromAutofix(c)
 	t.keep(t.Text, result)
-	t.endPass(result)
+	t.endLinterPass(result)
 	return result.Text
-}
-
-// rewrite makes a pass of our own rewrites.
-func (g *Gate) rewrite(t *trial) {
-	result := changes.FromRewrites(g.step(t, findings.Version{Text: t.Text, Findings: t.wanted}, nil, ""))
-	t.keep(t.Text, result)
-	t.endPass(result)
-	t.setText(result.Text)
 }
 
 // filterLayout takes in what the formatter has made of a file, without a reordering that can matter.

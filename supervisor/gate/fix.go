@@ -62,10 +62,7 @@ func (g *Gate) fix(ctx context.Context, fixer findings.Fixer, staged, group []*t
 	}
 	files := make([]linters.File, len(group))
 	for i, t := range group {
-		wanted := map[site]bool{}
-		for _, f := range t.wanted {
-			wanted[siteOf(f)] = true
-		}
+		wanted := sitesOf(t.wanted)
 		files[i] = linters.File{Path: t.path, Text: t.Text, Wanted: t.wanted, Suggestions: fixer == findings.Suggestions,
 			Others: findings.Filter(t.Findings, func(f findings.Finding) bool { return !wanted[siteOf(f)] })}
 	}
@@ -74,9 +71,17 @@ func (g *Gate) fix(ctx context.Context, fixer findings.Fixer, staged, group []*t
 	}
 	_, err := g.takeIn(ctx, staged, group, g.filterFixes)
 	for _, t := range filter(group, func(t *trial) bool { return t.wanted != nil }) { // the linter wrote nothing
-		t.endPass(changes.Result{})
+		t.endLinterPass(changes.Result{})
 	}
 	return err
+}
+
+// rewrite makes a pass of our own rewrites.
+func (g *Gate) rewrite(t *trial) {
+	result, more := changes.FromRewrites(g.step(t, findings.Version{Text: t.Text, Findings: t.wanted}, nil, ""))
+	t.keep(t.Text, result)
+	t.endPass(func(findings.Finding) bool { return !more }, nil)
+	t.setText(result.Text)
 }
 
 // needsLayout reports whether the formatter has yet to see a trial's text.

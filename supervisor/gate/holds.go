@@ -16,8 +16,29 @@ type site struct {
 
 func siteOf(f findings.Finding) site { return site{f.Rule, f.Line, f.Column} }
 
-// endPass marks the findings that a pass has left, and that its fixer need not try again.
-func (t *trial) endPass(result changes.Result) {
+func sitesOf(list []findings.Finding) map[site]bool {
+	sites := make(map[site]bool, len(list))
+	for _, f := range list {
+		sites[siteOf(f)] = true
+	}
+	return sites
+}
+
+// endPass marks those of a pass's findings that its fixer need not try again, and gives others their holds.
+func (t *trial) endPass(done func(findings.Finding) bool, holds map[site]*findings.Hold) {
+	tried := sitesOf(findings.Filter(t.wanted, done))
+	t.Findings, t.wanted = slices.Clone(t.Findings), nil // they may be the base's
+	for i, f := range t.Findings {
+		if hold := holds[siteOf(f)]; hold != nil && t.last.fixer == findings.Autofixes {
+			t.Findings[i].Hold = hold
+		} else if hold != nil || tried[siteOf(f)] {
+			t.Findings[i].Tried |= t.last.fixer
+		}
+	}
+}
+
+// endLinterPass ends a pass in which the linter has made these changes.
+func (t *trial) endLinterPass(result changes.Result) {
 	touched := map[site]bool{}
 	for _, change := range slices.Concat(result.Kept, result.Dropped) {
 		for _, f := range change.Findings {
@@ -27,20 +48,12 @@ func (t *trial) endPass(result changes.Result) {
 			}
 		}
 	}
-	holds, left := t.blameFixes(result.Dropped), map[site]bool{}
-	for _, f := range t.wanted {
+	holds := t.blameFixes(result.Dropped)
+	t.endPass(func(f findings.Finding) bool {
 		// A fix that overlaps another waits for the next pass, and may be far from its finding.
-		mayWait := len(result.Kept) > 0 && (t.last.fixer == findings.Rewrites || f.Fix == findings.SafeFix)
-		left[siteOf(f)] = holds[siteOf(f)] != nil || !touched[siteOf(f)] && !mayWait && !t.held[f.Rule]
-	}
-	t.Findings, t.wanted = slices.Clone(t.Findings), nil // they may be the base's
-	for i, f := range t.Findings {
-		if hold := holds[siteOf(f)]; hold != nil && t.last.fixer == findings.Autofixes {
-			t.Findings[i].Hold = hold
-		} else if left[siteOf(f)] {
-			t.Findings[i].Tried |= t.last.fixer
-		}
-	}
+		mayWait := len(result.Kept) > 0 && f.Fix == findings.SafeFix
+		return !touched[siteOf(f)] && !mayWait && !t.held[f.Rule]
+	}, holds)
 }
 
 // blameFixes returns a hold for each finding whose fix was dropped. Where one change has the fixes of several
@@ -68,9 +81,9 @@ func (t *trial) blameFixes(dropped []changes.Change) map[site]*findings.Hold {
 			if f.Rule != rule && !heldAlone[f.Rule] {
 				continue
 			}
-			t.held[f.Rule] = t.held[f.Rule] || t.last.fixer != findings.Rewrites
+			t.held[f.Rule] = true
 			// A rule that fixes only some of its findings may just have one on the same line.
-			if heldAlone[f.Rule] || f.Fix == findings.SafeFix || t.autofixed[f.Rule] || t.last.fixer != findings.Autofixes {
+			if heldAlone[f.Rule] || f.Fix == findings.SafeFix || t.autofixed[f.Rule] || t.last.fixer == findings.Suggestions {
 				holds[siteOf(f)] = hold
 			}
 		}

@@ -69,6 +69,12 @@ func (t *trial) setFindings(list []findings.Finding) {
 	if t.candidate.ByAgent && t.asEdited == nil {
 		t.asEdited = findings.ByRule(list)
 	}
+	if t.last.fixer == findings.Rewrites { // only the linter can tell what they have fixed
+		now := findings.ByRule(list)
+		for rule, count := range findings.ByRule(t.lastLinted.Findings) {
+			t.provedFixes[rule] += max(count-now[rule], 0)
+		}
+	}
 }
 
 func (t *trial) decide(outcome record.Outcome, reason string) { t.Outcome, t.Reason = outcome, reason }

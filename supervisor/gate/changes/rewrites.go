@@ -1,20 +1,26 @@
 package changes
 
 import (
+	"lintburn/supervisor/prove/loads"
+	"lintburn/supervisor/record"
 	"lintburn/supervisor/rewrite"
 	"lintburn/supervisor/syntax"
 )
 
-// FromRewrites makes our own rewrites for a candidate's findings, and keeps those that are proved. It needs no After.
-func FromRewrites(c Candidate) Result {
+// FromRewrites makes those of our own rewrites for a candidate's findings that are proved, as one change. It needs no
+// After. It reports whether another pass may fix more of these findings.
+func FromRewrites(c Candidate) (_ Result, more bool) {
+	nothing := Result{Text: c.Before}
 	before, err := syntax.Parse(c.Path, c.Before)
 	if err != nil {
-		return Result{Text: c.Before}
+		return nothing, false
 	}
-	if c.After = rewrite.Apply(before, c.Findings); string(c.After) == before.Text {
-		return Result{Text: c.Before}
+	text := rewrite.Proved(before, c.Findings, c.Facts)
+	if string(text) == before.Text {
+		return nothing, false
 	}
-	t := toolEditOf(c, before)
-	t.admitProved()
-	return t.result()
+	if after, err := syntax.Parse(c.Path, text); err != nil || loads.Faults(before, after, c.Resolves) != nil {
+		return nothing, false
+	}
+	return Result{Text: text, Kept: []Change{{Evidence: record.Proved}}}, true
 }
