@@ -29,10 +29,7 @@ func addOne(p *pass, at site) []edit {
 	}
 	read, assignment := replace(update.Start, update.End, target.Text), p.indent(statement.Start)+target.Text+operator
 	if update.Has(syntax.Prefix) {
-		start := statement.Start
-		for c, ok := p.commentAbove(start); ok; c, ok = p.commentAbove(start) {
-			start = c.Start
-		}
+		start := p.commentsStart(statement)
 		return []edit{insert(p.lineStart(start), assignment+p.terminator(p.backSpace(start))+"\n"), read}
 	}
 	if end := p.ownEnd(statement); statement.Is(syntax.ExprStmt, syntax.VarDecl) && p.endsLine(end) {

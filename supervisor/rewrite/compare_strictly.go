@@ -2,9 +2,11 @@ package rewrite
 
 import "lintburn/supervisor/syntax"
 
-// compareStrictly spells out a loose comparison with null or undefined. It leaves a property, which would be read twice.
+// compareStrictly spells out a loose comparison with null or undefined, but not that of a property, which would be
+// read twice. Any other comparison holds if the types are known.
 //
 //	x == null  →  x === null || x === undefined    x === null alone is wrong for undefined
+//	a == b  →  a === b    wrong for 1 and "1"
 func compareStrictly(p *pass, at site) []edit {
 	n := at.closest(syntax.Binary)
 	for n.Is(syntax.Binary) && n.Text != "==" && n.Text != "!=" {
@@ -18,7 +20,10 @@ func compareStrictly(p *pass, at site) []edit {
 	if nullish(value) {
 		value, other = other, value
 	}
-	if !nullish(other) || !value.Is(syntax.Identifier, syntax.This) || n.Scope().Lookup("undefined", syntax.MeansValue) != nil {
+	if !nullish(other) {
+		return []edit{insert(p.skipSpace(n.Left().Outer.End)+len(n.Text), "=")}
+	}
+	if !value.Is(syntax.Identifier, syntax.This) || n.Scope().Lookup("undefined", syntax.MeansValue) != nil {
 		return nil
 	}
 	test, joiner := p.Source(value)+" "+n.Text+"= ", "||"

@@ -77,15 +77,26 @@ func (p *pass) topOfClass(class *node) int {
 	return p.lineEnd(brace)
 }
 
-// fieldType returns the annotation of a parameter's field, or "" if only the compiler knows it.
+// fieldType returns the annotation of a parameter's field, or "" if only the compiler knows it or it should not be repeated.
 func (p *pass) fieldType(param *node, indent string) string {
 	switch {
+	case param.Type() != nil && repeatsDebt(param.Type()):
 	case param.Type() != nil:
 		return p.copyTo(span{Start: param.Name().End, End: param.Type().Outer.End}, indent)
 	case param.Init().Is(syntax.String, syntax.Number, syntax.Boolean):
 		return ": " + strings.ToLower(param.Init().Kind.String())
 	}
 	return ""
+}
+
+// repeatsDebt reports whether a copy of a type would be one more any.
+func repeatsDebt(annotation *node) bool {
+	for n := range annotation.All() {
+		if n.Is(syntax.KeywordType) && n.Text == "any" || n.IsGlobal("Function") {
+			return true
+		}
+	}
+	return false
 }
 
 // assignFirst puts statements at the start of a constructor, or after its call of super.

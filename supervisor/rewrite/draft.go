@@ -40,6 +40,7 @@ func newDraft(text, newline string) *draft {
 
 // add takes all of one fix's edits, or none if one overlaps an earlier fix.
 func (d *draft) add(edits []edit) bool {
+	edits = merged(edits)
 	if d.starts[edits[0]] || slices.ContainsFunc(edits, d.overlaps) {
 		return false
 	}
@@ -51,6 +52,20 @@ func (d *draft) add(edits []edit) bool {
 	}
 	return true
 }
+
+// merged returns one fix's edits in order. Two removals that share a blank line become one.
+func merged(edits []edit) (all []edit) {
+	for _, e := range slices.SortedStableFunc(slices.Values(edits), byPlace) {
+		if last := len(all) - 1; last >= 0 && e.Start < all[last].End {
+			all[last].End, all[last].text = max(all[last].End, e.End), all[last].text+e.text
+		} else {
+			all = append(all, e)
+		}
+	}
+	return all
+}
+
+func byPlace(a, b edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) }
 
 func (d *draft) overlaps(e edit) bool {
 	if e.Start == e.End {
@@ -78,7 +93,7 @@ func (d *draft) reorder(s shuffle) {
 }
 
 func (d *draft) render() []byte {
-	slices.SortStableFunc(d.edits, func(a, b edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
+	slices.SortStableFunc(d.edits, byPlace)
 	slices.SortFunc(d.shuffles, func(a, b shuffle) int { return a.Start - b.Start })
 	return d.appendShuffled(make([]byte, 0, len(d.text)+len(d.text)/8), span{End: len(d.text)})
 }

@@ -59,12 +59,18 @@ func (p *pass) orderList(list *node, functions []*node) {
 		return
 	}
 	p.draft.reorder(p.shuffleOf(blocks, p.withHeadings(blocks, order, g.moved)))
-	for i, each := range blocks {
-		for _, statement := range each.statements {
-			if g.moved[i] {
-				p.marks = append(p.marks, mark{headOf(statement), fixID{useBeforeDefine, each.Start}})
-			}
+	var last block // that has stayed
+	for _, i := range order {
+		each := blocks[i]
+		if !g.moved[i] {
+			last = each
+			continue
 		}
+		fix := fixID{useBeforeDefine, each.Start}
+		for _, statement := range each.statements {
+			p.marks = append(p.marks, mark{headOf(statement), fix})
+		}
+		p.ways = append(p.ways, mark{span{Start: min(last.End, each.Start), End: max(last.End, each.End)}, fix})
 	}
 }
 
@@ -91,9 +97,11 @@ func (p *pass) graphOf(blocks []block, functions []*node) *graph {
 	typesCount := false // by default the rule lets a type be named early
 	seen := map[*syntax.Binding]bool{}
 	for i, each := range blocks {
-		g.pinned[i] = p.held[fixID{useBeforeDefine, each.Start}]
+		g.pinned[i] = p.held(fixID{useBeforeDefine, each.Start})
 		for _, statement := range each.statements {
-			g.acts[i] = g.acts[i] || !p.movable(statement)
+			if !floats(statement) {
+				g.onlyRises[i], g.acts[i] = true, g.acts[i] || !statement.Is(syntax.VarDecl, syntax.ClassDecl) || !p.movable(statement)
+			}
 			for _, b := range declaredBy(statement) {
 				if seen[b] || !statement.Contains(b.Decl().Span) {
 					continue
@@ -124,4 +132,18 @@ func (p *pass) graphOf(blocks []block, functions []*node) *graph {
 // usedOnCycle reports whether a module on an import cycle may use b before this file has run.
 func (p *pass) usedOnCycle(b *syntax.Binding) bool {
 	return b.Exported && b.Keyword == "function" && b.Scope.Parent == nil && !p.facts.Acyclic && (p.facts.Idle == nil || !p.facts.Idle(b.Name))
+}
+
+// floats reports whether a statement can stand anywhere before its first use: it declares functions or types, or lists exports.
+func floats(statement *node) bool {
+	switch statement.Kind {
+	case syntax.FunctionDecl, syntax.Empty:
+		return true
+	case syntax.Export:
+		return statement.Source() == nil
+	case syntax.VarDecl:
+		return statement.Has(syntax.Declare) || !slices.ContainsFunc(statement.Items(), func(each *node) bool { return !each.Init().Unwrap().IsFunction() })
+	default:
+		return statement.HoldsOnlyTypes() || statement.Has(syntax.Declare)
+	}
 }

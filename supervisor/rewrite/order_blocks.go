@@ -34,7 +34,9 @@ func (p *pass) blocksOf(list *node) (blocks []block, movable bool) {
 		comments := p.CommentsIn(span{Start: from, End: start})
 		for ; len(comments) > 0; comments = comments[:len(comments)-1] {
 			c := comments[len(comments)-1]
-			above := p.Line(c.End-1) == p.Line(start)-1 && p.startsLine(c.Start) && !aboutTheFile.MatchString(c.Text) && !banner.MatchString(c.Text)
+			// Tools give the tags of a doc comment to the next statement, however far below it is.
+			tagged := strings.HasPrefix(c.Text, "/**") && strings.Contains(c.Text, "@") && len(blocks) > 0
+			above := (tagged || p.Line(c.End-1) == p.Line(start)-1) && p.startsLine(c.Start) && !aboutTheFile.MatchString(c.Text) && !banner.MatchString(c.Text)
 			if !above && !p.oneLine(c.End-1, start) {
 				break
 			}

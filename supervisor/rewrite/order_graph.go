@@ -4,15 +4,16 @@ import "slices"
 
 // graph says which blocks of a list must or should come before which. Blocks go by their old index.
 type graph struct {
-	acts     []bool // it runs code, so it keeps its place among the others that do
-	constant []bool // it is a function that is to become a constant
-	pinned   []bool // it may not move
-	entered  []bool // another module may use it before any block has run
-	uses     [][]int
-	needs    [][]int // earlier blocks that must stay earlier
-	wants    [][]int // later blocks that should come earlier
+	acts      []bool // it runs code, so it keeps its place among the others that do
+	constant  []bool // it is a function that is to become a constant
+	onlyRises []bool // it may come up, but not go down past a block that acts
+	pinned    []bool // it may not move
+	entered   []bool // another module may use it before any block has run
+	uses      [][]int
+	needs     [][]int // earlier blocks that must stay earlier
+	wants     [][]int // later blocks that should come earlier
 
-	firstRun []int // the first acting block that may use it, directly or not; past the end if none
+	deadline []int // the first block that cannot go down and may use it, directly or not; past the end if none
 	waitsFor []int // the result of readyAfter, or unknown
 	state    []state
 	sorted   []int
@@ -35,7 +36,7 @@ const (
 const unknown = -2
 
 func newGraph(n int) *graph {
-	return &graph{acts: make([]bool, n), constant: make([]bool, n), pinned: make([]bool, n), entered: make([]bool, n), moved: make([]bool, n),
+	return &graph{acts: make([]bool, n), constant: make([]bool, n), onlyRises: make([]bool, n), pinned: make([]bool, n), entered: make([]bool, n), moved: make([]bool, n),
 		uses: make([][]int, n), needs: make([][]int, n), wants: make([][]int, n),
 		waitsFor: slices.Repeat([]int{unknown}, n), state: make([]state, n), visited: make([]int, n), steps: 1 << 20}
 }
@@ -66,8 +67,9 @@ func (g *graph) order(movable bool) []int {
 	if !movable {
 		return old
 	}
-	g.firstRun = g.firstRuns(old)
-	for i, run := range g.firstRun {
+	g.deadline = g.firstRuns(old, g.onlyRises)
+	for i, run := range g.firstRuns(old, g.acts) {
+		g.pinned[i] = g.pinned[i] || g.onlyRises[i] && run < i
 		if run < len(old) && run != i && (i < run || g.constant[i]) {
 			g.follow(run, i)
 		}
@@ -103,11 +105,11 @@ func (g *graph) waits(b int) bool {
 	return slices.ContainsFunc(g.needs[b], func(needed int) bool { return g.state[needed] == unplaced })
 }
 
-// firstRuns returns, by block, the place in an order of the first acting block that may lead to its use.
-func (g *graph) firstRuns(order []int) []int {
+// firstRuns returns, by block, the place in an order of the first block that runs and may lead to its use.
+func (g *graph) firstRuns(order []int, runs []bool) []int {
 	first := slices.Repeat([]int{len(order)}, len(order))
 	for at, b := range order {
-		for stack := []int{b}; g.acts[b] && len(stack) > 0; {
+		for stack := []int{b}; runs[b] && len(stack) > 0; {
 			last := stack[len(stack)-1]
 			stack = stack[:len(stack)-1]
 			for _, used := range g.uses[last] {
@@ -122,7 +124,7 @@ func (g *graph) firstRuns(order []int) []int {
 
 // runEarly returns, by block, whether it may be used before its place in an order is reached.
 func (g *graph) runEarly(order []int) []bool {
-	first, early := g.firstRuns(order), make([]bool, len(order))
+	first, early := g.firstRuns(order, g.acts), make([]bool, len(order))
 	for stack := indicesOf(g.entered); len(stack) > 0; {
 		last := stack[len(stack)-1]
 		if stack = stack[:len(stack)-1]; !early[last] {
@@ -140,10 +142,13 @@ func (g *graph) readyAfter(b int) int {
 	if g.acts[b] {
 		return b
 	}
+	if g.onlyRises[b] {
+		return -1
+	}
 	if g.waitsFor[b] == unknown {
 		g.waitsFor[b] = -1
 		for _, other := range slices.Concat(g.needs[b], g.wants[b]) {
-			if after := g.readyAfter(other); after < g.firstRun[b] {
+			if after := g.readyAfter(other); after < g.deadline[b] {
 				g.waitsFor[b] = max(g.waitsFor[b], after)
 			}
 		}

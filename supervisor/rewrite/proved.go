@@ -21,26 +21,25 @@ const (
 // declarations can be made again without one that fails. The fixes that a difference touches are held back. If there are
 // several, they are tried again by halves, and halves from different places share a proof.
 func Proved(file *syntax.File, wanted []findings.Finding, facts func(before, after *syntax.File) prove.Facts) []byte {
-	s := &search{held: map[fixID]bool{}, proved: map[fixID]bool{}}
-	sites, style, known := sitesOf(file, wanted), styleOf(file), facts(file, file)
-	best := []byte(file.Text)
-	for work := max(maxTexts*len(file.Text), minWork); work > 0; work -= len(file.Text) + 1<<10 {
-		p := &pass{File: file, style: style, sites: sites, facts: known, held: s.held}
-		text := p.run()
-		if string(text) != string(best) {
-			after, err := syntax.Parse(file.Path, text)
+	j, best := newJob(file, wanted, facts(file, file)), file.Text
+	s := &search{held: map[fixID]bool{}, proved: map[fixID]bool{}, places: map[fixID]*place{}}
+	for work := max(maxTexts*len(file.Text), minWork); work > 0; {
+		p := j.run(s.holds)
+		if string(p.text) != best {
+			work -= len(file.Text) + 1<<10
+			after, err := syntax.Parse(file.Path, p.text)
 			var differences []prove.Difference
 			if err == nil {
 				differences = prove.Each(file, after, facts(file, after))
 			}
 			if err != nil || len(differences) > 0 {
-				if !s.blame(p.marks, differences) {
+				if !s.blame(p, differences) {
 					break
 				}
 				continue
 			}
 		}
-		best = text
+		best = string(p.text)
 		for _, each := range p.marks {
 			s.proved[each.fix] = true
 		}
@@ -48,7 +47,7 @@ func Proved(file *syntax.File, wanted []findings.Finding, facts func(before, aft
 			break
 		}
 	}
-	return best
+	return []byte(best)
 }
 
 // fixID tells one fix from another, in any pass over the same text.
@@ -57,20 +56,48 @@ type fixID struct {
 	offset int
 }
 
+// reachesFar reports whether a fix can cause a difference away from its own edits.
+func (f fixID) reachesFar() bool { return f.rule == funcStyle || f.rule == useBeforeDefine }
+
 // mark is a part of the old text that a fix answers for.
 type mark struct {
 	span
 	fix fixID
 }
 
+// place holds the groups of fixes that one difference has touched, which are tried in turn.
+type place struct{ groups [][]fixID }
+
 type search struct {
 	held, proved map[fixID]bool
-	places       [][][]fixID // the groups that wait for another try, by the difference that held them
+	places       map[fixID]*place // where each fix last waited
+	queue        []*place
+	stage        stage
 }
 
-// blame holds back the fixes that the differences touch, or all that are open if they touch none. It reports whether there were any.
-func (s *search) blame(marks []mark, differences []prove.Difference) bool {
-	marks = slices.DeleteFunc(marks, func(m mark) bool { return s.proved[m.fix] })
+// stage says which fixes are being tried. After a first failure, the others wait until a text with only those that
+// reach far is proved, so that they are not blamed for one of those.
+type stage uint8
+
+const (
+	allAtOnce stage = iota
+	farOnly
+	theRest
+)
+
+func (s *search) holds(fix fixID) bool { return s.held[fix] || s.stage == farOnly && !fix.reachesFar() }
+
+// blame holds back the fixes that the differences touch, or else those that passed them, or else all that are open. It reports
+// whether there were any.
+func (s *search) blame(p *pass, differences []prove.Difference) bool {
+	isProved := func(m mark) bool { return s.proved[m.fix] }
+	marks, ways := slices.DeleteFunc(p.marks, isProved), slices.DeleteFunc(p.ways, isProved)
+	if s.stage == allAtOnce {
+		if s.stage = theRest; slices.ContainsFunc(marks, func(m mark) bool { return m.fix.reachesFar() }) {
+			s.stage = farOnly
+			return true
+		}
+	}
 	slices.SortFunc(marks, func(a, b mark) int { return a.Start - b.Start })
 	// The narrowest goes first, since a wide one may only follow from it.
 	slices.SortStableFunc(differences, func(a, b prove.Difference) int {
@@ -85,12 +112,16 @@ func (s *search) blame(marks []mark, differences []prove.Difference) bool {
 		}
 		blamed = s.hold(marks[first:end]) || blamed
 	}
+	if !blamed && len(differences) > 0 {
+		blamed = s.hold(slices.DeleteFunc(ways, func(m mark) bool { return !m.Contains(differences[0].Before) }))
+	}
 	return blamed || s.hold(marks)
 }
 
+// hold holds back the suspects of one difference, unless one of them is held already. Several wait to be tried by halves.
 func (s *search) hold(marks []mark) bool {
 	if slices.ContainsFunc(marks, func(m mark) bool { return s.held[m.fix] }) {
-		return false // It has a suspect already.
+		return false
 	}
 	var suspects []fixID
 	for _, m := range marks {
@@ -99,20 +130,33 @@ func (s *search) hold(marks []mark) bool {
 		}
 	}
 	if half := len(suspects) / 2; half > 0 {
-		s.places = append(s.places, [][]fixID{suspects[:half], suspects[half:]})
+		// The places that they came from become one, or their groups would meet again.
+		joint := &place{[][]fixID{suspects[:half], suspects[half:]}}
+		for _, fix := range suspects {
+			if old := s.places[fix]; old != nil {
+				joint.groups, old.groups = append(joint.groups, old.groups...), nil
+			}
+		}
+		for _, fix := range slices.Concat(joint.groups...) {
+			s.places[fix] = joint
+		}
+		s.queue = append(s.queue, joint)
 	}
 	return len(suspects) > 0
 }
 
-// release lets the next group of each place be tried, and reports whether there was one.
+// release lets the next group of each place be tried, with the next stage. It reports whether anything is left to try.
 func (s *search) release() bool {
-	waited := len(s.places) > 0
-	for i, groups := range s.places {
-		for _, fix := range groups[0] {
+	s.queue = slices.DeleteFunc(s.queue, func(each *place) bool { return len(each.groups) == 0 })
+	for _, each := range s.queue {
+		for _, fix := range each.groups[0] {
 			delete(s.held, fix)
 		}
-		s.places[i] = groups[1:]
+		each.groups = each.groups[1:]
 	}
-	s.places = slices.DeleteFunc(s.places, func(groups [][]fixID) bool { return len(groups) == 0 })
-	return waited
+	if s.stage == farOnly {
+		s.stage = theRest
+		return true
+	}
+	return len(s.queue) > 0
 }

@@ -40,11 +40,25 @@ var rewrites = []rewrite{
 	{[]string{parameterProperties}, declareFields},
 	{[]string{"method-signature-style"}, signatureStyle},
 	{[]string{"no-unused-expressions"}, spellOutBranch},
-	{[]string{unusedVars}, unusedParameter},
+	{[]string{"func-names"}, unnamedFunction},
+	{[]string{unusedVars, "no-unused-imports"}, unusedName},
+	{[]string{exportFromRule, "noExportedImports"}, exportFrom},
+	{[]string{"no-empty-object-type", "no-empty-interface"}, aliasEmptyInterface},
+	{[]string{"no-inferrable-types"}, dropInferredType},
+	{[]string{"prefer-ts-expect-error", "ban-ts-comment"}, expectError},
+	{[]string{"no-promise-executor-return"}, dropResult},
+	{[]string{"no-case-declarations"}, braceCase},
+	{[]string{"logical-assignment-operators"}, assignLogically},
+	{[]string{"no-void"}, spellUndefined},
+	{[]string{"prefer-named-capture-group"}, plainGroups},
 	{[]string{"no-plusplus"}, addOne},
 	{[]string{"no-eq-null", "eqeqeq"}, compareStrictly},
 	{[]string{"require-unicode-regexp"}, addUnicodeFlag},
 	{[]string{"no-inline-comments"}, liftComment},
+	{[]string{"no-multi-assign"}, splitAssignment},
+	{[]string{"no-lonely-if", "no-collapsible-if"}, collapseIfs},
+	{[]string{"no-negated-condition"}, swapBranches},
+	{[]string{"consistent-function-scoping"}, liftFunction},
 }
 
 // byRow holds each rewrite by the first name of the rows that it serves.
@@ -71,30 +85,43 @@ func Serves(f findings.Finding) bool { return rewriteFor(f) != nil && syntax.Sup
 // Apply returns the file's text with the wanted findings fixed. It passes over those for which it has no
 // rewrite, and those whose edits would overlap another's; they can have the next pass.
 func Apply(file *syntax.File, wanted []findings.Finding) []byte {
-	p := &pass{File: file, style: styleOf(file), sites: sitesOf(file, wanted), facts: prove.Facts{Acyclic: true}}
-	return p.run()
+	return newJob(file, wanted, prove.Facts{Acyclic: true}).run(func(fixID) bool { return false }).text
+}
+
+// job is what holds for every pass over one text.
+type job struct {
+	*syntax.File
+	style
+	sites   map[string][]site
+	facts   prove.Facts
+	movable func(statement *node) bool
+}
+
+func newJob(file *syntax.File, wanted []findings.Finding, facts prove.Facts) *job {
+	test := sync.OnceValue(func() func(*node) bool { return prove.Movable(file, facts) })
+	return &job{file, styleOf(file), sitesOf(file, wanted), facts, func(n *node) bool { return test()(n) }}
 }
 
 // pass is one round of fixes to a file.
 type pass struct {
-	*syntax.File
-	style
-	sites map[string][]site
-	facts prove.Facts
-	held  map[fixID]bool // the fixes to leave out
+	*job
+	held func(fixID) bool // the fixes to leave out
 
 	draft *draft
-	marks []mark
+	text  []byte // the result
+	marks []mark // what each fix edits; for a move, the head of the declaration
+	ways  []mark // what each move passes
 	// staysHoisted holds the functions that run before their place, so that they cannot become constants.
 	staysHoisted map[*node]bool
 	// settled holds the nodes that have been dealt with for several findings at once.
 	settled map[*node]bool
 	renamed map[*syntax.Binding]bool
+	named   map[string][]*syntax.Binding // up to two with each name; nil for a global
 	members map[*node]map[string][]*node // of a type, by key
 }
 
-func (p *pass) run() []byte {
-	p.draft = newDraft(p.Text, p.newline)
+func (j *job) run(held func(fixID) bool) *pass {
+	p := &pass{job: j, held: held, draft: newDraft(j.Text, j.newline)}
 	p.staysHoisted, p.settled = map[*node]bool{}, map[*node]bool{}
 	p.renamed, p.members = map[*syntax.Binding]bool{}, map[*node]map[string][]*node{}
 	p.orderDeclarations()
@@ -111,7 +138,8 @@ func (p *pass) run() []byte {
 			}
 		}
 	}
-	return p.draft.render()
+	p.text = p.draft.render()
+	return p
 }
 
 // offer names a fix, and reports whether it may be made. Two findings that have the same fix give it one name.
@@ -120,7 +148,7 @@ func (p *pass) offer(rule string, edits []edit) (fixID, bool) {
 		return fixID{}, false
 	}
 	fix := fixID{rule, edits[0].Start}
-	return fix, !p.held[fix]
+	return fix, !p.held(fix)
 }
 
 // settle reports whether this is the first time that it is called for n.

@@ -126,6 +126,9 @@ func TestSamples(t *testing.T) {
 					if name := a.name + "/" + sample.Name; a.rules(linter) != "" && (i == 0 || linter == "oxlint") {
 						old, now, changes := strings.Cut(string(sample.Data), divider)
 						if before[name], after[name] = old, now; !changes {
+							if strings.HasPrefix(sample.Name, "plain.") && !*update {
+								t.Errorf("%s must be rewritten", name)
+							}
 							after[name] = old
 						}
 					}

@@ -82,10 +82,7 @@ func (p *pass) asCallSignatures(overloads []*node) []edit {
 		slices.ContainsFunc(overloads, func(each *node) bool { return !each.Is(syntax.Method) || !p.startsLine(each.Start) }) {
 		return nil
 	}
-	start, indent := first.Start, p.indent(first.Start)
-	for c, ok := p.commentAbove(start); ok; c, ok = p.commentAbove(start) {
-		start = c.Start
-	}
+	start, indent := p.commentsStart(first), p.indent(first.Start)
 	closing := "\n" + indent + "}"
 	if separator := p.Text[last.End-1 : last.End]; separator == ";" || separator == "," {
 		closing += separator

@@ -67,6 +67,9 @@ func (p *pass) ifStatement(n *node, indent string) (text string, ok bool) {
 		return "if (" + p.Source(n.Test()) + ") " + then + " else " + otherwise, thenOK && elseOK
 	}
 	test := p.Source(n.Left())
+	if n.Left().Is(syntax.Assign) {
+		test = p.slice(n.Left().Outer) // The parentheses say that it is meant.
+	}
 	switch {
 	case n.Text == "||":
 		test = p.negated(n.Left())

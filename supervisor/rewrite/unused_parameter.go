@@ -8,18 +8,13 @@ import (
 	"lintburn/supervisor/syntax"
 )
 
-const unusedVars = "no-unused-vars"
-
 // unusedParameter removes a last parameter that nobody can miss. Any other gets an underscore, where the linter says that
 // this marks it as unused.
 //
 //	xs.map((x, i) => x)  →  xs.map((x) => x)       wrong for app.use((err, req, res, next) => …), whose length is read
 //	(req, res) => res.end()  →  (_req, res) => …   wrong if _req is already a name there
-func unusedParameter(p *pass, at site) []edit {
+func (p *pass) unusedParameter(at site) []edit {
 	name := at.node
-	if !p.isUnused(name) {
-		return nil
-	}
 	holder := name.Binding.Declaration()
 	if holder.Is(syntax.Catch) && holder.Name() == name && !p.commented(holder.Start, holder.Body().Start) {
 		return []edit{replace(holder.Start, holder.Body().Start, "catch ")}
@@ -38,10 +33,6 @@ func unusedParameter(p *pass, at site) []edit {
 		return nil
 	}
 	return append(p.renameInDoc(fn, name.Text), insert(name.Start, "_"))
-}
-
-func (p *pass) isUnused(name *node) bool {
-	return name.Has(syntax.Declares) && name.Binding != nil && p.isReportedIn(unusedVars, name.Span) && len(name.Binding.Refs) == 0 && len(name.Binding.Decls) == 1
 }
 
 // dropParameter removes one of the unused parameters at the end of a function's list.
