@@ -41,6 +41,16 @@ func (c Check) Run(ctx context.Context) (clean bool, err error) {
 		return false, err
 	}
 	verdict := debt.Check(ctx, survey.Result, c.Options.Selection())
+	layout, err := tools.LayoutFailures(ctx, survey.Result)
+	if err != nil {
+		return false, err
+	}
+	if layout = c.Options.Selection().Of(layout); debt == nil {
+		verdict.New = append(verdict.New, layout...)
+		findings.Sort(verdict.New)
+	} else if len(layout) > 0 { // a baseline holds no layout, so it cannot say whether this is old
+		c.note("the layout of " + output.Count(len(layout), "file") + " fails `biome check`; `lintburn fix` formats")
+	}
 	report := checkreport.Report{Findings: verdict.New, Files: len(survey.Result.Files()), Baseline: debt != nil || verdict.Accepted > 0,
 		Accepted: verdict.Accepted, AcceptedRules: verdict.AcceptedRules, Next: c.nextSteps(verdict, debt != nil), Version: c.Version}
 	report.Configs = map[string]string{}
