@@ -139,7 +139,7 @@ func (t text) setbacks() {
 			case e.Failed(i == len(edits)-1):
 				idle = append(idle, entry)
 			}
-			if e.Patch != "" {
+			if e.Patch != "" && !e.Landed() && e.Rejected() {
 				patches = filepath.Dir(e.Patch)
 			}
 		}

@@ -68,7 +68,7 @@ Proved
 	}
 	inOrder(t, got, "Not landed\n  api.ts, attempt 1: It cheats.\n\nAttempts with no edit\n  stuck.ts, attempt 2: It made no edit.\n",
 		"New, brought in by autofix\n  trade.ts:1:1  prefer-const", "prefer-const  No.  (new)", "4 remaining (1 declined, 1 skipped)\n",
-		"406 proved (99%)", "Autofix brought in 1 new finding. The 1 that it traded for them is not counted as fixed")
+		"406 proved (99%)", "Autofix brought in 1 new finding, in trade for 1 not counted as fixed")
 }
 
 func TestARecordWithoutEvidenceSaysSo(t *testing.T) {

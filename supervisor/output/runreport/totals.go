@@ -33,7 +33,7 @@ func trades(s record.Summary) string {
 	}
 	text := "Autofix brought in " + output.Count(s.New, "new finding")
 	if s.Traded > 0 {
-		text += fmt.Sprintf(". The %s that it traded for them %s not counted as fixed", output.Number(s.Traded), map[bool]string{true: "is", false: "are"}[s.Traded == 1])
+		text += ", in trade for " + output.Number(s.Traded) + " not counted as fixed"
 	}
 	return text
 }
@@ -61,7 +61,7 @@ type leftOver struct {
 
 func leftOvers(s record.Summary) []leftOver {
 	return slices.DeleteFunc([]leftOver{
-		{s.Held, "held", "the linter has a fix, and that is not proved to keep behaviour"},
+		{s.Held, "held", "there is a fix, and it lacks the evidence to land"},
 		{s.Declined, "declined", "the agent has given a reason to leave them, and is not asked again"},
 		{s.Skipped, "skipped", "nothing was tried, as with a risky rule, a generated file or a file's name"},
 	}, func(part leftOver) bool { return part.Count == 0 })

@@ -48,7 +48,7 @@ func (e edit) Idle() bool {
 // Failed reports whether an attempt with no edit is worth a line. A decline has its own, and an
 // attempt that changed nothing matters only as a file's last.
 func (e edit) Failed(last bool) bool {
-	return e.Idle() && e.Outcome != record.Declined && e.Outcome != record.Abandoned && (last || e.Outcome != record.Unchanged)
+	return e.ByAgent && e.Idle() && e.Outcome != record.Declined && e.Outcome != record.Abandoned && (last || e.Outcome != record.Unchanged)
 }
 
 // Verdict is the outcome, with the guard that gave it.
