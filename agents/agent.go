@@ -3,6 +3,7 @@
 package agents
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
@@ -58,6 +59,18 @@ type Usage struct {
 type Result struct {
 	Usage Usage
 	Said  string // the agent's last words, shortened; untrusted text
+	// Answer is all that it has written to us, which may hold its edits. It is whole only if Run has no error.
+	Answer string
+}
+
+// maxAnswer is in bytes, and many times what a model can write.
+const maxAnswer = 4 << 20
+
+// hear takes in a message of the agent's.
+func (r *Result) hear(message string) {
+	if r.Said = cmp.Or(shorten(message), r.Said); message != "" && len(r.Answer) < maxAnswer {
+		r.Answer += message + "\n"
+	}
 }
 
 func (t Task) readOnly() []string { return append([]string{t.Project}, t.Protected...) }

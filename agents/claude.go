@@ -47,7 +47,7 @@ var claudeRefuses = regexp.MustCompile(`(?i)(^|/)\.(claude|vscode|idea|husky|dev
 	`|~\d|[. ]/`)
 
 // The Edit tool's own description demands a Read, which only older models need.
-const claudeSystem = "\nWhen the request shows the text that you must change, call Edit at once: no Read is needed first."
+const claudeSystem = "\nEdit needs no Read first."
 
 func (c *claude) Run(ctx context.Context, task Task) (_ Result, err error) {
 	if claudeRefuses.MatchString(task.File) {
@@ -78,7 +78,7 @@ func (c *claude) Run(ctx context.Context, task Task) (_ Result, err error) {
 		command.Env = append(command.Env, "CLAUDE_CODE_MAX_RETRIES="+retries)
 		command.Interrupt = true // Then it reports the cost so far, which it does not on SIGTERM.
 		// With our own words first, no prompt opens with the / or ! of a command.
-		command.Stdin = []byte("The file to edit is at " + task.Folder.File + "\n\n" + task.Prompt)
+		command.Stdin = []byte("The copy is at " + task.Folder.File + "\n\n" + task.Prompt)
 		return c.converse(ctx, task, command, &claudeEvents{healthy: healthy})
 	})
 }

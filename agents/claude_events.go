@@ -111,7 +111,7 @@ func (r *claudeEvents) read(line []byte) turn {
 	case event.Type == "assistant":
 		r.count(event.Message)
 		for _, block := range event.Message.Content {
-			r.Said = cmp.Or(shorten(block.Text), r.Said)
+			r.hear(block.Text)
 		}
 	case event.Subtype == "api_retry":
 		r.retrying(event)
@@ -159,7 +159,7 @@ func (r *claudeEvents) finish(event claudeEvent) {
 		r.Usage = total
 	}
 	r.Usage.Cost = event.Cost
-	r.Said = cmp.Or(shorten(event.Result), r.Said)
+	r.Said, r.Answer = cmp.Or(shorten(event.Result), r.Said), cmp.Or(r.Answer, event.Result)
 	if event.IsError {
 		r.failure = r.explain(event, shorten(cmp.Or(event.Result, strings.Join(event.Errors, "\n"), event.Subtype)))
 	} else if len(event.Denials) > 0 {

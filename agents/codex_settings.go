@@ -105,6 +105,9 @@ func withoutSkills(prompt string, room int) (string, []setting) {
 	return prompt, []setting{{skillsKey, "[" + strings.Join(entries, ",") + "]"}}
 }
 
+// withoutJoiners takes out of an answer what withoutSkills has put in the prompt.
+var withoutJoiners = strings.NewReplacer("$"+wordJoiner, "$", "["+wordJoiner, "[")
+
 // tomlTable writes an inline table of values that are TOML already.
 func tomlTable(entries map[string]string) string {
 	var pairs []string

@@ -82,7 +82,7 @@ func (c *custom) Ready(ctx context.Context, _ Task) (string, error) {
 
 func (c *custom) Run(ctx context.Context, task Task) (Result, error) {
 	const notExecutable, notFound = 126, 127
-	stdout := sandbox.NewExcerpt(maxWords)
+	stdout := sandbox.NewExcerpt(maxAnswer)
 	command := sandbox.Command{
 		Argv:     append([]string{"/bin/sh", "-c", c.script(task), "sh"}, task.Args...),
 		Stdin:    []byte(task.System + "\n\n" + task.Prompt),
@@ -93,7 +93,7 @@ func (c *custom) Run(ctx context.Context, task Task) (Result, error) {
 		command.Env = []string{"LINTBURN_MODEL=" + task.Model}
 	}
 	code, stderr, err := launch(ctx, customTitle, task, command)
-	result := Result{Said: cmp.Or(shorten(stdout.String()), stderr)}
+	result := Result{Said: cmp.Or(shorten(stdout.String()), stderr), Answer: stdout.String()}
 	if err != nil || code == 0 {
 		return result, err
 	}

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path"
 	"time"
 
 	"lintburn/agents"
 	"lintburn/prompt"
 	"lintburn/sandbox"
+	"lintburn/supervisor/answer"
+	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate"
 	"lintburn/supervisor/output/progress"
@@ -22,23 +22,37 @@ import (
 
 // brief is what an attempt starts from.
 type brief struct {
-	number, slice int // the slice is noSlice in a file that has only one
-	text          []byte
-	todo          []findings.Finding
-	last          *prompt.Setback
+	number, slice int
+	sliced        bool // the file has more than one slice
+	start
+	last *prompt.Setback
+}
+
+// start is a version of a file, with the findings to work on.
+type start struct {
+	findings.Version
+	base []byte // the landed text that it is, or that an earlier attempt has made it from
+	todo []findings.Finding
 }
 
 // attempt is one run of the agent.
 type attempt struct {
-	record.Attempt              // what it spent and said
+	record.Attempt              // what it spent and said, and those of its edits that could not be made
 	verdict        gate.Verdict // Undecided, with the agent's text, if there is an edit for the gate
+	base           []byte       // the landed text from which the verdict's is made
+	declines       []answer.Decline
 	transcript     string
 	agentErr       error
+
+	// joined says that it has landed in one edit with a later attempt, which has the diff of them all.
+	joined bool
+	// unlanded is where a retry can go on from, if the edit only needs more work.
+	unlanded *start
 }
 
 // launcher starts the agent.
 type launcher struct {
-	*job
+	*surroundings
 	scratch string // holds the attempts' private folders
 	mirror  string
 }
@@ -48,24 +62,24 @@ const transcriptLimit = 128 << 10
 
 const timeoutReason = "The attempt ran out of time."
 
-// launch runs the agent once in a private folder. All that it takes from there is the file's new bytes.
+// launch runs the agent once in a private folder. All that it takes from there is the file's new bytes,
+// and the agent's answer.
 func (l launcher) launch(ctx context.Context, f *file, b brief) attempt {
-	o := l.Options
-	a := attempt{Attempt: record.Attempt{Number: b.number, Slice: b.slice}}
-	a.verdict.Text = f.landed.Text
-	if len(o.Models) > 0 {
-		a.Model = o.Models[min(b.number, len(o.Models))-1]
+	j, o := l.job, l.job.Options
+	a := attempt{Attempt: record.Attempt{Number: b.number, Model: modelFor(o, b.number)}, base: b.base}
+	if a.verdict.Text = b.base; b.sliced {
+		a.Slice = b.slice
 	}
-	run, err := l.agentSetup()
+	run, err := j.agentSetup()
 	if a.agentErr = err; err != nil {
 		return a
 	}
-	folder, err := sandbox.NewFolder(l.scratch, f.path, b.text)
+	folder, err := sandbox.NewFolder(l.scratch, f.path, b.Text)
 	if a.agentErr = err; err != nil {
 		return a
 	}
 	defer folder.Close()
-	task := l.task(f.path, b)
+	task := l.task(ctx, f, b)
 	diagnostics, err := prompt.DiagnosticsFile(f.path, task.Diagnostics)
 	if err == nil {
 		task.DiagnosticsPath, err = folder.Attach("diagnostics.json", secrets.Known.RedactJSON(diagnostics))
@@ -74,81 +88,67 @@ func (l launcher) launch(ctx context.Context, f *file, b brief) attempt {
 		return a
 	}
 
-	defer l.view.StartAttempt(f.path, b.number)()
+	defer j.view.StartAttempt(f.path, b.number)()
 	transcript, began := sandbox.NewExcerpt(transcriptLimit), time.Now()
 	run.Protected, run.Hidden = append(run.Protected, l.mirror), append(run.Hidden, l.mirror)
 	run.Folder, run.File, run.Diagnostics, run.Attempt = folder, f.path, task.DiagnosticsPath, b.number
 	run.System, run.Prompt, run.Model, run.Timeout, run.Transcript = prompt.System, promptOf(task), a.Model, o.Timeout.Duration, transcript
-	result, err := l.Agent.Run(ctx, run)
+	result, err := j.Agent.Run(ctx, run)
 	a.agentErr, a.transcript, a.Discarded = err, transcript.String(), folder.Strays()
 	a.Seconds, a.Said, a.Spend = time.Since(began).Seconds(), result.Said, record.Spend(result.Usage)
-	l.view.Update(func(s *progress.State) { s.Tokens, s.Cost = s.Tokens+a.Spend.Tokens(), s.Cost+a.Spend.Cost })
+	j.view.Update(func(s *progress.State) { s.Tokens, s.Cost = s.Tokens+a.Spend.Tokens(), s.Cost+a.Spend.Cost })
 
 	text, err := folder.Candidate()
 	if err != nil {
 		a.verdict = gate.Unreadable(fmt.Sprintf("The file could not be taken back (%v); edit it in place, and keep it a regular text file.", err))
-		a.verdict.Text = f.landed.Text
+		a.verdict.Text = b.base
 		return a
 	}
-	a.verdict.Text = source.MatchLineEndings(text, f.landed.Text)
-	if bytes.Equal(a.verdict.Text, b.text) || bytes.Equal(a.verdict.Text, f.landed.Text) {
-		a.verdict.Outcome, a.verdict.Reason = withoutEdit(ctx, a.agentErr)
+	if a.agentErr == nil { // or its answer may break off anywhere
+		said := answer.Parse(result.Answer, run.System+"\n"+run.Prompt, string(b.Text))
+		text = a.takeIn(said, task, source.Plain(b.Text), text)
+	}
+	a.verdict.Text = source.MatchLineEndings(text, b.base)
+	if bytes.Equal(a.verdict.Text, b.Text) || bytes.Equal(a.verdict.Text, b.base) {
+		a.verdict.Outcome, a.verdict.Reason = a.withoutEdit(ctx, b.todo)
 	}
 	return a
 }
 
+// takeIn makes an answer's edits in the text that the agent was shown, and merges them with what it has
+// done to the copy. If the two conflict, the copy stands alone.
+func (a *attempt) takeIn(said answer.Answer, task prompt.Task, shown, copied []byte) []byte {
+	if a.declines = said.Declines; len(said.Ops) == 0 {
+		return copied
+	}
+	a.Said = answer.Short(secrets.Known.Redact(said.Prose))
+	edited, refused := answer.Apply(task.File, string(shown), task.Lines, said.Ops)
+	merged, conflicts := diff.Merge(shown, source.Plain(copied), []byte(edited))
+	if conflicts != nil {
+		line, _ := source.NewIndex(shown).At(conflicts[0].Start)
+		a.Dropped = []record.Change{{Line: line, Reason: "the copy was edited there too, so none of the answer's edits were made"}}
+		return copied
+	}
+	a.Dropped = refused
+	return merged
+}
+
 // withoutEdit says what became of an attempt that left the gate nothing to judge.
-func withoutEdit(ctx context.Context, agentErr error) (record.Outcome, string) {
+func (a *attempt) withoutEdit(ctx context.Context, todo []findings.Finding) (record.Outcome, string) {
 	switch {
-	case agentErr == nil:
-		return record.Unchanged, "The attempt made no edit to the file."
-	case errors.Is(agentErr, agents.ErrTimeout):
+	case len(a.Dropped) > 0:
+		return record.Refused, a.Dropped[0].WhyDropped()
+	case errors.Is(a.agentErr, agents.ErrTimeout):
 		return record.TimedOut, timeoutReason
-	case ctx.Err() != nil:
+	case a.agentErr != nil && ctx.Err() != nil:
 		return record.Abandoned, gate.Abandoned(nil).Reason
+	case a.agentErr != nil:
+		return record.AgentFailed, a.agentErr.Error()
 	}
-	return record.AgentFailed, agentErr.Error()
-}
-
-// task collects what the agent is told.
-func (j *job) task(file string, b brief) prompt.Task {
-	task := prompt.Task{Project: j.Project.Root, Conventions: j.conventions(file), Instructions: j.Options.Instructions,
-		File: file, Text: string(source.Plain(b.text)), Guidance: j.Options.GuidanceFor(b.todo),
-		Attempt: b.number, Attempts: j.Options.Attempts, Last: b.last}
-	for _, x := range b.todo {
-		task.Diagnostics = append(task.Diagnostics, prompt.Diagnostic{File: x.File, Line: x.Line, Column: x.Column, Rule: x.Rule,
-			Message: x.Message, Severity: string(x.Severity), Help: x.Help, URL: x.URL, Raw: x.Raw})
-		if x.IsHeld() && x.Hold.Suggestion != "" {
-			task.Suggestions = append(task.Suggestions, prompt.Suggestion{Line: x.Line, Text: string(source.Plain([]byte(x.Hold.Suggestion)))})
+	for _, d := range a.declines {
+		if len(d.Covers(todo)) > 0 {
+			return record.Declined, reasonOf(d)
 		}
 	}
-	return task
-}
-
-// promptOf returns a task's prompt with its secrets masked. What is quoted is masked first, since
-// the prompt cuts it and breaks it into lines.
-func promptOf(task prompt.Task) string {
-	redact := secrets.Known.Redact
-	if task.Last != nil {
-		last := *task.Last
-		last.Output, last.Diff = redact(last.Output), redact(last.Diff)
-		task.Last = &last
-	}
-	if text := redact(task.Text); text != task.Text {
-		task.Text, task.Mask = text, secrets.Mask
-	}
-	return redact(task.String())
-}
-
-// conventions returns the nearest file in which the project tells agents how it writes code.
-func (j *job) conventions(file string) string {
-	for dir := file; dir != "."; {
-		dir = path.Dir(dir)
-		for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
-			if _, err := os.Stat(j.Project.Abs(path.Join(dir, name))); err == nil {
-				return j.Project.Abs(path.Join(dir, name))
-			}
-		}
-	}
-	return ""
+	return record.Unchanged, "The attempt made no edit to the file."
 }

@@ -43,12 +43,18 @@ func choose(ctx context.Context, j *job) (w *worklist, err error) {
 		return nil, err
 	}
 
+	var unreadable error
+	if w.declines, unreadable = openDeclines(j); unreadable != nil {
+		w.survey.Notes = append(w.survey.Notes, unreadable.Error())
+	}
+	w.forgetStale()
 	due, tidy, err := w.rank()
 	if err != nil {
 		return nil, err
 	}
 	for _, f := range due[min(limit, len(due)):] {
-		f.status, f.landed.Text = postponed, nil
+		f.status = postponed
+		f.dropText()
 	}
 	w.chosen = due[:min(limit, len(due))]
 	if len(w.chosen) == limit || !j.reformats() {
@@ -97,7 +103,7 @@ func (w *worklist) rank() (due, tidy []*file, err error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.survey.Result)) {
-		f := &file{path: name, landed: findings.Version{Findings: w.survey.Result[name]}}
+		f := &file{path: name, declines: w.declines, landed: findings.Version{Findings: w.survey.Result[name]}}
 		f.found = w.policy.Selection.Of(f.landed.Findings)
 		w.files = append(w.files, f)
 		if name == "" {
@@ -114,7 +120,7 @@ func (w *worklist) rank() (due, tidy []*file, err error) {
 			f.failedRuns = failures[[2]string{name, digest(f.landed.Text)}]
 			due = append(due, f)
 		default:
-			f.landed.Text = nil
+			f.dropText()
 			tidy = append(tidy, f)
 		}
 	}
@@ -122,6 +128,13 @@ func (w *worklist) rank() (due, tidy []*file, err error) {
 		return cmp.Or(w.priority(a)-w.priority(b), a.failedRuns-b.failedRuns, strings.Compare(path.Dir(a.path)+"/", path.Dir(b.path)+"/"))
 	})
 	return due, tidy, nil
+}
+
+// dropText frees the text of a file that is not taken on, unless its declines are known by it.
+func (f *file) dropText() {
+	if !f.declines.Has(f.path) {
+		f.landed.Text = nil
+	}
 }
 
 // priority is lowest for the files that are due first.
@@ -132,6 +145,8 @@ func (w *worklist) priority(f *file) int {
 		return 0
 	case f.failedRuns > 0, w.job.Agent == nil && !slices.ContainsFunc(f.found, sure):
 		return 2
+	case w.job.Agent != nil && !w.needsAgent(f) && slices.ContainsFunc(f.found, w.policy.ForAgent):
+		return 3 // all is declined, and autofix has had its try before the agent did
 	}
 	return 1
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
@@ -12,9 +13,10 @@ import (
 	"lintburn/supervisor/record"
 )
 
-// file is what the run knows about one linted file. One goroutine at a time works on it, and changes
-// it only under its lock, since the record is written meanwhile.
+// file is what the run knows about one linted file. It changes only under mu, since the record is
+// written meanwhile. While its slices run side by side, only the holder of turn changes what has landed.
 type file struct {
+	turn    sync.Mutex
 	mu      sync.Mutex
 	path    string
 	found   []findings.Finding // the selected findings of the first lint
@@ -32,6 +34,9 @@ type file struct {
 	bans             gate.Bans
 	slices           slicing
 	withheld         withheld
+	declines         *declineBook
+	waiting          []*submission
+	barren           atomic.Int64 // how many attempts in a row have come to nothing
 
 	autofixed, fixed    int
 	evidence            record.Evidence // the weakest of all that has landed
@@ -87,14 +92,15 @@ func (f *file) candidate(selection findings.Selection, repairs bool) gate.Candid
 
 // land takes in a verdict that has landed. The caller holds the lock.
 func (f *file) land(v gate.Verdict) {
+	f.declines.Follow(f.path, f.landed, v.Version)
 	f.landed, f.evidence = v.Version, record.Weakest(f.evidence, v.Evidence)
 	f.cleared.Add(v.Cleared)
 }
 
 // addAttempt takes in an agent's attempt, which has cleared gain findings if it has landed.
-func (f *file) addAttempt(entry record.Attempt, v gate.Verdict, gain int) {
+func (f *file) addAttempt(entry record.Attempt, a attempt, gain int) {
 	f.update(func() {
-		if v.Outcome == record.Landed {
+		if v := a.verdict; v.Outcome == record.Landed && !a.joined {
 			f.land(v)
 			f.slices = f.slices.follow(v.Comparison, noSlice)
 		}

@@ -30,7 +30,7 @@ func runAgent(ctx context.Context, j *job, g *runGate, work *worklist, log *reco
 	defer queue.Close()
 
 	r := &retrier{attempts: j.Options.Attempts, policy: work.policy, pace: newPace(j.Options, j.started),
-		tree: work, launch: launcher{j, scratch.Dir, g.mirrorDir}.launch, verify: queue.Submit, log: log}
+		tree: work, launch: launcher{newSurroundings(work), scratch.Dir, g.mirrorDir}.launch, verify: queue.Submit, log: log, stop: stop}
 	var workers sync.WaitGroup
 	for _, f := range longestFirst(work.chosen, work.policy.ForAgent) {
 		started := make(chan struct{})
@@ -38,9 +38,7 @@ func runAgent(ctx context.Context, j *job, g *runGate, work *worklist, log *reco
 		workers.Go(func() {
 			defer j.view.Update(func(s *progress.State) { s.Done++ })
 			defer start()
-			if err := r.work(ctx, f, start); err != nil {
-				stop(err)
-			}
+			r.work(ctx, f, start)
 		})
 		<-started // so files get their first attempts in order, and a retry waits behind one of them at most
 	}

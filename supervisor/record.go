@@ -58,7 +58,7 @@ func (r *recorder) finish(ctx context.Context, err error) (*record.Run, error) {
 			stuck[f.path] = digest(f.landed.Text)
 		}
 	}
-	return run, cmp.Or(err, r.job.store.Save(run, stuck), r.job.store.Prune(journal.Undoable))
+	return run, cmp.Or(err, r.job.store.Save(run, stuck), r.work.declines.Save(), r.job.store.Prune(journal.Undoable))
 }
 
 func (j *job) newRecord() *record.Run {
@@ -102,6 +102,7 @@ func (r *recorder) snapshot() *record.Run {
 	}
 	run.KeepCommonChecks(suite.Names())
 	run.Rules = slices.AppendSeq(run.Rules, maps.Values(byRule))
+	run.Decisions = r.work.declines.decisions(run.Files)
 	run.Recount()
 	return run
 }
@@ -111,6 +112,7 @@ func summarize(entry record.File) record.Summary {
 		Attempts: len(entry.Attempts), FilesChanged: min(len(entry.Diff), 1), Evidence: entry.Cleared}
 	for _, left := range entry.Remaining {
 		s.Skipped, s.Held = s.Skipped+min(len(left.Skipped), 1), s.Held+min(len(left.Held), 1)
+		s.Declined += min(len(left.Declined), 1)
 	}
 	return s
 }
@@ -121,10 +123,15 @@ func (f *file) entry(policy rules.Policy) record.File {
 	defer f.mu.Unlock()
 	entry := record.File{Path: f.path, Found: len(f.found), Autofixed: f.autofixed, Fixed: f.fixed, Diff: f.diff(), Evidence: f.evidence,
 		Remaining: []record.Left{}, Autofix: listed(f.autofixes), Attempts: append([]record.Attempt{}, listed(f.attempts)...)}
-	selected := policy.Selection.Of(f.landed.Findings)
-	entry.Remaining = slices.Grow(entry.Remaining, len(selected))
-	for _, x := range selected {
+	for i, declined := range f.declined() {
+		x := f.landed.Findings[i]
+		if !policy.Selection.Has(x) {
+			continue
+		}
 		left := record.Left{Finding: x, Skipped: cmp.Or(f.skipped, policy.WhySkipped(x))}
+		if left.Skipped == "" {
+			left.Declined = declined
+		}
 		if x.IsHeld() {
 			left.Held = x.Hold.Reason
 		}

@@ -84,10 +84,22 @@ func (r *recorder) autofixed(f *file, round int, v gate.Verdict) error {
 // attempted takes in an agent's attempt.
 func (r *recorder) attempted(f *file, a attempt) error {
 	v, view := a.verdict, r.job.view
-	entry, gain := r.entry(f, a.Attempt, v)
-	entry.Diff = diff.Unified(f.path, f.landed.Text, v.Text)
+	entry, gain := a.Attempt, 0
+	if a.joined {
+		entry.Outcome, entry.Dropped, entry.Introduced = v.Outcome, v.Dropped, nil
+	} else {
+		entry, gain = r.entry(f, a.Attempt, v)
+		entry.Fixed, entry.Diff = a.Fixed, diff.Unified(f.path, a.base, v.Text)
+	}
+	if whole := v.Whole; whole != nil && !a.joined {
+		if entry.Introduced = whole.Introduced; whole.Failure != nil {
+			entry.Output = whole.Failure.Output
+		}
+	}
 	err := r.attach(f, &entry, a.transcript)
-	f.addAttempt(entry, v, gain)
+	if f.addAttempt(entry, a, gain); a.joined {
+		return err
+	}
 	f.holdForPatch(v)
 	err = errors.Join(err, r.withhold(f, &f.attempts, v))
 

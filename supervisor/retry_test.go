@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"lintburn/supervisor/config"
+	"lintburn/supervisor/declines"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate"
 	"lintburn/supervisor/gate/checks"
@@ -43,7 +44,7 @@ type script struct {
 }
 
 func (s *script) launch(_ context.Context, _ *file, b brief) attempt {
-	given := fmt.Sprintf("%d: %s, %d to do", b.number, strings.Join(strings.Fields(string(b.text)), " "), len(b.todo))
+	given := fmt.Sprintf("%d: %s, %d to do", b.number, strings.Join(strings.Fields(string(b.Text)), " "), len(b.todo))
 	if b.last != nil && b.last.Output != "" {
 		given += ", told " + b.last.Output
 	}
@@ -52,7 +53,7 @@ func (s *script) launch(_ context.Context, _ *file, b brief) attempt {
 		return limited
 	}
 	s.saved = s.step().save
-	return attempt{verdict: gate.Verdict{Version: version(s.step().text)}}
+	return attempt{base: b.base, verdict: gate.Verdict{Version: version(s.step().text)}}
 }
 
 func (s *script) step() step { return s.steps[min(len(s.given), len(s.steps))-1] }
@@ -74,16 +75,17 @@ func (s *script) reread(_ context.Context, f *file, slice int) error {
 func (*script) ended(attempt, bool) {}
 
 func (*script) attempted(f *file, a attempt) error {
-	f.addAttempt(a.Attempt, a.verdict, 0)
+	f.addAttempt(a.Attempt, a, 0)
 	return nil
 }
 
 func (s *script) run(t *testing.T, f *file, options config.Options) {
 	synctest.Test(t, func(t *testing.T) {
-		r := &retrier{attempts: 3, pace: newPace(options, time.Now()), tree: s, launch: s.launch, verify: s.verify, log: s}
-		if err := r.work(t.Context(), f, func() {}); err != nil {
-			t.Fatal(err)
-		}
+		book, _ := declines.Open(t.TempDir())
+		f.declines = &declineBook{Book: book, models: []string{"m"}}
+		r := &retrier{attempts: 3, pace: newPace(options, time.Now()), tree: s, launch: s.launch, verify: s.verify, log: s,
+			stop: func(err error) { t.Error(err) }}
+		r.work(t.Context(), f, func() {})
 	})
 }
 
@@ -116,7 +118,7 @@ func TestABigFileIsGivenUpAfterBarrenSlices(t *testing.T) {
 	s := &script{steps: []step{{text: "x", outcome: record.Refused}}}
 	f := &file{path: "f", landed: version(strings.Repeat("bad ", 10*sliceSize)), status: taken}
 	s.run(t, f, config.Options{Jobs: 1})
-	if len(s.given) != 3*maxBarrenSlices || f.status != exhausted || !strings.HasSuffix(s.given[0], fmt.Sprint(sliceSize, " to do")) {
+	if len(s.given) < 3*maxBarrenSlices || len(s.given) >= 2*3*maxBarrenSlices || f.status != exhausted || !strings.HasSuffix(s.given[0], fmt.Sprint(sliceSize, " to do")) {
 		t.Errorf("%d attempts, and status %d", len(s.given), f.status)
 	}
 }

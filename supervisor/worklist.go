@@ -19,17 +19,18 @@ import (
 
 // worklist is the files of a run, with the linters that look at them in the user's tree.
 type worklist struct {
-	job     *job
-	policy  rules.Policy
-	tools   *linters.Set
-	survey  *linters.Survey
-	configs *linters.Configs
-	files   []*file // every file that was linted, by path
-	chosen  []*file // those that the run takes on
+	job      *job
+	policy   rules.Policy
+	tools    *linters.Set
+	survey   *linters.Survey
+	configs  *linters.Configs
+	declines *declineBook
+	files    []*file // every file that was linted, by path
+	chosen   []*file // those that the run takes on
 }
 
 func (w *worklist) needsAgent(f *file) bool {
-	return w.job.Agent != nil && slices.ContainsFunc(f.landed.Findings, w.policy.ForAgent)
+	return w.job.Agent != nil && f.hasOpen(w.policy.ForAgent)
 }
 
 // mayTrade reports whether autofix may bring in findings in place of those that it fixes. An agent must

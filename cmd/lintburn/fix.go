@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -48,6 +49,7 @@ Exit 0: no finding remains. 1: findings remain. 2: lintburn could not do the job
 	f.StringArrayVar((*[]string)(&o.AgentArgs), "agent-arg", o.AgentArgs, "pass this `argument` to the agent (repeatable)")
 	f.IntVarP(&o.Jobs, "jobs", "j", o.Jobs, "attempts at once")
 	f.IntVar(&o.Attempts, "attempts", o.Attempts, "attempts for each file, or each slice of about 50 findings")
+	f.BoolVar(&o.AskAgain, "ask-again", false, "also ask for the findings that the agent has declined in earlier runs")
 	f.DurationVar(&o.Timeout.Duration, "timeout", o.Timeout.Duration, "time for one attempt")
 
 	a.selectFlags(c)
@@ -97,6 +99,7 @@ func (a *app) fix(c *cobra.Command, args []string, flags fixFlags) (err error) {
 		return err
 	}
 	request.Options = a.options
+	request.Options.AgentCmd = cmp.Or(flags.agentCmd, a.options.AgentCmd)
 
 	if flags.dryRun {
 		return dryRun(c, request, flags.format)

@@ -15,6 +15,7 @@ func init() { scriptCommands["model"] = model }
 // model starts the mock model, and points the pinned agents at it:
 //
 //	model edit PATH OLD_FILE NEW_FILE   answer with that edit
+//	model say FILE                      answer with that text, and call no tool
 //	model fail STATUS [TYPE]            answer with an HTTP error
 //	model look LOG PATH...              read each file, and with Codex the environment; write what came of it to LOG
 //	model limit PATH OLD_FILE NEW_FILE  answer with that edit, and then with a rate limit
@@ -23,6 +24,8 @@ func model(ts *testscript.TestScript, _ bool, args []string) {
 	switch args[0] {
 	case "edit":
 		script = mockmodel.Play(mockmodel.Edit{Path: args[1], Old: ts.ReadFile(args[2]), New: ts.ReadFile(args[3])})
+	case "say":
+		script = mockmodel.Play(mockmodel.Say(ts.ReadFile(args[1])))
 	case "limit":
 		script = mockmodel.Play(mockmodel.Edit{Path: args[1], Old: ts.ReadFile(args[2]), New: ts.ReadFile(args[3])}, mockmodel.Fail{Status: 429, RetryAfter: 30})
 	case "fail":

@@ -36,6 +36,7 @@ type Options struct {
 	Timeout   Duration `toml:"timeout"`
 	Attempts  int      `toml:"attempts"`
 	Jobs      int      `toml:"jobs"`
+	AskAgain  bool     `toml:"-"` // a flag only: in the file it would pay for each decline in every run
 
 	Rules        List              `toml:"rule"`
 	ExcludeRules List              `toml:"exclude-rule"`

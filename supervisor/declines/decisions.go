@@ -72,6 +72,9 @@ func (b *Book) count() map[topic]*tally {
 	tallies := map[topic]*tally{}
 	for file, entries := range b.kept.Files {
 		for _, e := range entries {
+			if e.At.Before(b.since) {
+				continue
+			}
 			t := tallies[e.topic]
 			if t == nil {
 				t = &tally{files: map[string]bool{}, byHelp: map[string]map[string]bool{}, reasons: map[string]int{}}

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"slices"
 	"sync"
+	"time"
 
 	"lintburn/supervisor/findings"
 )
@@ -21,15 +22,17 @@ type Book struct {
 	changed map[string]bool // the files whose entries the next Save writes
 	taken   map[topic]int   // since the last Save
 	codes   map[string]*codes
+	since   time.Time        // earlier declines do not count
 	tallies map[topic]*tally // nil after a change
 }
 
 // entry is one declined finding.
 type entry struct {
 	topic
-	Help   string `json:"help,omitempty"`
-	Code   string `json:"code"` // see codes
-	Reason string `json:"reason"`
+	Help   string    `json:"help,omitempty"`
+	Code   string    `json:"code"` // see codes
+	Reason string    `json:"reason"`
+	At     time.Time `json:"at"`
 }
 
 // topic is a rule and message, as put to one model.
@@ -41,6 +44,13 @@ type topic struct {
 
 func (t topic) isOf(models []string) bool {
 	return len(models) == 0 || slices.Contains(models, t.Model)
+}
+
+// AskAgain sets aside the declines so far, and the decisions that they make. They stay in the book.
+func (b *Book) AskAgain() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.since, b.tallies = time.Now(), nil
 }
 
 // Has reports whether any finding of a file has been declined.
@@ -57,12 +67,15 @@ func (b *Book) Reasons(file string, v findings.Version, models ...string) []stri
 	defer b.mu.Unlock()
 	own, rules := map[string]string{}, map[string]bool{}
 	for _, e := range b.kept.Files[file] {
-		if e.isOf(models) {
+		if e.isOf(models) && !e.At.Before(b.since) {
 			own[e.Code], rules[e.Rule] = e.Reason, true
 		}
 	}
 	decisions := b.decisions(models)
 	reasons := make([]string, len(v.Findings))
+	if len(own)+len(decisions) == 0 {
+		return reasons
+	}
 	for i, f := range v.Findings {
 		if rules[f.Rule] && v.Text != nil {
 			reasons[i] = own[b.codesOf(file, v.Text).of(f)]
@@ -78,7 +91,7 @@ func (b *Book) Reasons(file string, v findings.Version, models ...string) []stri
 func (b *Book) Add(file string, text []byte, f findings.Finding, model, reason string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	e := entry{topic{model, f.Rule, f.Message}, f.Help, b.codesOf(file, text).of(f), reason}
+	e := entry{topic{model, f.Rule, f.Message}, f.Help, b.codesOf(file, text).of(f), reason, time.Now().UTC()}
 	others := slices.DeleteFunc(b.kept.Files[file], func(old entry) bool { return old.Code == e.Code && old.Model == model })
 	b.set(file, append(others, e))
 }
@@ -92,8 +105,8 @@ func (b *Book) Took(f findings.Finding, model string) {
 }
 
 // Follow carries a file's declines over an edit of lintburn's own, which asks nothing anew. It drops
-// those whose findings are gone. origin is that of a findings.Comparison.
-func (b *Book) Follow(file string, before, after findings.Version, origin []int) {
+// those whose findings are gone.
+func (b *Book) Follow(file string, before, after findings.Version) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	byCode := map[string][]entry{}
@@ -105,7 +118,7 @@ func (b *Book) Follow(file string, before, after findings.Version, origin []int)
 	}
 	old, now := b.codesOf(file, before.Text), b.codesOf(file, after.Text)
 	var moved []entry
-	for j, i := range origin {
+	for j, i := range findings.Compare(before, after).Origin {
 		if i < 0 {
 			continue
 		}
@@ -120,12 +133,8 @@ func (b *Book) Follow(file string, before, after findings.Version, origin []int)
 	b.set(file, append(unseen, moved...))
 }
 
-// Forget drops those of a file's declines that are of a rule which among accepts.
-func (b *Book) Forget(file string, among func(rule string) bool) {
-	b.drop(file, func(e entry) bool { return among(e.Rule) })
-}
-
-// ForgetStale is Forget for the declines whose findings a version no longer has, or whose code has changed.
+// ForgetStale drops the declines whose findings a version no longer has, or whose code has changed, if
+// among accepts their rule.
 func (b *Book) ForgetStale(file string, v findings.Version, among func(rule string) bool) {
 	current := sync.OnceValue(func() map[string]bool {
 		current := map[string]bool{}
@@ -134,10 +143,7 @@ func (b *Book) ForgetStale(file string, v findings.Version, among func(rule stri
 		}
 		return current
 	})
-	b.drop(file, func(e entry) bool { return among(e.Rule) && !current()[e.Code] })
-}
-
-func (b *Book) drop(file string, test func(entry) bool) {
+	test := func(e entry) bool { return among(e.Rule) && !current()[e.Code] }
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if entries := b.kept.Files[file]; slices.ContainsFunc(entries, test) {

@@ -70,11 +70,11 @@ func TestADeclineLastsUntilItsCodeChanges(t *testing.T) {
 func TestADeclineFollowsOurOwnEdits(t *testing.T) {
 	book, before, after := open(t, t.TempDir()), lint("function f() { i++; BAD; }"), lint("const f = () => { i += 1; BAD; };")
 	book.Add("a.js", before.Text, before.Findings[0], "m", "why")
-	book.Follow("a.js", before, after, []int{0})
+	book.Follow("a.js", before, after)
 	if got := book.Reasons("a.js", after); got[0] != "why" {
 		t.Errorf("got %q", got)
 	}
-	if book.Follow("a.js", after, lint(""), nil); book.Has("a.js") {
+	if book.Follow("a.js", after, lint("")); book.Has("a.js") {
 		t.Error("the decline has outlived its finding")
 	}
 }

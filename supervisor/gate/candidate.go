@@ -40,6 +40,8 @@ type Verdict struct {
 	Reason  string // why it did not land, in a sentence
 	Guard   string // the one that refused it
 	Failure *checks.Failure
+	// Whole is the verdict on an agent's edit as it came, if only a part of it has landed.
+	Whole *Verdict
 
 	// Version is the file after autofix and formatting, as far as the candidate got.
 	findings.Version

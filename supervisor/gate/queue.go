@@ -24,7 +24,7 @@ func (g *Gate) Serve(ctx context.Context, stop context.CancelCauseFunc) *Queue {
 			for i, r := range batch {
 				candidates[i] = r.candidate
 			}
-			verdicts, err := g.Judge(ctx, candidates)
+			verdicts, err := g.JudgeInParts(ctx, candidates)
 			if err != nil {
 				stop(err)
 			}

@@ -43,28 +43,42 @@ func (b Batch) mayReport(ctx context.Context, name string) bool {
 	if name == unusedDirective || strings.Contains(strings.Join(b.arguments(), " "), findings.Base(name)) {
 		return true
 	}
-	var on []string
-	var err error
-	switch linter := b.linter.(type) {
-	case *oxlint:
-		on, err = linter.rulesOn(ctx, b.present())
-	case *biome:
-		on, err = linter.rulesOn(ctx)
-	case ruff:
-		on, err = linter.rulesOn(ctx, b.present())
-	case stylelint:
-		on, err = linter.rulesOn(ctx, b.present())
-	case golangci:
-		on, err = linter.rulesOn(ctx)
-	default:
-		if b.Tool != &eslintTool || hasFlag(b.set.options.LinterArgs, "-c") || hasFlag(b.set.options.LinterArgs, "--config") {
-			known, _, err := b.linter.knows(ctx, name, b.present())
-			return known || err != nil
-		}
-		on, err = b.askESLint(ctx, "rules", b.present())
+	on, err := b.listRulesOn(ctx)
+	if errors.Is(err, errNoList) {
+		known, _, err := b.linter.knows(ctx, name, b.present())
+		return known || err != nil
 	}
 	// Linters spell a plugin's name one way in a report and another in their settings.
 	return err != nil || isAmong(findings.Base(name), on)
+}
+
+// RulesOn returns the rules that are likely to be on for the batch's files, among other names. Where the
+// linter cannot say, they are those that its configuration names.
+func (b Batch) RulesOn(ctx context.Context) []string {
+	on, err := b.listRulesOn(ctx)
+	if err != nil {
+		return mentioned(b.configText())
+	}
+	return on
+}
+
+func (b Batch) listRulesOn(ctx context.Context) ([]string, error) {
+	switch linter := b.linter.(type) {
+	case *oxlint:
+		return linter.rulesOn(ctx, b.present())
+	case *biome:
+		return linter.rulesOn(ctx)
+	case ruff:
+		return linter.rulesOn(ctx, b.present())
+	case stylelint:
+		return linter.rulesOn(ctx, b.present())
+	case golangci:
+		return linter.rulesOn(ctx)
+	}
+	if b.Tool != &eslintTool || hasFlag(b.set.options.LinterArgs, "-c") || hasFlag(b.set.options.LinterArgs, "--config") {
+		return nil, errNoList
+	}
+	return b.askESLint(ctx, "rules", b.present())
 }
 
 // onePer keeps one file for each configuration that the linter may apply, and each kind of file.
@@ -136,6 +150,7 @@ func (o *oxlint) rulesOn(ctx context.Context, files []string) (on []string, err 
 }
 
 var (
+	errNoList = errors.New("the linter has no list of the rules that are on")
 	errUnsure = errors.New("the linter does not say which rules are on")
 	isOff     = regexp.MustCompile(`^[\s\[]*(?:["'](?:allow|off)["']|0\b|null\b|\{\s*"level"\s*:\s*"off")`)
 	quotedKey = regexp.MustCompile(`["']([\w@/-]+)["']\s*:`)

@@ -35,6 +35,9 @@ func findCompiler(dir string) compiler {
 	return compiler{}
 }
 
+// VersionAt returns the version of the TypeScript that is installed for a folder, or "".
+func VersionAt(dir string) string { return findCompiler(dir).Version }
+
 func upward(dir string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for yield(dir) && dir != filepath.Dir(dir) {

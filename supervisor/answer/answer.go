@@ -1,0 +1,179 @@
+// Package answer reads what an agent has written, and makes the edits in it. The prompt teaches the form:
+//
+//	sub 12,15 any ~> unknown
+//	replace 20-22 if ( ~ }
+//	+new text
+//	rename 30 item entry
+//	decline no-console 40: it is the program's output
+//
+// An edit names its lines by number, and proves that it means them by their first words.
+package answer
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Answer is an agent's output, sorted by what each line is.
+type Answer struct {
+	Ops      []Op
+	Declines []Decline
+	Prose    string // the lines that are no edit
+}
+
+// Verb says what an operation does.
+type Verb string
+
+// The verbs.
+const (
+	Sub     Verb = "sub"
+	Replace Verb = "replace"
+	Insert  Verb = "after"
+	Delete  Verb = "delete"
+	Move    Verb = "move"
+	Rename  Verb = "rename"
+)
+
+// Op is one edit.
+type Op struct {
+	Verb Verb
+	// First and Last are lines of the text that the agent was shown. To is the one that a move goes after.
+	First, Last, To int
+	Column          int      // of a rename, if given
+	Anchors         []string // how First, Last and To begin
+	Old, New        string   // of a sub or a rename
+	Body            []string
+	Malformed       string // why it cannot be used
+}
+
+var (
+	opHead    = regexp.MustCompile(`^(sub|replace|after|delete|move|rename) +(\d[\d:-]*(?:, ?\d[\d:-]*)*)(?:[ \t](.*))?$`)
+	place     = regexp.MustCompile(`^(\d{1,8})(?::(\d{1,8}))?(?:-(\d{1,8}))?:?$`)
+	moveTail  = regexp.MustCompile(`^after +(\d{1,8})(?: (.*))?$`)
+	anchorGap = regexp.MustCompile(`(?:^| )~(?: |$)`)
+	bullet    = regexp.MustCompile(`^(?:[-*•]|\d+[.)]) +`)
+)
+
+// Parse reads an agent's output. A line that it may have copied, from the prompt or from the file, is prose.
+func Parse(output, prompt, source string) Answer {
+	var a Answer
+	echoes := map[string]bool{}
+	for line := range strings.Lines(prompt) {
+		echoes[strings.TrimSpace(line)] = true
+	}
+	lines := strings.Split(strings.ReplaceAll(output, "\r\n", "\n"), "\n")
+	var prose []string
+	for i := 0; i < len(lines); i++ {
+		line := withoutMarkdown(lines[i])
+		isOwn := func() bool { return !echoes[strings.TrimSpace(lines[i])] && !strings.Contains(source, line) }
+		if head := opHead.FindStringSubmatch(line); head != nil && isOwn() {
+			body, taken, broken := readBody(lines[i+1:])
+			ops := readOps(head, body)
+			for j := range ops {
+				if broken {
+					ops[j].Malformed = "a line of its text has no + before it"
+				}
+			}
+			a.Ops, i = append(a.Ops, ops...), i+taken
+			continue
+		}
+		if decline, ok := readDecline(line); ok && isOwn() {
+			a.Declines = append(a.Declines, decline)
+		}
+		if !isFence(lines[i]) {
+			prose = append(prose, lines[i])
+		}
+	}
+	a.Prose = strings.TrimSpace(strings.Join(prose, "\n"))
+	return a
+}
+
+func withoutMarkdown(line string) string {
+	line = bullet.ReplaceAllString(strings.TrimSpace(line), "")
+	if len(line) > 2 && line[0] == '`' && strings.HasSuffix(line, "`") {
+		line = line[1 : len(line)-1]
+	}
+	return line
+}
+
+func isFence(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "```") }
+
+// readBody takes the + lines after a head. It is broken if other text stands between them.
+func readBody(lines []string) (body []string, taken int, broken bool) {
+	blanks, strays := 0, false
+	for i, line := range lines {
+		switch bare := withoutMarkdown(line); {
+		case strings.HasPrefix(line, "+"):
+			body = append(append(body, make([]string, blanks)...), line[1:])
+			taken, blanks, broken = i+1, 0, broken || strays
+		case opHead.MatchString(bare), declineHead.MatchString(bare):
+			return body, taken, broken
+		case bare == "":
+			blanks += min(len(body), 1)
+		case !isFence(line):
+			strays = true
+		}
+	}
+	return body, taken, broken
+}
+
+// readOps returns an operation for each place that a head names.
+func readOps(head, body []string) (ops []Op) {
+	verb, rest := Verb(head[1]), head[3]
+	places := strings.Split(strings.ReplaceAll(head[2], " ", ""), ",")
+	for _, each := range places {
+		op := Op{Verb: verb, Body: body}
+		at := place.FindStringSubmatch(each)
+		if at == nil || len(places) > 1 && verb != Sub {
+			op.Malformed = "its lines must be a number, or FIRST-LAST"
+			return append(ops, op)
+		}
+		op.First, op.Column, op.Last = number(at[1]), number(at[2]), max(number(at[1]), number(at[3]))
+		if op.Malformed = op.readRest(rest); at[3] != "" && number(at[3]) < op.First {
+			op.Malformed = "its last line is before its first"
+		}
+		ops = append(ops, op)
+	}
+	return ops
+}
+
+// readRest reads what follows the lines, and says what is wrong with it.
+func (op *Op) readRest(rest string) string {
+	switch op.Verb {
+	case Sub:
+		old, now, found := strings.Cut(rest, "~>")
+		op.Old, op.New = strings.TrimSpace(old), strings.TrimSpace(now)
+		if !found || op.Old == "" || op.First != op.Last {
+			return "its form is: sub LINE OLD ~> NEW"
+		}
+	case Rename:
+		names := slices.DeleteFunc(strings.Fields(rest), func(word string) bool { return word == "~>" || word == "->" })
+		if len(names) != 2 {
+			return "its form is: rename LINE OLD NEW"
+		}
+		op.Old, op.New = strings.Trim(names[0], "`"), strings.Trim(names[1], "`")
+	case Move:
+		tail := moveTail.FindStringSubmatch(rest)
+		if tail == nil {
+			return "its form is: move FIRST-LAST after LINE A ~ B ~ C"
+		}
+		op.To, op.Anchors = number(tail[1]), anchorGap.Split(tail[2], 3)
+	default:
+		op.Anchors = anchorGap.Split(rest, 2)
+	}
+	switch hasText := op.Verb == Replace || op.Verb == Insert; {
+	case hasText && len(op.Body) == 0:
+		return "no line of new text follows it, each with a + before it"
+	case !hasText && len(op.Body) > 0:
+		return "it takes no lines of new text"
+	}
+	return ""
+}
+
+// number reads digits that a pattern has bounded, or "" as 0.
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
