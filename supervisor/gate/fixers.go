@@ -28,8 +28,12 @@ type pass struct {
 	wanted int
 }
 
-// maxPasses ends a file whose fixes keep making work for each other. Oxlint alone needs up to five.
-const maxPasses = 15
+// These end a file whose fixes keep making work for each other. Oxlint alone needs up to five passes. A round that
+// goes on from an earlier one has little left to do.
+const (
+	maxPasses        = 10
+	maxResumedPasses = 3
+)
 
 // serves reports whether a fixer may have a fix for a finding of a candidate.
 func (p Policy) serves(fixer findings.Fixer, c Candidate, f findings.Finding) bool {
@@ -61,7 +65,7 @@ func (p Policy) HasWork(c Candidate) bool {
 // only its own findings. A linter fixes a rule all through the file, so a rule whose fix has been held sits
 // out, or that fix could stand in another's way again.
 func (p Policy) nextPass(fixer findings.Fixer, t *trial) (pass, []findings.Finding) {
-	if len(t.passes) >= maxPasses {
+	if len(t.passes) >= maxPasses || t.candidate.earlier != nil && len(t.passes) >= maxResumedPasses {
 		return pass{}, nil
 	}
 	wanted := findings.Filter(t.Findings, func(f findings.Finding) bool {

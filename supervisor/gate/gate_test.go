@@ -170,6 +170,7 @@ func TestAutofix(t *testing.T) {
 		"without the rule to blame":   {"auto a breaks" + far + "auto b good", "auto a breaks" + far + "good", false},
 		"with a trade":                {"auto a bad c", "bad c", false},
 		"with none, under a baseline": {"auto a bad c" + far + "auto b good", "auto a bad c" + far + "good", true},
+		"with the rule's other fixes": {"auto a bad c" + far + "auto a good", "auto a bad c" + far + "good", true},
 		"never of a risky rule":       {"auto sort-keys good", "auto sort-keys good", false},
 	} {
 		t.Run(name, func(t *testing.T) {

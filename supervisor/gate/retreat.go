@@ -14,7 +14,8 @@ import (
 // earlierRound is a round of autofix that failed for only some of its changes.
 type earlierRound struct {
 	failed findings.Version
-	sound  []byte // its text without those changes
+	fixed  []findings.Finding // in the base
+	sound  []byte             // its text without those changes
 }
 
 // retreat returns the candidate for the round after a failed autofix. If none is worth trying, it bans all rules.
@@ -26,57 +27,54 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 	fixed := findings.Filter(v.Comparison.Fixed, func(f findings.Finding) bool {
 		return slices.ContainsFunc(fixers, func(fixer findings.Fixer) bool { return p.serves(fixer, c, f) })
 	})
-	sound, blamed := withoutCauses(c.Path, c.Base.Text, v.Text, errors, fixed)
-	if c.earlier = nil; blamed != nil {
-		c.earlier, c.Bans = &earlierRound{v.Version, sound}, c.Bans.with(blamed)
+	edit := syntax.Split(c.Path, c.Base.Text, v.Text)
+	causes := changes.FindingsIn(edit, fixed)
+	culprits, unexplained := culpritsOf(errors, edit, func(i int) bool { return causes[i] != nil })
+	if len(unexplained) > 0 && v.Outcome == record.Introduced && c.Layout == Reformat {
+		// With no fix near them, new findings come from the layout.
+		laidOut, rest := culpritsOf(unexplained, edit, func(int) bool { return true })
+		if unexplained = rest; len(rest) == 0 {
+			culprits, c.Layout = append(culprits, laidOut...), LeaveLayout
+		}
+	}
+	if len(culprits) > 0 && len(unexplained) == 0 {
+		for _, i := range culprits {
+			c.Bans = c.Bans.with(causes[i])
+		}
+		c.earlier = &earlierRound{v.Version, fixed, edit.Apply(edit.Without(culprits...))}
 		return c
 	}
-	// No fix is near the new findings, so they come from the layout.
-	if v.Outcome == record.Introduced && c.Layout == Reformat {
-		c.Layout, c.Bans = LeaveLayout, Bans{}
-		return c
-	}
-	blamed = suspects(c, v, errors, findings.Filter(fixed, func(f findings.Finding) bool { return !c.Bans.Has(f.Rule) }))
-	c.Bans = c.Bans.with(blamed)
+	blamed := suspects(c, v, errors, findings.Filter(fixed, func(f findings.Finding) bool { return !c.Bans.Has(f.Rule) }))
+	c.earlier, c.Bans = nil, c.Bans.with(blamed)
 	c.Bans.all = len(blamed) == 0
 	return c
 }
 
-// withoutCauses takes out of a text the changes that have caused some errors, and returns the findings that those had
-// fixed. It blames the fixes at an error, or else those of the declarations that its line names. If an error has
-// neither, it returns nothing.
-func withoutCauses(path string, before, after []byte, errors, fixed []findings.Finding) (sound []byte, blamed []findings.Finding) {
-	if len(errors) == 0 {
-		return nil, nil
-	}
-	edit := syntax.Split(path, before, after)
-	causes := changes.FindingsIn(edit, fixed)
-	fixesAt := func(lines ...int) (at []int) {
+// culpritsOf blames each error on the suspect changes at its lines, or else on those at the declarations that its
+// line names. It also returns the errors that have neither.
+func culpritsOf(errors []findings.Finding, edit *syntax.Edit, isSuspect func(change int) bool) (culprits []int, unexplained []findings.Finding) {
+	suspectsAt := func(lines ...int) (at []int) {
+		holds := func(part syntax.Part) bool {
+			return slices.ContainsFunc(lines, func(line int) bool { return part.NewLines.First <= line && line <= part.NewLines.Last })
+		}
 		for i, change := range edit.Changes {
-			holds := func(part syntax.Part) bool {
-				return slices.ContainsFunc(lines, func(line int) bool { return part.NewLines.First <= line && line <= part.NewLines.Last })
-			}
-			if causes[i] != nil && slices.ContainsFunc(change.Parts, holds) {
+			if isSuspect(i) && slices.ContainsFunc(change.Parts, holds) {
 				at = append(at, i)
 			}
 		}
 		return at
 	}
-	var culprits []int
 	for _, e := range errors {
-		at := fixesAt(e.Line, e.OtherLine)
+		at := suspectsAt(e.Line, e.OtherLine)
 		if at == nil {
-			at = fixesAt(declarationsNamedAt(edit.New, e.Line)...)
+			at = suspectsAt(declarationsNamedAt(edit.New, e.Line)...)
 		}
 		if at == nil {
-			return nil, nil
+			unexplained = append(unexplained, e)
 		}
 		culprits = append(culprits, at...)
 	}
-	for _, i := range culprits {
-		blamed = append(blamed, causes[i]...)
-	}
-	return edit.Apply(edit.Without(culprits...)), blamed
+	return culprits, unexplained
 }
 
 // declarationsNamedAt returns the lines that declare the names which one line uses.
@@ -120,7 +118,7 @@ func suspects(c Candidate, v Verdict, errors, fixed []findings.Finding) []findin
 	return blamed
 }
 
-// resume starts a trial from the sound part of its earlier round. What is not proved of that in one step is left
+// resume starts a trial from the sound part of its earlier round. What cannot stay of that in one step is left
 // for the passes to make again.
 func (g *Gate) resume(t *trial) {
 	earlier := t.candidate.earlier
@@ -128,7 +126,7 @@ func (g *Gate) resume(t *trial) {
 		return
 	}
 	c := g.step(t, t.base, earlier.sound, "")
-	c.Findings, c.Unproved = findings.Compare(t.base, earlier.failed).Fixed, changes.Hold
+	c.Findings = earlier.fixed
 	result := changes.FromAutofix(c)
 	t.keep(t.Text, result)
 	t.setText(result.Text)
