@@ -30,6 +30,7 @@ type draft struct {
 	edits         []edit
 	shuffles      []shuffle
 	starts        map[edit]bool // the first edit of each fix, as two linters may report the same thing
+	crowded       bool          // a fix has been refused for an overlap
 	// replaced marks the bytes that an edit has taken, and inserted the offsets at which one adds text.
 	replaced, inserted []bool
 }
@@ -41,7 +42,11 @@ func newDraft(text, newline string) *draft {
 // add takes all of one fix's edits, or none if one overlaps an earlier fix.
 func (d *draft) add(edits []edit) bool {
 	edits = merged(edits)
-	if d.starts[edits[0]] || slices.ContainsFunc(edits, d.overlaps) {
+	if d.starts[edits[0]] {
+		return false
+	}
+	if slices.ContainsFunc(edits, d.overlaps) {
+		d.crowded = true
 		return false
 	}
 	d.starts[edits[0]] = true

@@ -9,23 +9,28 @@ import (
 	"lintburn/supervisor/syntax"
 )
 
-// A search proves at most this many texts of a file's size, or for a small file this many bytes.
+// The bounds of a search, in bytes of text to prove.
 const (
-	maxTexts = 24
-	minWork  = 1 << 19
+	maxTexts = 16      // times the file's size,
+	minWork  = 1 << 19 // or for a small file this much
+	// worthOfFix is what a fix that waits may cost, once some text is proved.
+	worthOfFix = 1 << 14
 )
 
-// Proved is Apply without the fixes that are not proved. It returns a text that is proved as a whole, or the old one.
+// Proved returns the file with those of the wanted findings fixed for which there is a rewrite that is proved, or the file
+// itself if there are none. What it returns is proved as a whole. It reports whether a fix was passed over only because it
+// overlaps another, so that it may succeed on the new text.
 //
-// The gate would drop a function's move for one bad fix inside it. Here each fix is known apart, and the order of the
-// declarations can be made again without one that fails. The fixes that a difference touches are held back. If there are
-// several, they are tried again by halves, and halves from different places share a proof.
-func Proved(file *syntax.File, wanted []findings.Finding, facts func(before, after *syntax.File) prove.Facts) []byte {
-	j, best := newJob(file, wanted, facts(file, file)), file.Text
+// Each fix is known apart, and the order of the declarations can be made again without one that fails. The fixes that a
+// difference touches are held back. If there are several, they are tried again by halves, and halves from different
+// places share a proof.
+func Proved(file *syntax.File, wanted []findings.Finding, facts func(before, after *syntax.File) prove.Facts) (best *syntax.File, more bool) {
+	best = file
+	j := newJob(file, wanted, facts(file, file))
 	s := &search{held: map[fixID]bool{}, proved: map[fixID]bool{}, places: map[fixID]*place{}}
 	for work := max(maxTexts*len(file.Text), minWork); work > 0; {
 		p := j.run(s.holds)
-		if string(p.text) != best {
+		if string(p.text) != best.Text {
 			work -= len(file.Text) + 1<<10
 			after, err := syntax.Parse(file.Path, p.text)
 			var differences []prove.Difference
@@ -38,16 +43,18 @@ func Proved(file *syntax.File, wanted []findings.Finding, facts func(before, aft
 				}
 				continue
 			}
+			best = after
 		}
-		best = string(p.text)
+		more = p.draft.crowded
 		for _, each := range p.marks {
 			s.proved[each.fix] = true
 		}
-		if !s.release() {
+		if s.stage != farOnly && s.waiting()*worthOfFix <= len(file.Text) {
 			break
 		}
+		s.release()
 	}
-	return []byte(best)
+	return best, more
 }
 
 // fixID tells one fix from another, in any pass over the same text.
@@ -145,8 +152,8 @@ func (s *search) hold(marks []mark) bool {
 	return len(suspects) > 0
 }
 
-// release lets the next group of each place be tried, with the next stage. It reports whether anything is left to try.
-func (s *search) release() bool {
+// release lets the next group of each place be tried, with the next stage.
+func (s *search) release() {
 	s.queue = slices.DeleteFunc(s.queue, func(each *place) bool { return len(each.groups) == 0 })
 	for _, each := range s.queue {
 		for _, fix := range each.groups[0] {
@@ -154,9 +161,15 @@ func (s *search) release() bool {
 		}
 		each.groups = each.groups[1:]
 	}
-	if s.stage == farOnly {
-		s.stage = theRest
-		return true
+	s.stage = theRest
+}
+
+// waiting counts the fixes that are held and have another try to come.
+func (s *search) waiting() (count int) {
+	for _, each := range s.queue {
+		for _, group := range each.groups {
+			count += len(group)
+		}
 	}
-	return len(s.queue) > 0
+	return count
 }

@@ -82,12 +82,6 @@ func rewriteFor(f findings.Finding) *rewrite {
 // Serves reports whether there is a rewrite for a finding's rule, in a file of its kind. It reads no file.
 func Serves(f findings.Finding) bool { return rewriteFor(f) != nil && syntax.Supports(f.File) }
 
-// Apply returns the file's text with the wanted findings fixed. It passes over those for which it has no
-// rewrite, and those whose edits would overlap another's; they can have the next pass.
-func Apply(file *syntax.File, wanted []findings.Finding) []byte {
-	return newJob(file, wanted, prove.Facts{Acyclic: true}).run(func(fixID) bool { return false }).text
-}
-
 // job is what holds for every pass over one text.
 type job struct {
 	*syntax.File

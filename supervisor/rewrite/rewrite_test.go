@@ -161,8 +161,8 @@ func check(t *testing.T, name, before, after string, found, left []findings.Find
 	windows := func(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }
 	for _, texts := range [][2]string{{before, after}, {windows(before), windows(after)}} {
 		file := parse(t, name, texts[0])
-		if got := string(Proved(file, found, factsOf)); got != texts[1] {
-			t.Fatalf("got\n%s\nwant\n%s", got, texts[1])
+		if got, _ := Proved(file, found, factsOf); got.Text != texts[1] {
+			t.Fatalf("got\n%s\nwant\n%s", got.Text, texts[1])
 		}
 		if result := prove.Compare(file, parse(t, name, texts[1]), factsOf(file, nil)); result.Verdict != prove.Proved {
 			t.Fatal(result.Reason)
@@ -180,8 +180,8 @@ func record(t *testing.T, all []archive, before map[string]string, found linters
 		for i, sample := range a.Files {
 			name := a.name + "/" + sample.Name
 			text := before[name]
-			if now := string(Proved(parse(t, name, text), found[name], factsOf)); now != text {
-				text += divider + now
+			if now, _ := Proved(parse(t, name, text), found[name], factsOf); now.Text != text {
+				text += divider + now.Text
 			}
 			a.Files[i].Data = []byte(text)
 		}

@@ -15,12 +15,9 @@ func FromRewrites(c Candidate) (_ Result, more bool) {
 	if err != nil {
 		return nothing, false
 	}
-	text := rewrite.Proved(before, c.Findings, c.Facts)
-	if string(text) == before.Text {
+	after, more := rewrite.Proved(before, c.Findings, c.Facts)
+	if after == before || loads.Faults(before, after, c.Resolves) != nil {
 		return nothing, false
 	}
-	if after, err := syntax.Parse(c.Path, text); err != nil || loads.Faults(before, after, c.Resolves) != nil {
-		return nothing, false
-	}
-	return Result{Text: text, Kept: []Change{{Evidence: record.Proved}}}, true
+	return Result{Text: []byte(after.Text), Kept: []Change{{Evidence: record.Proved}}}, more
 }
