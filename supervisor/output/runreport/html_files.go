@@ -40,7 +40,7 @@ type fileView struct {
 	record.File
 	Tags       string // its kinds, "rN" for each rule that it was changed for, and "left-rN" for each that remains
 	Open, Lazy bool
-	Hunks      []hunk
+	Blocks     []block
 	New        int
 	Rejected   []editView
 	Others     []editView // the agent's other attempts
@@ -68,7 +68,7 @@ func (v *view) addFiles(store record.Store) {
 	v.Kinds = slices.Clone(kinds)
 	room, lines := transcriptsRoom, 0
 	for i, f := range byInterest(v.Run.Files) {
-		file := fileView{File: f, Hunks: annotate(f), Left: groupLeft(f.Remaining)}
+		file := fileView{File: f, Blocks: annotate(f), Left: groupLeft(f.Remaining)}
 		for _, e := range editsOf(f) {
 			shown := editView{edit: e}
 			if room > 0 {
@@ -93,7 +93,7 @@ func (v *view) tag(file *fileView) {
 	for _, left := range file.Left {
 		tags["left-"+v.ruleTags[left.Rule]] = true
 	}
-	for _, s := range slices.Concat(file.Hunks...) {
+	for _, s := range slices.Concat(file.Blocks...) {
 		for _, n := range s.Notes {
 			if tags[v.ruleTags[n.Rule]] = true; n.Kind == record.BroughtIt {
 				file.New += n.Times

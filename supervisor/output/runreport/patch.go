@@ -1,14 +1,17 @@
 package runreport
 
 import (
+	"maps"
+	"slices"
 	"sort"
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/record"
 )
 
-// hunk is a hunk of a diff, cut so that each note stands beside its change.
-type hunk []stretch
+// block is a change that has notes, with the lines around it; or all that lies between two such.
+// It is cut where the notes start.
+type block []stretch
 
 // stretch is some lines of a diff, and what their change did to the findings.
 type stretch struct {
@@ -24,7 +27,7 @@ type note struct {
 	Times         int
 }
 
-func annotate(f record.File) (hunks []hunk) {
+func annotate(f record.File) (blocks []block) {
 	lines := diff.Parse(f.Diff)
 	if len(lines) == 0 {
 		return nil
@@ -35,18 +38,40 @@ func annotate(f record.File) (hunks []hunk) {
 		at := change[max(sort.Search(len(lines), func(i int) bool { return lines[i].New > e.Line })-1, 0)]
 		notes[at] = append(notes[at], note{e.Rule, e.Message, e.Kind, e.ByAgent, 1})
 	}
-	var current hunk
+	cuts := cutsAround(lines, slices.Sorted(maps.Keys(notes)))
+	var current block
 	start := 0
 	for i := 1; i <= len(lines); i++ {
-		ends := i == len(lines) || lines[i].Mark == '@'
-		if ends || notes[i] != nil {
+		if cuts[i] || notes[i] != nil {
 			current, start = append(current, stretch{lines[start:i], tally(notes[start])}), i
 		}
-		if ends {
-			hunks, current = append(hunks, current), nil
+		if cuts[i] {
+			blocks, current = append(blocks, current), nil
 		}
 	}
-	return hunks
+	return blocks
+}
+
+// cutsAround says where blocks end, given the first lines of the changes that have notes. In a
+// file that was reformatted, one hunk may hold hundreds of changes.
+func cutsAround(lines diff.Patch, noted []int) map[int]bool {
+	const context = 2
+	cuts := map[int]bool{len(lines): true}
+	done := 0
+	for _, start := range noted {
+		end := start + 1
+		for end < len(lines) && lines[end].Changed() {
+			end++
+		}
+		for most := end + context; end < min(most, len(lines)) && lines[end].Mark == ' '; {
+			end++
+		}
+		for least := start - context; start > max(least, done) && lines[start-1].Mark == ' '; {
+			start--
+		}
+		cuts[start], cuts[end], done = true, true, end
+	}
+	return cuts
 }
 
 // nearestChanges gives each line the index at which the nearest run of changed lines starts. A
