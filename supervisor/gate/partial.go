@@ -100,31 +100,17 @@ func (g *Gate) trim(ctx context.Context, r *remainder) (bool, error) {
 // blame returns the changes at some errors, or else at the declarations that an error's line names, and
 // the others in their functions that are not proved.
 func blame(edit *syntax.Edit, groups [][]int, errors []findings.Finding, unproved []record.Change) (blamed []int) {
-	inAnyPart := func(test func(syntax.Part) bool) func(int) bool {
-		return func(i int) bool { return slices.ContainsFunc(edit.Changes[i].Parts, test) }
-	}
-	at := func(lines ...int) []int {
-		holds := inAnyPart(func(p syntax.Part) bool {
-			return slices.ContainsFunc(lines, func(line int) bool { return p.NewLines.First <= line && line <= p.NewLines.Last })
-		})
-		return slices.DeleteFunc(slices.Concat(groups...), func(i int) bool { return !holds(i) })
-	}
-	var culprits []int
-	for _, e := range errors {
-		own := at(e.Line)
-		if len(own) == 0 {
-			own = at(append(declarationsNamedAt(edit.New, e.Line), e.OtherLine)...)
-		}
-		culprits = append(culprits, own...)
-	}
+	culprits, _ := culpritsOf(errors, edit, anyChange)
 	hasError := func(i int) bool { return slices.Contains(culprits, i) }
-	isUnproved := inAnyPart(func(p syntax.Part) bool {
-		return slices.ContainsFunc(unproved, func(c record.Change) bool {
-			return c.Line == p.OldLines.First || slices.ContainsFunc(c.Places, func(at record.Lines) bool {
-				return at.First <= p.NewLines.Last && p.NewLines.First <= at.Last
+	isUnproved := func(i int) bool {
+		return slices.ContainsFunc(edit.Changes[i].Parts, func(p syntax.Part) bool {
+			return slices.ContainsFunc(unproved, func(c record.Change) bool {
+				return c.Line == p.OldLines.First || slices.ContainsFunc(c.Places, func(at record.Lines) bool {
+					return at.First <= p.NewLines.Last && p.NewLines.First <= at.Last
+				})
 			})
 		})
-	})
+	}
 	for _, group := range groups {
 		if slices.ContainsFunc(group, hasError) {
 			blamed = append(blamed, slices.DeleteFunc(slices.Clone(group), func(i int) bool { return !hasError(i) && !isUnproved(i) })...)

@@ -32,7 +32,7 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 	culprits, unexplained := culpritsOf(errors, edit, func(i int) bool { return causes[i] != nil })
 	if len(unexplained) > 0 && v.Outcome == record.Introduced && c.Layout == Reformat {
 		// With no fix near them, new findings come from the layout.
-		laidOut, rest := culpritsOf(unexplained, edit, func(int) bool { return true })
+		laidOut, rest := culpritsOf(unexplained, edit, anyChange)
 		if unexplained = rest; len(rest) == 0 {
 			culprits, c.Layout = append(culprits, laidOut...), LeaveLayout
 		}
@@ -48,48 +48,6 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 	c.earlier, c.Bans = nil, c.Bans.with(blamed)
 	c.Bans.all = len(blamed) == 0
 	return c
-}
-
-// culpritsOf blames each error on the suspect changes at its lines, or else on those at the declarations that its
-// line names. It also returns the errors that have neither.
-func culpritsOf(errors []findings.Finding, edit *syntax.Edit, isSuspect func(change int) bool) (culprits []int, unexplained []findings.Finding) {
-	suspectsAt := func(lines ...int) (at []int) {
-		holds := func(part syntax.Part) bool {
-			return slices.ContainsFunc(lines, func(line int) bool { return part.NewLines.First <= line && line <= part.NewLines.Last })
-		}
-		for i, change := range edit.Changes {
-			if isSuspect(i) && slices.ContainsFunc(change.Parts, holds) {
-				at = append(at, i)
-			}
-		}
-		return at
-	}
-	for _, e := range errors {
-		at := suspectsAt(e.Line, e.OtherLine)
-		if at == nil {
-			at = suspectsAt(declarationsNamedAt(edit.New, e.Line)...)
-		}
-		if at == nil {
-			unexplained = append(unexplained, e)
-		}
-		culprits = append(culprits, at...)
-	}
-	return culprits, unexplained
-}
-
-// declarationsNamedAt returns the lines that declare the names which one line uses.
-func declarationsNamedAt(file *syntax.File, line int) (lines []int) {
-	if file == nil {
-		return nil
-	}
-	span := file.LineSpan(line)
-	file.Root.Walk(func(n *syntax.Node) bool {
-		if n.Binding != nil && span.Start <= n.Start && n.End <= span.End {
-			lines = append(lines, file.Line(n.Binding.Decl().Start))
-		}
-		return n.Start < span.End && span.Start < n.End
-	})
-	return lines
 }
 
 // suspects puts a failed autofix down to the fixes closest to the new errors, and to the risky ones. If the
