@@ -20,7 +20,7 @@ func (j *job) nextSteps(run *record.Run) []record.Step {
 			deferred++
 		}
 		for _, left := range f.Remaining {
-			if left.Held == inPatch {
+			if left.Held == inPatch || left.Declined != "" {
 				continue
 			} else if left.Skipped == "" {
 				open++
@@ -43,6 +43,8 @@ func (j *job) nextSteps(run *record.Run) []record.Step {
 		add(j.command("--claude"), fmt.Sprintf("hand %s to an agent; or --codex", output.Count(open, "finding")))
 	case open > 0:
 		add(j.command(), "try again, perhaps with a stronger --model")
+	case run.Summary.Declined > 0 && j.Agent != nil && !j.Options.AskAgain:
+		add(j.command("--ask-again"), "ask once more for what was declined; another --model is asked anyway")
 	}
 	steps = append(steps, j.withTests(run.Summary.Held, risky)...)
 	steps = append(steps, j.withPatches(run)...)

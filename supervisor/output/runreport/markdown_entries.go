@@ -108,13 +108,13 @@ func (m *markdown) setback(path string, e edit) string {
 	lines := []string{fmt.Sprintf("- %s, %s: %s", code(path), e.Name, code(m.prose(reason)))}
 	blocks := fenced("text", m.prose(rest+e.Output), 8) + fenced("diff", e.Diff, 24)
 	if e.Landed() {
-		lines[0], blocks = fmt.Sprintf("- %s, %s, landed in part", code(path), e.Name), ""
+		lines[0], blocks = fmt.Sprintf("- %s, %s, landed in part", code(path), e.Name), fenced("text", m.prose(e.Output), 8)
 	}
-	for _, x := range e.Introduced[:min(len(e.Introduced), listedInEntry)] {
+	for _, x := range e.KeptOut()[:min(len(e.KeptOut()), listedInEntry)] {
 		lines = append(lines, "  - introduced "+m.finding(x))
 	}
 	for _, c := range e.Dropped[:min(len(e.Dropped), listedInEntry)] {
-		if why := c.WhyDropped(); why != e.Reason {
+		if why := c.WhyDropped(); why != e.Reason || e.Landed() {
 			lines = append(lines, "  - "+code(m.message(why)))
 		}
 	}

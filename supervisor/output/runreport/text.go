@@ -132,7 +132,7 @@ func (t text) setbacks() {
 	for _, f := range t.run.Files {
 		edits := editsOf(f)
 		for i, e := range edits {
-			entry := fmt.Sprintf("%s, %s: %s", output.Line(f.Path), e.Name, t.setback(e.Attempt))
+			entry := fmt.Sprintf("%s, %s: %s", output.Line(f.Path), e.Name, t.setback(e))
 			switch {
 			case e.Rejected() || len(e.Discarded) > 0:
 				rejected = append(rejected, entry)
@@ -151,32 +151,32 @@ func (t text) setbacks() {
 	t.section("Attempts with no edit", idle, listedFiles)
 }
 
-func (t text) setback(a record.Attempt) string {
+func (t text) setback(e edit) string {
 	var lines []string
-	if a.Outcome != record.Landed {
-		reason, rest, _ := strings.Cut(a.Reason, "\n")
-		if a.Guard != "" {
-			reason += " (guard: " + a.Guard + ")"
-		}
-		lines = append(lines, t.Yellow(output.Line(reason)))
-		printed := slices.Collect(strings.Lines(output.Block("| ", rest+a.Output)))
-		for _, line := range printed[max(len(printed)-listedOutput, 0):] {
-			lines = append(lines, t.Dim(strings.TrimSuffix(line, "\n")))
-		}
-		if said, _, _ := strings.Cut(a.Said, "\n"); a.Outcome == record.Unchanged && said != "" {
-			lines = append(lines, t.Dim("| "+output.Line(said)))
-		}
-		for _, f := range a.Introduced[:min(len(a.Introduced), listedSkips)] {
-			lines = append(lines, "introduced "+t.finding(f))
-		}
+	reason, rest, _ := strings.Cut(e.Reason, "\n")
+	if e.Guard != "" {
+		reason += " (guard: " + e.Guard + ")"
 	}
-	for _, change := range a.Dropped[:min(len(a.Dropped), listedSkips)] {
-		if why := change.WhyDropped(); why != a.Reason {
+	if !e.Landed() {
+		lines = append(lines, t.Yellow(output.Line(reason)))
+	}
+	if said, _, _ := strings.Cut(e.Said, "\n"); e.Outcome == record.Unchanged && said != "" {
+		lines = append(lines, t.Dim("| "+output.Line(said)))
+	}
+	for _, change := range e.Dropped[:min(len(e.Dropped), listedSkips)] {
+		if why := change.WhyDropped(); why != e.Reason || e.Landed() {
 			lines = append(lines, t.Yellow(output.Line(why)))
 		}
 	}
-	if len(a.Discarded) > 0 {
-		lines = append(lines, "discarded its edits of "+output.Line(strings.Join(a.Discarded, ", ")))
+	printed := slices.Collect(strings.Lines(output.Block("| ", rest+e.Output)))
+	for _, line := range printed[max(len(printed)-listedOutput, 0):] {
+		lines = append(lines, t.Dim(strings.TrimSuffix(line, "\n")))
+	}
+	for _, f := range e.KeptOut()[:min(len(e.KeptOut()), listedSkips)] {
+		lines = append(lines, "introduced "+t.finding(f))
+	}
+	if len(e.Discarded) > 0 {
+		lines = append(lines, "discarded its edits of "+output.Line(strings.Join(e.Discarded, ", ")))
 	}
 	return strings.Join(lines, "\n    ")
 }

@@ -88,3 +88,14 @@ func TestARecordWithoutEvidenceSaysSo(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditThatLandedInPartShowsWhyTheRestDidNot(t *testing.T) {
+	run := &record.Run{Files: []record.File{{Path: "a.ts", Attempts: []record.Attempt{{Number: 1, Outcome: record.Landed, Output: "TS2339",
+		Dropped: []record.Change{{Line: 4, Reason: "it breaks the type check"}}, Introduced: []findings.Finding{{Rule: "no-empty"}}}}}}}
+	for _, format := range slices.Delete(slices.Clone(Formats), 1, 2) {
+		got := printed(t, format.Write, Page{Run: run})
+		for _, want := range []string{"line 4 was dropped, as it breaks the type check", "TS2339", "no-empty"} {
+			inOrder(t, got, want)
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/findings"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
@@ -37,7 +38,20 @@ func editsOf(f record.File) []edit {
 func (e edit) Landed() bool { return e.Outcome == record.Landed }
 
 // Rejected reports whether there was an edit, and it or a part of it did not land.
-func (e edit) Rejected() bool { return len(e.Dropped) > 0 || !e.Landed() && !e.Idle() }
+func (e edit) Rejected() bool {
+	if e.Landed() {
+		return len(e.Dropped) > 0 || e.Output != "" || len(e.KeptOut()) > 0
+	}
+	return len(e.Dropped) > 0 || !e.Idle()
+}
+
+// KeptOut returns the findings that the edit would have brought in. Only those of an autofix can land.
+func (e edit) KeptOut() []findings.Finding {
+	if e.Landed() && !e.ByAgent {
+		return nil
+	}
+	return e.Introduced
+}
 
 // Idle reports whether the attempt ended without an edit to judge.
 func (e edit) Idle() bool {
