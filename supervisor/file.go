@@ -10,6 +10,7 @@ import (
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate"
+	"lintburn/supervisor/levels"
 	"lintburn/supervisor/record"
 )
 
@@ -42,6 +43,8 @@ type file struct {
 	evidence            record.Evidence // the weakest of all that has landed
 	cleared             record.ByEvidence
 	autofixes, attempts []record.Attempt
+	trail               levels.Trail
+	split               *levels.Split // set at the end, unless there is no need
 }
 
 // status is how far the run has got with a file.
@@ -93,6 +96,7 @@ func (f *file) candidate(selection findings.Selection, repairs bool) gate.Candid
 // land takes in a verdict that has landed. The caller holds the lock.
 func (f *file) land(v gate.Verdict) {
 	f.declines.Follow(f.path, f.landed, v.Version)
+	f.trail.Add(f.landed, f.formatted, v.Text, v.Unproved)
 	f.landed, f.evidence = v.Version, record.Weakest(f.evidence, v.Evidence)
 	f.cleared.Add(v.Cleared)
 }
@@ -101,6 +105,7 @@ func (f *file) land(v gate.Verdict) {
 func (f *file) addAttempt(entry record.Attempt, a attempt, gain int) {
 	f.update(func() {
 		if v := a.verdict; v.Outcome == record.Landed && !a.joined {
+			v.Unproved = withWords(v.Unproved, entry.Said)
 			f.land(v)
 			f.slices = f.slices.follow(v.Comparison, noSlice)
 		}

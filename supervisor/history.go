@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"lintburn/supervisor/baseline"
@@ -26,24 +25,19 @@ type history struct {
 	debt *baseline.Baseline // nil without one
 
 	suppressions []*suppressions.List
-	uncommitted  []*file // changed, and holding work of the user's too
+	files        map[string]*file // the chosen ones
 
-	branch *project.Branch // nil without --commit
-	style  convention.Style
-	// last has each file as it was before the run, or in our last commit of it. While git has the
-	// same, the file holds no work of the user's.
-	last      map[string]gitText
-	commitErr error // after it, the fixes simply stay in the working tree
-}
-
-// gitText is a text with git's name for it.
-type gitText struct {
-	text []byte
-	blob string
+	branch   *project.Branch // nil without --commit
+	style    convention.Style
+	grouping grouping
+	// blobs has git's name for each file and list as it was before the run. While git has the same, it holds no work of the user's.
+	blobs      map[string]string
+	firstLists map[string][]byte
+	commitErr  error // after it, the fixes simply stay in the working tree
 }
 
 func openHistory(ctx context.Context, j *job) (h *history, err error) {
-	h = &history{job: j, last: map[string]gitText{}}
+	h = &history{job: j, files: map[string]*file{}}
 	if h.debt, err = baseline.Load(j.Project.Root); err != nil || !j.Options.Commit {
 		return h, err
 	}
@@ -51,7 +45,8 @@ func openHistory(ctx context.Context, j *job) (h *history, err error) {
 		return nil, fmt.Errorf("--commit cannot work: %w", err)
 	}
 	h.style = convention.Find(ctx, j.Project, j.Options.CommitMessage)
-	return h, nil
+	h.grouping, err = newGrouping(j)
+	return h, err
 }
 
 func (h *history) hasBaseline() bool { return h.debt != nil }
@@ -74,132 +69,110 @@ func (h *history) lists() map[string][]byte {
 // track notes the chosen files as they are before any edit.
 func (h *history) track(ctx context.Context, work *worklist) (err error) {
 	h.work = work
+	for _, f := range work.chosen {
+		h.files[f.path] = f
+	}
 	if h.suppressions, err = work.tools.Suppressions(pathsOf(work.chosen)); err != nil || h.branch == nil {
 		return err
 	}
+	h.firstLists = h.lists()
 	texts := h.lists()
 	for _, f := range work.chosen {
 		texts[f.path] = f.original
 	}
-	blobs, err := h.branch.Blobs(ctx, texts)
-	h.remember(texts, blobs)
+	h.blobs, err = h.branch.Blobs(ctx, texts)
 	return err
 }
 
-func (h *history) remember(texts map[string][]byte, blobs map[string]string) {
-	for path, text := range texts {
-		h.last[path] = gitText{text, blobs[path]}
+// Once the run has been told to end, it has this long to tell the levels apart, and this long for all that is left to do.
+const (
+	lastSplit  = 4 * time.Second
+	lastCommit = 9 * time.Second
+)
+
+// linger returns a context that ends some time after another.
+func linger(ctx context.Context, d time.Duration) (context.Context, context.CancelFunc) {
+	lingering, cancel := context.WithCancelCause(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(d, func() { cancel(errors.New("the run was cut short")) }) })
+	return lingering, func() {
+		stop()
+		cancel(nil)
 	}
 }
 
-// lastCommit is how long a commit may take once the run has been told to end.
-const lastCommit = 5 * time.Second
+func (h *history) changed() []*file {
+	return slices.DeleteFunc(slices.Clone(h.work.chosen), func(f *file) bool { return !f.changed() })
+}
 
-// save lowers the accepted debt and commits, for what has landed since the last call.
-func (h *history) save(ctx context.Context, publish journal.Publish, log *recorder) error {
-	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+// lower takes the accepted debt down to what is left in the changed files.
+func (h *history) lower(ctx context.Context, publish journal.Publish, log *recorder) error {
+	ctx, cancel := linger(ctx, lastCommit)
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastCommit, cancel) })()
+	debt := h.shrunk(ctx, h.debt, h.landedIn(h.changed()))
+	return errors.Join(h.publishDebt(debt, publish, log), h.prune(ctx, h.changed(), publish, log))
+}
 
-	changed := slices.DeleteFunc(slices.Clone(h.work.chosen), func(f *file) bool { return !f.changed() })
-	fresh := slices.DeleteFunc(slices.Clone(changed), func(f *file) bool { return bytes.Equal(f.landed.Text, h.last[f.path].text) })
-	lower := func(inBaseline, inSuppressions []*file) error {
-		return errors.Join(h.shrink(lingering, inBaseline, publish, log), h.prune(lingering, inSuppressions, publish, log))
+// finish divides what has landed by its evidence, lowers the accepted debt and commits.
+func (h *history) finish(ctx context.Context, g *runGate, log *recorder) error {
+	changed := h.changed()
+	if len(changed) == 0 {
+		return nil
 	}
-	if h.branch == nil || h.commitErr != nil || len(fresh) == 0 {
-		return lower(changed, changed)
+	splitting, stopSplitting := linger(ctx, lastSplit)
+	defer stopSplitting()
+	committing, stopCommitting := linger(ctx, lastCommit)
+	defer stopCommitting()
+
+	v := newVerifier(g, h.work)
+	h.job.view.Doing("dividing the changes by their evidence")
+	if err := splitByEvidence(splitting, v, changed, h.branch != nil); err != nil {
+		log.note("the proved changes were not told from the others: %v", err)
+	}
+	if h.branch == nil {
+		return h.lower(ctx, g.Publish, log)
 	}
 
 	h.job.view.Doing("committing")
-	clean, err := h.clean(lingering)
+	files, clean, err := h.committable(committing, changed, log)
 	if err != nil {
 		h.failCommit(err)
-		return lower(changed, changed)
+		return h.lower(ctx, g.Publish, log)
 	}
-	files := h.committable(fresh, clean, log)
-	if clean[baseline.Name] { // A commit that lowered it without holding the fix would fail `check`.
-		changed = files
+	if pieces := h.piecesOf(splitting, v, files, log); len(pieces) > 0 {
+		return h.commit(committing, g, v, pieces, changed, clean, log)
+	} else if clean[baseline.Name] { // It stays in step with what git has.
+		return h.prune(committing, changed, g.Publish, log)
 	}
-	if err := lower(changed, files); err != nil || len(files) == 0 {
-		return err
-	}
-	h.failCommit(h.commit(lingering, files, clean, log))
-	return nil
+	return h.lower(ctx, g.Publish, log)
 }
 
-func (h *history) failCommit(err error) {
-	if err != nil {
-		h.commitErr = fmt.Errorf("the fixes are in the working tree, but could not be committed: %w", err)
-	}
-}
-
-// clean returns the files of which git has the last text.
-func (h *history) clean(ctx context.Context) (map[string]bool, error) {
-	if err := h.branch.Follow(ctx); err != nil {
-		return nil, err
-	}
-	blobs := map[string]string{}
-	for path, last := range h.last {
-		blobs[path] = last.blob
-	}
-	return h.branch.Clean(ctx, blobs)
-}
-
-func (h *history) committable(files []*file, clean map[string]bool, log *recorder) []*file {
-	return slices.DeleteFunc(files, func(f *file) bool {
-		if clean[f.path] && !f.editedExternally && h.work.isCurrent(f) {
-			return false
-		}
-		log.note("%s was changed but not committed, since it also holds work of yours", f.path)
-		h.last[f.path], h.uncommitted = gitText{text: f.landed.Text}, append(h.uncommitted, f)
-		return true
-	})
-}
-
-func (h *history) commit(ctx context.Context, files []*file, clean map[string]bool, log *recorder) error {
-	texts := map[string][]byte{}
-	for _, f := range files {
-		texts[f.path] = f.landed.Text
-	}
-	for path, text := range h.lists() {
-		if clean[path] && source.Holds(h.job.Project.Abs(path), text) {
-			texts[path] = text
-		} else if path != baseline.Name { // ESLint, unlike `check`, fails on entries that are no longer needed.
-			log.note("%s holds work of yours, so it was not committed; commit it with the fixes", path)
-		}
-	}
-	message := commitMessage(h.job, h.style, files, log.checks)
-	commit, err := h.branch.Commit(ctx, texts, message)
-	if err != nil {
-		return err
-	}
-	h.remember(texts, commit.Blobs)
-	subject, _, _ := strings.Cut(message, "\n")
-	log.committed(commit.Name + " " + subject)
-	for _, path := range commit.Rewritten {
-		log.note("a commit hook rewrote %s, so commit %s holds bytes that lintburn has not verified", path, commit.Name)
-	}
-	for _, path := range commit.LeftOut {
-		log.note("a commit hook also staged %s, which was left out of commit %s", path, commit.Name)
-	}
-	return nil
-}
-
-// shrink lowers the baseline to what is left in these files. It is published like a fix, so that
-// undo takes it back with them.
-func (h *history) shrink(ctx context.Context, files []*file, publish journal.Publish, log *recorder) error {
-	before, after := map[string][]byte{}, map[string]findings.Version{}
+// landedIn returns the versions of those files that still hold what has landed.
+func (h *history) landedIn(files []*file) map[string]findings.Version {
+	versions := map[string]findings.Version{}
 	for _, f := range files {
 		if h.hasBaseline() && h.work.isCurrent(f) {
-			if after[f.path] = f.landed; !f.editedExternally { // or else the first lint was of another text
-				before[f.path] = f.original
-			}
+			versions[f.path] = f.landed
 		}
 	}
+	return versions
+}
+
+// shrunk returns a baseline lowered to what is left in these versions.
+func (h *history) shrunk(ctx context.Context, debt *baseline.Baseline, after map[string]findings.Version) *baseline.Baseline {
 	if len(after) == 0 {
-		return nil
+		return debt
 	}
-	next := h.debt.Shrink(ctx, baseline.Look{Linted: h.work.survey.Result, Options: h.job.Options}, before, after)
+	before := map[string][]byte{}
+	for _, f := range h.changed() {
+		if !f.editedExternally { // or else the first lint was of another text
+			before[f.path] = f.original
+		}
+	}
+	return debt.Shrink(ctx, baseline.Look{Linted: h.work.survey.Result, Options: h.job.Options}, before, after)
+}
+
+// publishDebt publishes a baseline like a fix, so that undo takes it back with them.
+func (h *history) publishDebt(next *baseline.Baseline, publish journal.Publish, log *recorder) error {
 	if bytes.Equal(next.Text(), h.debt.Text()) {
 		return nil
 	}

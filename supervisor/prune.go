@@ -68,8 +68,3 @@ func (h *history) suppressedElsewhere(ctx context.Context, log *recorder) linter
 	}
 	return result
 }
-
-// pruneRest prunes for the files that were changed and not committed, whose entries save has left.
-func (h *history) pruneRest(ctx context.Context, publish journal.Publish, log *recorder) error {
-	return h.prune(ctx, slices.DeleteFunc(slices.Clone(h.uncommitted), func(f *file) bool { return !f.changed() }), publish, log)
-}

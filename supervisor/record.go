@@ -109,7 +109,7 @@ func (r *recorder) snapshot() *record.Run {
 
 func summarize(entry record.File) record.Summary {
 	s := record.Summary{Found: entry.Found, Autofixed: entry.Autofixed, Fixed: entry.Fixed, Remaining: len(entry.Remaining),
-		Attempts: len(entry.Attempts), FilesChanged: min(len(entry.Diff), 1), Evidence: entry.Cleared}
+		Attempts: len(entry.Attempts), FilesChanged: min(len(entry.Diff), 1), Evidence: entry.Cleared, Lines: entry.Lines}
 	for _, left := range entry.Remaining {
 		s.Skipped, s.Held = s.Skipped+min(len(left.Skipped), 1), s.Held+min(len(left.Held), 1)
 		s.Declined += min(len(left.Declined), 1)
@@ -151,7 +151,7 @@ func (f *file) entry(policy rules.Policy) record.File {
 	default:
 		entry.Status = record.Unfixed
 	}
-	entry.Cleared = f.cleared
+	entry.Cleared = f.addLevels(&entry)
 	return entry
 }
 

@@ -61,13 +61,16 @@ func burn(ctx context.Context, j *job, work *worklist, history *history, log *re
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, history.pruneRest(ctx, g.Publish, log), g.close()) }()
+	defer func() { err = errors.Join(err, history.finish(ctx, g, log), g.close()) }()
 	g.reportTo(log)
 
-	err = autofix(ctx, g, work.chosen, log)
-	if err = errors.Join(err, history.save(ctx, g.Publish, log)); err != nil || j.Agent == nil {
+	if err := autofix(ctx, g, work.chosen, log); err != nil || j.Agent == nil {
 		return err
 	}
-	err = runAgent(ctx, j, g, work, log)
-	return errors.Join(err, history.save(ctx, g.Publish, log))
+	if !j.Options.Commit { // A commit holds the debt that goes with it.
+		if err := history.lower(ctx, g.Publish, log); err != nil {
+			return err
+		}
+	}
+	return runAgent(ctx, j, g, work, log)
 }

@@ -80,6 +80,7 @@ func (w *worklist) reread(ctx context.Context, f *file, slice int) error {
 		}
 	}
 	f.update(func() {
+		f.trail.Follow(f.landed.Text, text)
 		f.earlier, f.original, f.editedExternally = f.diff(), text, true
 		f.landed, f.slices, f.skipped = saved, next, skipped
 		f.formatted = f.formatted && w.job.reformats()

@@ -9,6 +9,7 @@ import (
 
 	"lintburn/agents"
 	"lintburn/supervisor"
+	"lintburn/supervisor/config"
 	"lintburn/supervisor/gate/guards"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/output/progress"
@@ -69,7 +70,10 @@ Exit 0: no finding remains. 1: findings remain. 2: lintburn could not do the job
 	f.BoolVar(&o.NoFormat, "no-format", o.NoFormat, "do not run the project's formatter")
 	a.lintFlags(c)
 
-	f.BoolVar(&o.Commit, "commit", o.Commit, "commit what lands, autofix apart from the agent's edits")
+	f.BoolVar(&o.Commit, "commit", o.Commit, "commit what lands: the proved changes, then the tested ones, then those for review")
+	f.StringSliceVar((*[]string)(&o.Split), "split", o.Split, "divide the commits further, by this `key`: owner, rule or workspace")
+	complete(c, "split", config.Splits...)
+	f.IntVar(&o.CommitLines, "max-commit-lines", o.CommitLines, "changed lines in a commit that needs reading; 0 is no limit")
 	f.StringVar(&o.CommitMessage, "commit-message", o.CommitMessage, "start each commit's message with this `text`, in which {summary} is what was fixed")
 	f.BoolVar(&flags.allowEmpty, "allow-empty", false, "for lint-staged: pass when every PATH is out of scope, and wait for another run")
 	f.BoolVar(&flags.dryRun, "dry-run", false, "show what would be taken on, and one prompt; change nothing")
@@ -80,6 +84,9 @@ Exit 0: no finding remains. 1: findings remain. 2: lintburn could not do the job
 
 func (a *app) fix(c *cobra.Command, args []string, flags fixFlags) (err error) {
 	request := supervisor.Request{Project: a.project, Paths: a.paths(c, args), Args: a.args, AllowEmpty: flags.allowEmpty}
+	if c.Flags().Changed("split") && !a.options.Commit {
+		return errors.New("--split divides commits; add --commit")
+	}
 	if flags.allowEmpty && !c.Flags().Changed("commit") {
 		a.options.Commit = false // a commit is under way, whatever lintburn.toml says
 	}

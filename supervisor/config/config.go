@@ -68,6 +68,8 @@ type Options struct {
 
 	Commit        bool   `toml:"commit"`
 	CommitMessage string `toml:"commit-message"` // "{summary}" stands for what was fixed
+	Split         List   `toml:"split"`
+	CommitLines   int    `toml:"max-commit-lines"` // of a commit that needs reading; 0: no limit
 	StateDir      string `toml:"state-dir"`
 
 	Instructions string            `toml:"instructions"`
@@ -76,9 +78,12 @@ type Options struct {
 	Linters []Linter `toml:"linter"`
 }
 
+// Splits are the ways to divide commits further.
+var Splits = []string{"owner", "rule", "workspace"}
+
 // Defaults are the options of a project without the file.
 func Defaults() Options {
-	return Options{Timeout: Duration{5 * time.Minute}, Attempts: 3, Jobs: 12}
+	return Options{Timeout: Duration{5 * time.Minute}, Attempts: 3, Jobs: 12, CommitLines: 400}
 }
 
 // Load reads the project's file over the defaults.
@@ -165,6 +170,8 @@ func (o Options) Validate() error {
 		{o.MaxTime.Duration < 0 || o.MaxTokens < 0 || !(o.MaxCost >= 0), "max-time, max-tokens and max-cost cannot be negative"},
 		{o.CheckTimeout.Duration < 0, "check-timeout cannot be negative"},
 		{o.CommitMessage != "" && strings.TrimSpace(o.CommitMessage) == "", "commit-message cannot be blank"},
+		{slices.ContainsFunc(o.Split, func(key string) bool { return !slices.Contains(Splits, key) }), "split must be owner, rule or workspace"},
+		{o.CommitLines < 0, "max-commit-lines cannot be negative; 0 means no limit"},
 		{slices.Contains(o.Checks, ""), "a check cannot be empty"},
 	} {
 		if rule.broken {

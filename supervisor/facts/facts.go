@@ -26,6 +26,8 @@ type Options struct {
 	Compiles func(file string) bool
 	// Hook says that the project has to pass its own type check with no compiler to ask, and that someone is waiting.
 	Hook bool
+	// Texts stand in for what some scripts hold on disk.
+	Texts map[string][]byte
 }
 
 // hookBytes is how much source the hook may parse to follow imports.

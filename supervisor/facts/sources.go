@@ -3,6 +3,7 @@ package facts
 import (
 	"os"
 	"path/filepath"
+	"strings"
 
 	"lintburn/supervisor/syntax"
 )
@@ -44,6 +45,9 @@ func (p *Project) readScript(path string) ([]byte, bool) {
 		return nil, false
 	}
 	text, err := os.ReadFile(path)
+	if other, stands := p.options.Texts[strings.TrimPrefix(path, p.root+"/")]; stands {
+		text = other
+	}
 	p.budget -= len(text)
 	return text, err == nil
 }

@@ -110,14 +110,24 @@ func (b *Branch) Clean(ctx context.Context, blobs map[string]string) (map[string
 
 // Commit is one that Branch.Commit has made.
 type Commit struct {
-	Name      string            // short
-	Blobs     map[string]string // of the texts that it was given
-	Rewritten []string          // the files whose text a hook has changed in it
+	Name      string // short
+	Subject   string
+	Rewritten map[string][]byte // the texts that a hook has changed in it
 	LeftOut   []string          // other files that a hook has staged
 }
 
-// Commit commits these texts, which their files hold, on the tip that Follow last saw.
-func (b *Branch) Commit(ctx context.Context, texts map[string][]byte, message string) (c Commit, err error) {
+// Draft is what a commit is to hold.
+type Draft struct {
+	Texts map[string][]byte // of files that git tracks
+	// Later are the files of which a later commit holds more. The working tree has all of that already, so a hook that
+	// stages them again is overruled.
+	Later map[string]bool
+	// Message is asked once the pre-commit hook has run.
+	Message func(rewritten map[string][]byte) string
+}
+
+// Commit commits a draft on the tip that Follow last saw.
+func (b *Branch) Commit(ctx context.Context, d Draft) (c Commit, err error) {
 	index, err := b.newIndex(ctx)
 	if err != nil {
 		return c, err
@@ -126,17 +136,15 @@ func (b *Branch) Commit(ctx context.Context, texts map[string][]byte, message st
 	if err := index.startAt(ctx, b.tip); err != nil {
 		return c, err
 	}
-	if c.Blobs, err = index.add(ctx, texts); err != nil {
+	if err := index.put(ctx, d.Texts); err != nil {
 		return c, err
 	}
-	if len(c.Blobs) < len(texts) {
-		return c, errors.New("a file was saved just then")
-	}
-	tree, err := index.preCommit(ctx, &c)
+	tree, err := index.preCommit(ctx, d, &c)
 	if err != nil {
 		return c, err
 	}
-	if message, err = index.editMessage(ctx, message); err != nil {
+	message, err := index.editMessage(ctx, d.Message(c.Rewritten))
+	if err != nil {
 		return c, err
 	}
 	args := []string{"commit-tree", tree, "-p", b.tip}
@@ -147,8 +155,8 @@ func (b *Branch) Commit(ctx context.Context, texts map[string][]byte, message st
 	if err != nil {
 		return c, err
 	}
-	subject, _, _ := strings.Cut(message, "\n")
-	if err := b.advance(ctx, commit, "commit: "+subject); err != nil {
+	c.Subject, _, _ = strings.Cut(message, "\n")
+	if err := b.advance(ctx, commit, "commit: "+c.Subject); err != nil {
 		return c, err
 	}
 	_ = b.project.runHook(ctx, nil, "post-commit") // as in git, it cannot take the commit back

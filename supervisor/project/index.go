@@ -72,8 +72,48 @@ func (x *index) add(ctx context.Context, texts map[string][]byte, flags ...strin
 	return blobs, err
 }
 
+// put makes the index hold these texts, whatever their files hold. Git reads the others from a work tree of our own, so
+// that it treats their line ends as it would at home. A filter may need the real one.
+func (x *index) put(ctx context.Context, texts map[string][]byte) error {
+	added, err := x.add(ctx, texts)
+	others := maps.Clone(texts)
+	if maps.DeleteFunc(others, func(file string, _ []byte) bool { return added[file] != "" }); err != nil || len(others) == 0 {
+		return err
+	}
+	filtered, err := x.project.filtered(ctx, others)
+	if err != nil {
+		return err
+	}
+	for _, file := range filtered {
+		blob, err := x.git(ctx, others[file], "hash-object", "-w", "--stdin", "--path="+file)
+		entry, listErr := x.git(ctx, nil, "ls-files", "--stage", "--", file)
+		if err = cmp.Or(err, listErr); err != nil {
+			return err
+		}
+		mode, _, _ := strings.Cut(entry, " ")
+		if _, err := x.git(ctx, nil, "update-index", "--cacheinfo", mode, blob, file); err != nil {
+			return err
+		}
+		delete(others, file)
+	}
+	tree := filepath.Join(x.scratch.Dir, "tree")
+	for file, text := range others {
+		path := filepath.Join(tree, file)
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, text, 0o600)); err != nil {
+			return err
+		}
+	}
+	if len(others) == 0 {
+		return nil
+	}
+	// Without core.fileMode, each file keeps the mode that the index has.
+	_, err = x.git(ctx, joinPaths(slices.Sorted(maps.Keys(others))), "--work-tree="+tree, "-c", "core.fileMode=false", "-c", "core.fsmonitor=false",
+		"update-index", "-z", "--stdin")
+	return err
+}
+
 // preCommit runs that hook, and returns the tree to commit. It notes in c what the hook has changed.
-func (x *index) preCommit(ctx context.Context, c *Commit) (tree string, err error) {
+func (x *index) preCommit(ctx context.Context, d Draft, c *Commit) (tree string, err error) {
 	if tree, err = x.git(ctx, nil, "write-tree"); err != nil {
 		return "", err
 	}
@@ -84,15 +124,21 @@ func (x *index) preCommit(ctx context.Context, c *Commit) (tree string, err erro
 	if err != nil || changed == "" {
 		return tree, err
 	}
+	var overruled []string
+	c.Rewritten = map[string][]byte{}
 	for _, file := range splitPaths(changed) {
-		if c.Blobs[file] != "" {
-			c.Rewritten = append(c.Rewritten, file)
-		} else {
-			c.LeftOut = append(c.LeftOut, file)
+		switch _, given := d.Texts[file]; {
+		case d.Later[file]:
+			overruled = append(overruled, file)
+		case given:
+			// One that the hook has removed has no text.
+			c.Rewritten[file], _ = x.project.git(ctx, sandbox.Command{Argv: []string{"cat-file", "--filters", ":0:" + file}, Env: x.env()})
+		default:
+			c.LeftOut, overruled = append(c.LeftOut, file), append(overruled, file)
 		}
 	}
-	if c.LeftOut != nil {
-		if _, err := x.git(ctx, joinPaths(c.LeftOut), "reset", "--quiet", tree, "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
+	if overruled != nil {
+		if _, err := x.git(ctx, joinPaths(overruled), "reset", "--quiet", tree, "--pathspec-from-file=-", "--pathspec-file-nul"); err != nil {
 			return "", err
 		}
 	}

@@ -40,6 +40,18 @@ type ByEvidence struct {
 	Review int `json:"review"`
 }
 
+// Of returns the count of a level. No evidence counts as review.
+func (c *ByEvidence) Of(level Evidence) *int {
+	switch level {
+	case Proved:
+		return &c.Proved
+	case Tested:
+		return &c.Tested
+	default:
+		return &c.Review
+	}
+}
+
 // Add adds more.
 func (c *ByEvidence) Add(more ByEvidence) {
 	*c = ByEvidence{c.Proved + more.Proved, c.Tested + more.Tested, c.Review + more.Review}
