@@ -104,12 +104,10 @@ func (t *trial) keep(before []byte, result changes.Result) {
 	made := &step{before, result.Text, identifier(before, t.base.Text)}
 	for _, change := range result.Kept {
 		t.Evidence = record.Weakest(t.Evidence, change.Evidence)
-		proved := change.Findings
 		if change.Evidence != record.Proved {
 			t.Unproved, t.unproved = append(t.Unproved, describe(change)), append(t.unproved, unprovedChange{Change: change, step: made})
-			proved = change.ProvedFixes
 		}
-		for _, f := range proved {
+		for _, f := range change.ProvedFixes {
 			t.provedFixes[f.Rule]++
 		}
 	}

@@ -62,19 +62,16 @@ func (m *machine) builtinMember(object, key *term) *term {
 // usesReceiver reports whether a standard function looks at its this, as Promise.all and Array.from do.
 func usesReceiver(name string) bool { return name != "parseInt" && name != "parseFloat" }
 
-func builtinResult(callee *term) kinds {
-	if callee.op != "builtin" {
-		return anything
-	}
-	switch callee.text {
+func builtinResult(name string) kinds {
+	switch name {
 	case "String":
 		return isString
 	case "Number", "parseInt", "parseFloat", "Math.abs", "Math.ceil", "Math.floor", "Math.max", "Math.min", "Math.pow", "Math.random",
-		"Math.round", "Math.sign", "Math.sqrt", "Math.trunc":
+		"Math.round", "Math.sign", "Math.sqrt", "Math.trunc", "Math.log", "Math.log2", "Math.log10", "Number.parseInt", "Number.parseFloat", "Date.now":
 		return isNumber
 	case "JSON.stringify":
 		return isString | isUndefined
-	case "Object.keys", "Object.values", "Object.entries":
+	case "Object.keys", "Object.values", "Object.entries", "Object.getOwnPropertyNames", "Object.getOwnPropertySymbols", "Reflect.ownKeys", "Array.from", "Array.of":
 		return isArray
 	case "Array.isArray", "Number.isNaN", "Number.isFinite", "Number.isInteger", "Object.is", "isNaN", "isFinite":
 		return isBoolean
@@ -154,5 +151,9 @@ func (m *machine) construct(n *node, class *term, args []*term) *term {
 	if class == m.builtin("Object") && len(args) == 0 {
 		return m.allocate(isOtherObject, m.tuple("object"))
 	}
-	return m.effect(n, "new", isObject|isFunction, slices.Concat([]*term{class}, args, m.spelling(n))...)
+	object := m.effect(n, "new", isObject|isFunction, slices.Concat([]*term{class}, args, m.spelling(n))...)
+	if m.side == oldSide && n.Kind == syntax.New {
+		object.declared = m.old.declaredNew(n)
+	}
+	return object
 }

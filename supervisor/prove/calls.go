@@ -10,11 +10,18 @@ func (m *machine) call(n *node, callee reference, args []*term) *term {
 	if result := m.builtinCall(n, callee, args); result != nil {
 		return result
 	}
+	if result := m.standardCall(n, callee, args); result != nil {
+		return result
+	}
 	if callee.value.op == "builtin" && callee.this.op == "builtin" && !usesReceiver(callee.value.text) {
 		callee.this = m.undefined()
 	}
 	args = m.argumentsSeen(callee.value, args)
-	result := m.effect(n, "call", builtinResult(callee.value), slices.Concat([]*term{callee.value, callee.this}, args, m.spelling(n))...)
+	gives := anything
+	if callee.value.op == "builtin" {
+		gives = builtinResult(callee.value.text)
+	}
+	result := m.effect(n, "call", gives, slices.Concat([]*term{callee.value, callee.this}, args, m.spelling(n))...)
 	if m.side == oldSide {
 		result.declared = m.old.declaredResult(callee.value.declared)
 	}
@@ -64,8 +71,7 @@ func (m *machine) helper(n *node) *node {
 
 // helperFor returns the function that a callee stands for, if only this side has it or it is written on the spot.
 func (p *prover) helperFor(in *version, callee *node) *node {
-	if callee.Is(syntax.Function, syntax.Arrow) && isCallee(callee) && in.inlinable(callee) &&
-		!slices.ContainsFunc(in.usagesIn(callee), func(u *usage) bool { return u.changesUnderClosure || u.early }) {
+	if callee.Is(syntax.Function, syntax.Arrow) && isCallee(callee) && in.inlinable(callee) && !in.keepsLocals(callee) {
 		return callee
 	}
 	if !callee.Is(syntax.Identifier) {
@@ -77,10 +83,20 @@ func (p *prover) helperFor(in *version, callee *node) *node {
 	return nil
 }
 
-// inlinable reports whether a call of fn does just what its body would in its place. An async one takes more turns.
+// keepsLocals reports whether a function has variables that need a counterpart to be run.
+func (v *version) keepsLocals(fn *node) bool {
+	return slices.ContainsFunc(v.usagesIn(fn), func(u *usage) bool { return u.changesUnderClosure || u.early })
+}
+
+// inlinable reports whether a call of fn does just what its body would in its place. An async one takes more turns. An arrow
+// may use the this of the code around it.
 func (v *version) inlinable(fn *node) bool {
 	namesItself := fn.Kind == syntax.Function && fn.Name() != nil && len(fn.Name().Binding.Refs) > 0
-	return !namesItself && !fn.Has(syntax.Async|syntax.Generator) && v.usesOwn(fn) == implicit{} && directivesOf(fn) == nil
+	uses := v.usesOwn(fn)
+	if fn.Kind == syntax.Arrow {
+		uses.this, uses.setsThis = false, false
+	}
+	return !namesItself && !fn.Has(syntax.Async|syntax.Generator) && uses == implicit{} && directivesOf(fn) == nil
 }
 
 func (m *machine) inline(call, fn *node) *term {
@@ -89,12 +105,21 @@ func (m *machine) inline(call, fn *node) *term {
 	}
 	args := m.arguments(call.Args())
 	recursive := slices.Contains(m.inlined, fn) || within(m.place, fn)
-	if recursive || !m.in.inlinable(fn) || m.in.strict(fn) != m.in.strict(m.place) || slices.ContainsFunc(args, isSpread) {
+	otherThis := m.in.usesOwn(fn).this && ownerOfThis(fn) != m.ownerOfThis()
+	if recursive || otherThis || !m.in.inlinable(fn) || m.in.strict(fn) != m.in.strict(m.place) || slices.ContainsFunc(args, isSpread) {
 		m.unsupported("only one version has " + quote(m.in, call.Callee()) + ", and it cannot be run in place")
 	}
 	m.inlined = append(m.inlined, fn)
 	defer func() { m.inlined = m.inlined[:len(m.inlined)-1] }()
 	return m.invoke(fn, args)
+}
+
+// ownerOfThis returns the function whose this the fragment has.
+func (m *machine) ownerOfThis() *node {
+	if m.place.Kind == syntax.Program {
+		return m.place
+	}
+	return ownerOfThis(m.place)
 }
 
 // invoke runs a function from its start.

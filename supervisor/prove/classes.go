@@ -1,10 +1,39 @@
 package prove
 
 import (
+	"fmt"
 	"slices"
 
 	"lintburn/supervisor/syntax"
 )
+
+// class compares two classes member by member. One that only one of them has is a difference by itself.
+func (p *prover) class(a, b *node) []Difference {
+	p.matchParameterProperties(a, b)
+	old, now := p.explicitParts(a), p.explicitParts(b)
+	if differences, alike := p.pairwise(old, now); alike {
+		return differences
+	}
+	keys := func(members []*node) (all []string) {
+		for _, n := range members {
+			key, _ := keyOf(n.Key())
+			all = append(all, fmt.Sprint(n.Role, n.Kind, key))
+		}
+		return all
+	}
+	var differences []Difference
+	for _, pair := range align(keys(old), keys(now)) {
+		differences = append(differences, p.compare(old[pair[0]], now[pair[1]])...)
+	}
+	gone, come := unmatched(keys(old), keys(now))
+	for _, i := range gone {
+		differences = append(differences, p.removed(old[i].Span, "the class no longer has "+quote(p.old, old[i])))
+	}
+	for _, i := range come {
+		differences = append(differences, p.added(now[i].Span, "the class now has "+quote(p.now, now[i])))
+	}
+	return differences
+}
 
 // matchParameterProperties looks for a class that spells out the parameter properties of the other. The fields and the
 // assignments that do so are then left out of the comparison, with the modifiers.
@@ -109,4 +138,15 @@ func assignsField(statement *node, key string, source *syntax.Binding) bool {
 // explicitParts is parts, without those that the other version implies.
 func (p *prover) explicitParts(class *node) []*node {
 	return slices.DeleteFunc(slices.Clone(parts(class)), func(n *node) bool { return p.implied[n] })
+}
+
+// holdsField reports whether a class declares a plain field, which is no getter. The compiler lets no subclass make one of it.
+func holdsField(class *node, name string) bool {
+	if class == nil || decorated(class) {
+		return false
+	}
+	return slices.ContainsFunc(slices.Concat(instanceFields(class), constructorOf(class).Params()), func(member *node) bool {
+		named := member.Kind == syntax.Field && member.Key().Kind == syntax.Word && member.Key().Text == name || isProperty(member) && member.Name().Is(syntax.Identifier) && member.Name().Text == name
+		return named && !decorated(member) && !member.Has(syntax.Accessor)
+	})
 }

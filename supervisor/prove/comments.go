@@ -14,7 +14,7 @@ func (p *prover) comments() []Difference {
 	return slices.Concat(p.lostWords(), p.pragmas(), p.newSuppressions())
 }
 
-// wordsOf leaves out what a formatter or a linter may change: the frame of stars, capitals and a closing full stop.
+// wordsOf leaves out what a formatter or a linter may change: the frame of stars, capitals, a closing full stop, and the _ of an unused parameter.
 func wordsOf(c syntax.Comment) []string {
 	text := strings.TrimLeft(c.Text[2:], "/*")
 	if strings.HasPrefix(c.Text, "/*") {
@@ -23,7 +23,7 @@ func wordsOf(c syntax.Comment) []string {
 	var words []string
 	for line := range strings.Lines(strings.ToLower(text)) {
 		for word := range strings.FieldsSeq(strings.TrimLeft(line, " \t*")) {
-			if word = strings.TrimRight(word, ".,"); word != "" {
+			if word = strings.TrimLeft(strings.TrimRight(word, ".,"), "_"); word != "" {
 				words = append(words, word)
 			}
 		}
@@ -65,8 +65,10 @@ func changed(from, other *version) []syntax.Comment {
 // lostWords looks for the words of each changed comment, in their order, in the comments that are new.
 func (p *prover) lostWords() []Difference {
 	var pool []string
+	var ends []int // of each new comment's words
 	for _, c := range changed(p.now, p.old) {
 		pool = append(pool, wordsOf(c)...)
+		ends = append(ends, len(pool))
 	}
 	places := map[string][]int{}
 	for i, word := range pool {
@@ -79,6 +81,10 @@ func (p *prover) lostWords() []Difference {
 			continue
 		}
 		at := slices.IndexFunc(places[words[0]], func(start int) bool { return slices.Equal(pool[start:min(len(pool), start+len(words))], words) })
+		// In published JavaScript, words that are put in may be a type.
+		if at < 0 && (p.old.TypeScript || p.facts.Unpublished) && p.takeSpread(words, pool, places[words[0]], ends) {
+			continue
+		}
 		if at < 0 {
 			differences = append(differences, p.removed(c.Span, fmt.Sprintf("the comment that was on line %d is gone or reworded", p.old.Line(c.Start))))
 			continue
@@ -89,6 +95,24 @@ func (p *prover) lostWords() []Difference {
 		}
 	}
 	return differences
+}
+
+// takeSpread takes words out of the pool if one comment has them in their order, with others in between.
+func (p *prover) takeSpread(words, pool []string, starts, ends []int) bool {
+	for _, start := range starts {
+		comment, _ := slices.BinarySearch(ends, start+1)
+		at, found := start, 0
+		for ; at < ends[comment] && found < len(words) && p.steps > 0; at, p.steps = at+1, p.steps-1 {
+			if pool[at] == words[found] {
+				found++
+			}
+		}
+		if found == len(words) {
+			clear(pool[start:at])
+			return true
+		}
+	}
+	return false
 }
 
 func (p *prover) newSuppressions() []Difference {

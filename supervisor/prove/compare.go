@@ -2,6 +2,7 @@ package prove
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"lintburn/supervisor/syntax"
@@ -67,8 +68,7 @@ func (p *prover) inStep(a, b *node) ([]Difference, bool) {
 	case p.old.label(a) != p.now.label(b):
 		return nil, false
 	case a.Is(syntax.Class, syntax.ClassDecl):
-		p.matchParameterProperties(a, b)
-		return p.pairwise(p.explicitParts(a), p.explicitParts(b))
+		return p.class(a, b), true
 	// The compiler works out the values of an enum, and Svelte reads from a $: statement what it depends on.
 	case a.Kind == syntax.Enum, a.Kind == syntax.Labeled && a.Text == "$":
 		return p.identical(a, b, notTheSame), p.sameNames(a, b)
@@ -171,6 +171,9 @@ func (v *version) compiledSpecially(n *node) bool {
 // identical requires the same tree with the same names. It reports the smallest statements that differ.
 func (p *prover) identical(a, b *node, reason string) []Difference {
 	old, now := parts(a), parts(b)
+	if a.Kind == syntax.EnumMember && b.Kind == syntax.EnumMember && countedValue(a) != "" && countedValue(a) == countedValue(b) {
+		old, now = old[:1], now[:1]
+	}
 	if p.old.label(a) != p.now.label(b) || a.Is(syntax.Identifier, syntax.VarDecl) && a.Text != b.Text ||
 		(a.Flags^b.Flags)&(syntax.Exported|syntax.Default) != 0 || a.Role != b.Role || len(old) != len(now) {
 		return differ(a, b, reason)
@@ -180,6 +183,27 @@ func (p *prover) identical(a, b *node, reason string) []Difference {
 		differences = append(differences, p.identical(old[i], now[i], reason)...)
 	}
 	return differences
+}
+
+// countedValue returns the value of an enum's member if that is a small whole number, written or counted on from one, or "".
+//
+//	enum E { A, B }  →  enum E { A = 0, B = 1 }    wrong in a declared enum, whose values are then written into their uses
+func countedValue(member *node) string {
+	if member.Enclosing(func(n *node) bool { return n.Has(syntax.Declare) }) != nil {
+		return ""
+	}
+	members := member.Parent.Items()
+	last, _ := slices.BinarySearchFunc(members, member.Start, func(n *node, start int) int { return n.Start - start })
+	for i := last; i >= 0; i-- {
+		if init := members[i].Init(); init != nil {
+			start, err := strconv.ParseUint(init.Text, 10, 31)
+			if err != nil || init.Kind != syntax.Number {
+				return ""
+			}
+			return strconv.Itoa(int(start) + last - i)
+		}
+	}
+	return strconv.Itoa(last)
 }
 
 // sameNames reports whether the Identifiers of two trees stand for the same variables, in order.

@@ -11,7 +11,7 @@ import (
 
 // This file says when a function may be taken for no constructor, as docs/proof.md assumes.
 
-// neverConstructed reports whether a function is a lower-case one or a callback, and its file shows no sign of using it as a class.
+// neverConstructed reports whether a function is a lower-case one, a component or a callback, and its file shows no sign of using it as a class.
 //
 //	{ run: function () {} }  →  { run() {} }    wrong for `new o.run()`
 func (v *version) neverConstructed(fn *node) bool {
@@ -22,7 +22,7 @@ func (v *version) neverConstructed(fn *node) bool {
 	}
 	member := fn.Kind == syntax.Method || wrapped(fn).Parent.Kind == syntax.Property
 	placed := member || fn.Kind == syntax.FunctionDecl || wrapped(fn).Parent.Kind == syntax.Declarator
-	if !placed || !startsLower(name) || member && v.constructsAnything || slices.Contains(classNames, name) || v.constructed[name] ||
+	if !placed || !startsLower(name) && !returnsJSX(fn) || member && v.constructsAnything || slices.Contains(classNames, name) || v.constructed[name] ||
 		uses.newTarget || uses.setsThis || uses.this && !member {
 		return false
 	}
@@ -33,6 +33,14 @@ func (v *version) neverConstructed(fn *node) bool {
 			n.Role == syntax.AsInit || n.Parent.Kind == syntax.Assign && !n.Parent.Left().Is(syntax.Member)
 	}
 	return !slices.ContainsFunc(holders(fn), func(b *syntax.Binding) bool { return slices.ContainsFunc(v.usage(b).reads, suspect) })
+}
+
+// returnsJSX reports whether a function is plainly a component.
+func returnsJSX(fn *node) bool {
+	return slices.ContainsFunc(statementsOf(fn.Body()), func(statement *node) bool {
+		value, returns := returned(statement)
+		return returns && value.Is(syntax.JSXElement)
+	})
 }
 
 // classNames are the lower-case names that stand for classes. AngularJS constructs a controller.

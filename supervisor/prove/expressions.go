@@ -88,9 +88,7 @@ func (m *machine) this(n *node) *term {
 	if owner.Kind == syntax.Constructor && owner.Parent.Extends() != nil && !m.in.afterSuper(n, owner) {
 		m.mayThrow(m.record(n, "check this", anything))
 	}
-	if m.side == oldSide {
-		t.declared = m.old.declaredThis(n)
-	}
+	t.declared = m.old.declaredThis(m.pieces[oldSide].place)
 	return t
 }
 

@@ -29,6 +29,7 @@ type fragment struct {
 	pieces [2]piece
 
 	twins map[*node]*shape // nil while shared code is run like any other
+	walks bool             // loops over standard arrays and collections are run as walks
 	// throws says that each event is also tried as one that throws. It is only needed once a try is met.
 	throws     bool
 	invariants map[[2]*node][][2]*variable // for a pair of loops, the variables that are taken to be equal
@@ -132,6 +133,7 @@ func (p *prover) calls(a, b *node) ([]Difference, string) {
 // and lets a closure use other variables of equal value, but knows less.
 func (p *prover) prove(old, now piece) ([]Difference, string) {
 	f := &fragment{prover: p, pieces: [2]piece{old, now}}
+	f.walks = f.changesLoops()
 	inner, first := f.explore(fewPaths)
 	if first == nil && inner == nil {
 		return nil, ""

@@ -26,6 +26,9 @@ func (m *machine) loop(n *node) completion {
 	if n.Is(syntax.ForIn, syntax.ForOf) {
 		return m.iterate(n)
 	}
+	if end, walked := m.indexedWalk(n); walked {
+		return end
+	}
 	if init := n.Init(); init.Is(syntax.VarDecl) {
 		m.list(init.Children)
 	} else if init != nil {
@@ -67,26 +70,42 @@ func (m *machine) iterate(n *node) completion {
 	if n.Has(syntax.Async) {
 		op += " await"
 	}
-	source := m.eval(n.Right())
-	iterator := m.effect(n.Right(), op, anything, source)
+	var source *term
+	var end completion
+	if n.Kind == syntax.ForIn {
+		source = m.eval(n.Right())
+	} else if end, source = m.forOfWalk(n); source == nil {
+		return end
+	}
+	return m.iterateWith(n, op, source, func(entry *event) completion {
+		item := m.outcome(entry, "item", 0, anything)
+		if n.Kind == syntax.ForIn {
+			item = m.outcome(entry, "key", 0, isString)
+		} else if m.side == oldSide && !n.Has(syntax.Async) {
+			item.declared = m.old.declaredElement(source.declared)
+		}
+		m.bind(targetOf(n), item)
+		return m.block(n.Body())
+	})
+}
+
+// targetOf returns what for…of or for…in assigns to.
+func targetOf(loop *node) *node {
+	target := loop.Left()
+	if target.Kind == syntax.VarDecl && !disposes(target) && target.Children[0].Init() == nil {
+		return target.Children[0].Name()
+	}
+	return target
+}
+
+// iterateWith takes an iterator from a source, and runs one round if it has a value left.
+func (m *machine) iterateWith(n *node, op string, source *term, round func(entry *event) completion) completion {
+	iterator := m.effect(n, op, anything, source)
 	entry := m.enter(n)
 	if m.is(m.effect(n, "next", isBoolean, iterator), isFalse) {
 		return completion{}
 	}
-	item := m.outcome(entry, "item", 0, anything)
-	if n.Kind == syntax.ForIn {
-		item = m.outcome(entry, "key", 0, isString)
-	} else if m.side == oldSide {
-		item.declared = m.old.declaredElement(source.declared)
-	}
-	end, again := afterRound(n, catching(func() completion {
-		target := n.Left()
-		if target.Kind == syntax.VarDecl && !disposes(target) && target.Children[0].Init() == nil {
-			target = target.Children[0].Name()
-		}
-		m.bind(target, item)
-		return m.block(n.Body())
-	}, throws))
+	end, again := afterRound(n, catching(func() completion { return round(entry) }, throws))
 	switch {
 	case again:
 		panic(completion{kind: repeats, loop: entry})

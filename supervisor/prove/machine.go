@@ -21,6 +21,7 @@ type machine struct {
 	written []*variable         // the keys of values, in order
 	memory  map[*variable]*term // what was stored in shared variables since other code last ran
 	ready   map[*variable]bool  // the checked variables that are known to be past their declaration
+	present map[*term]bool      // the values that have been required not to be nullish
 
 	count   int // of events
 	world   int // of the events that may have run other code
@@ -30,12 +31,13 @@ type machine struct {
 	fresh    map[[2]*term]*term
 	made     []closure
 	elements []*term // of JSX
+	fields   []*term // that were read of this
 	inlined  []*node // the functions that are being run in place
 }
 
 func newMachine(p *path, side int) *machine {
 	return &machine{path: p, piece: p.pieces[side], side: side, values: map[*variable]*term{}, memory: map[*variable]*term{},
-		ready: map[*variable]bool{}, objects: map[*term]int{}, fresh: map[[2]*term]*term{}}
+		ready: map[*variable]bool{}, present: map[*term]bool{}, objects: map[*term]int{}, fresh: map[[2]*term]*term{}}
 }
 
 // part gives up because the two sides were seen to do different things.

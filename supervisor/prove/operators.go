@@ -127,6 +127,9 @@ func (m *machine) negated(literal *term) *term {
 }
 
 func (m *machine) binary(at *node, operator string, a, b *term) *term {
+	if test := m.comparePosition(operator, a, b); test != nil {
+		return test
+	}
 	left, right := m.kindsOf(a), m.kindsOf(b)
 	switch operator {
 	case "===":

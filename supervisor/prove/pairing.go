@@ -75,7 +75,8 @@ func (p *prover) sameVariable(a, b *node) bool {
 // pairVariables pairs the bindings of two functions, or of the two Programs. Those that agree in the most go first.
 func (p *prover) pairVariables(a, b *node) []Difference {
 	p.unpairVariables(a, b)
-	old, now := p.old.usagesIn(a), p.now.usagesIn(b)
+	old := p.old.usagesIn(a)
+	now, copies := p.mergeCopies(a, b, old, p.now.usagesIn(b))
 	for _, key := range []func(*usage) string{
 		parameterPlace,
 		func(u *usage) string { return u.binding.Name + " " + declarationSketch(u) },
@@ -87,6 +88,11 @@ func (p *prover) pairVariables(a, b *node) []Difference {
 			break
 		}
 		old, now = p.pairBy(key, old, now)
+	}
+	for param, local := range copies {
+		if v := p.variables[param]; v != nil {
+			p.variables[local] = v
+		}
 	}
 	var differences []Difference
 	for _, u := range old {

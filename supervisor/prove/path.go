@@ -53,6 +53,10 @@ func (p *path) check() {
 	if len(old.elements) != len(now.elements) || slices.ContainsFunc(old.elements, func(t *term) bool { return !slices.Contains(now.elements, t) }) {
 		now.unsupported("the two versions do not make the same JSX elements")
 	}
+	// A library such as MobX notes which fields are read, so none may be left out.
+	if slices.ContainsFunc(old.fields, func(t *term) bool { return !slices.Contains(now.fields, t) }) {
+		now.unsupported("the new code may not read every field that the old did")
+	}
 	now.checkClosures(old)
 }
 

@@ -1,7 +1,6 @@
 package prove
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -47,30 +46,29 @@ func (m *machine) get(at *node, object, key *term) *term {
 	if value == nil {
 		value = m.effect(at, "get", anything, object, key)
 	}
-	if m.side == oldSide {
+	if m.side == oldSide || value.op != "result" {
 		value.declared = m.old.declaredMember(object.declared, m.kindsOf(object), key)
 	}
 	return value
 }
 
-var standardMethods = strings.Fields(`at charAt concat endsWith every filter find findIndex flatMap forEach includes indexOf join
-	lastIndexOf map padEnd padStart pop push reduce replace replaceAll shift slice some sort splice split startsWith substring
-	toLowerCase toUpperCase trim unshift`)
-
-// quietGet returns a property whose reading runs no code and cannot throw, or nil.
-//
-//	xs.push(f())  →  const x = f(); xs.push(x)    proved only if xs is known to be an array
+// quietGet returns a property whose reading runs no code, or nil.
 func (m *machine) quietGet(at *node, object, key *term) *term {
-	standard := object.known[m.side].only(isArray|isString) ||
-		object.declared.present && object.declared.kinds.only(isArray|isString|isUndefined)
 	switch {
+	// this.a && this.a.b()  →  const { a } = this; a && a.b()
+	case object.op == "this" && (key.op == "literal" || key.op == "private") && holdsField(object.declared.members, key.text):
+		m.requirePresent(at, object)
+		value := m.term(form{op: "property", number: m.world, left: object, right: key}, anything)
+		m.fields = append(m.fields, value)
+		return value
 	case key.op != "literal":
-	case object.op == "namespace" && isCallee(at), standard && slices.Contains(standardMethods, key.text) && !m.old.patched["."+key.text]:
-		return m.term(form{op: "method", left: object, right: key}, anything)
-	case object.op == "namespace", standard && key.text == "length":
+		return nil
+	case object.op == "namespace" && isCallee(at):
+		return m.term(form{op: "function of a module", left: object, right: key}, anything)
+	case object.op == "namespace":
 		return m.term(form{op: "property", number: m.world, left: object, right: key}, anything)
 	}
-	return nil
+	return m.standardGet(at, object, key.text)
 }
 
 // reference is the value of a link in a chain such as a?.b.c().
@@ -93,8 +91,28 @@ func (m *machine) link(n *node) reference {
 	if helper := m.helper(n); helper != nil {
 		return reference{value: m.inline(n, helper), this: m.undefined()}
 	}
-	base := m.link(first)
-	if base.skipped && n.Has(syntax.Chained) || n.Has(syntax.Optional) && m.is(base.value, isNullish) {
+	if m.walks && m.in.forEachCallback(n) != nil {
+		return m.forEach(n)
+	}
+	return m.nextLink(n, m.link(first))
+}
+
+// forEach is link for a call of forEach, which may be a walk.
+func (m *machine) forEach(call *node) reference {
+	method := call.Callee()
+	base := m.link(method.Object())
+	if !m.skips(method, base) && m.forEachWalk(call, base.value) {
+		return reference{value: m.undefined(), this: m.undefined()}
+	}
+	return m.nextLink(call, m.nextLink(method, base))
+}
+
+func (m *machine) skips(n *node, base reference) bool {
+	return base.skipped && n.Has(syntax.Chained) || n.Has(syntax.Optional) && m.is(base.value, isNullish)
+}
+
+func (m *machine) nextLink(n *node, base reference) reference {
+	if m.skips(n, base) {
 		return reference{value: m.undefined(), this: m.undefined(), skipped: true}
 	}
 	if n.Kind == syntax.Call {

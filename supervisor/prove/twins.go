@@ -138,6 +138,9 @@ func (f *fragment) findTwins() map[*node]*shape {
 				helpers = append(helpers, helper)
 				helper.Body().Walk(visit)
 			}
+			if callback := piece.in.forEachCallback(n); f.walks && callback != nil {
+				callback.Body().Walk(visit)
+			}
 			if mayBeTwin(n) && f.selfContained(piece.in, n) {
 				text := f.shapeOf(piece.in, n).text
 				if found[text] == nil {

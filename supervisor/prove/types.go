@@ -7,18 +7,51 @@ import (
 	"lintburn/supervisor/syntax"
 )
 
-// This file reads the types that are written in the old version. It is no checker: whatever it cannot follow is anything.
+// This file reads the types that are written for the old version. It is no checker: whatever it cannot follow is anything.
 
-// declared is what types say of a value.
+// declared is what types say of a value, or the way in which it was made.
 type declared struct {
-	kinds    kinds
-	members  *node // the interface, object type, class or function type that describes it
-	element  *node // the type of an array's elements
-	iterable bool
-	present  bool // the type as written rules out null and undefined, and the compiler holds to that
+	kinds      kinds
+	members    *node     // the interface, object type, class, object or function that describes it, or a union or intersection of those
+	element    *node     // the type of the values in an array, a Set or a Map
+	collection string    // "Map", "Set" or ""
+	result     *declared // what a standard method gives
+	iterable   bool
+	present    bool // it is not null or undefined: it was made so, or its type rules them out and the compiler holds to that
+	position   bool // it is an index or -1, as indexOf gives
 }
 
 var undeclared = declared{kinds: anything}
+
+// made describes a value that is plainly of the kinds.
+func made(k kinds) declared { return declared{kinds: k, present: k&isNullish == 0} }
+
+// or describes a value that is one of two.
+func (d declared) or(other declared) declared {
+	both := declared{kinds: d.kinds | other.kinds}
+	switch {
+	case d.kinds.only(isNullish):
+		both = other
+	case other.kinds.only(isNullish):
+		both = d
+	default:
+		both.iterable, both.position = d.iterable && other.iterable, d.position && other.position
+		if d.members == other.members {
+			both.members = d.members
+		}
+		if d.collection == other.collection {
+			both.collection = d.collection
+		}
+		if d.collection == other.collection && d.element == other.element {
+			both.element = d.element
+		}
+	}
+	both.kinds, both.present = d.kinds|other.kinds, d.present && other.present
+	both.position = both.position && both.kinds.only(isNumber)
+	return both
+}
+
+func (d declared) orUndefined() declared { return d.or(made(isUndefined)) }
 
 // maxAliases bounds how far a type is followed.
 const maxAliases = 8
@@ -26,13 +59,22 @@ const maxAliases = 8
 // typed reports whether the compiler holds the file to its types.
 func (v *version) typed() bool { return v.facts.Checked && v.TypeScript && !v.unchecked }
 
-// declaredType adds what the compiler lets into any type: xs[i] may be undefined, and without strictNullChecks all may.
+// holdsToTypes reports whether the file that declares b is one that a compiler checks.
+func (v *version) holdsToTypes(b *syntax.Binding) bool {
+	file := v.fileOf(b.Decl())
+	return file == v.File || file.TypeScript && !strings.Contains(file.Text, "@ts-nocheck")
+}
+
 func (v *version) declaredType(t *node, depth int) declared {
 	if !v.typed() {
 		return undeclared
 	}
-	d := v.readType(t, depth)
-	d.present = v.facts.StrictNullChecks && d.kinds&isNullish == 0
+	return v.asChecked(v.readType(t, depth))
+}
+
+// asChecked adds what the compiler lets into any type: xs[i] may be undefined, and without strictNullChecks all may.
+func (v *version) asChecked(d declared) declared {
+	d.present, d.position = v.facts.StrictNullChecks && d.kinds&isNullish == 0, false
 	if !v.facts.StrictNullChecks {
 		d.kinds |= isNullish
 	}
@@ -48,7 +90,7 @@ var keywordKinds = map[string]kinds{
 }
 
 func (v *version) readType(t *node, depth int) declared {
-	if t == nil || depth > maxAliases {
+	if v.steps--; t == nil || depth > maxAliases || v.steps < 0 {
 		return undeclared
 	}
 	switch t.Kind {
@@ -68,7 +110,7 @@ func (v *version) readType(t *node, depth int) declared {
 		if t.Text == "readonly" {
 			return v.readType(t.Type(), depth)
 		}
-	case syntax.ObjectType, syntax.FunctionType: // a string is a { length: number }
+	case syntax.ObjectType, syntax.FunctionType, syntax.IntersectionType: // a string is a { length: number }
 		return declared{kinds: anything, members: t}
 	case syntax.UnionType:
 		return v.readUnion(t, depth)
@@ -80,34 +122,52 @@ func (v *version) readType(t *node, depth int) declared {
 }
 
 func (v *version) readUnion(t *node, depth int) declared {
-	var all kinds
-	var present []declared
+	var all declared
 	for _, each := range t.Children {
-		d := v.readType(each, depth+len(t.Children)/maxAliases+1)
-		if all |= d.kinds; !d.kinds.only(isNullish) {
-			present = append(present, d)
-		}
+		all = all.or(v.readType(each, depth+len(t.Children)/maxAliases+1))
 	}
-	if len(present) != 1 {
-		return declared{kinds: all}
+	if all.members == nil && all.kinds == anything {
+		all.members = t
 	}
-	present[0].kinds = all
-	return present[0]
+	return all
 }
 
 func (v *version) readReference(t *node, depth int) declared {
-	name := t.Name()
+	name, args := t.Name(), t.TypeArgs()
+	isAny := func(names ...string) bool { return slices.ContainsFunc(names, name.IsGlobal) }
 	switch {
-	case (name.IsGlobal("Array") || name.IsGlobal("ReadonlyArray")) && len(t.TypeArgs()) == 1:
-		return declared{kinds: isArray, element: t.TypeArgs()[0]}
-	case slices.ContainsFunc([]string{"Iterable", "IterableIterator", "Set", "ReadonlySet", "Map", "ReadonlyMap"}, name.IsGlobal):
+	case isAny("Array", "ReadonlyArray") && len(args) == 1:
+		return declared{kinds: isArray, element: args[0]}
+	case isAny("Set", "ReadonlySet"):
+		return collectionOf("Set", args)
+	case isAny("Map", "ReadonlyMap"):
+		return collectionOf("Map", args)
+	case isAny("Iterable", "IterableIterator"):
 		return declared{kinds: anything, iterable: true}
-	case name.Binding == nil || len(name.Binding.Decls) != 1:
+	case isAny("Readonly", "NonNullable") && len(args) == 1:
+		return v.readType(args[0], depth+1)
+	}
+	return v.readNamed(name, depth)
+}
+
+func collectionOf(class string, typeArgs []*node) declared {
+	d := declared{kinds: isOtherObject, collection: class, iterable: true}
+	if len(typeArgs) > 0 {
+		d.element = typeArgs[len(typeArgs)-1]
+	}
+	return d
+}
+
+func (v *version) readNamed(name *node, depth int) declared {
+	b := v.origin(name)
+	if b == nil || len(b.Decls) != 1 || !v.holdsToTypes(b) {
 		return undeclared
 	}
-	switch decl := name.Binding.Decls[0].Parent; decl.Kind {
+	switch decl := b.Decls[0].Parent; decl.Kind {
 	case syntax.TypeAlias:
 		return v.readType(decl.Type(), depth+1)
+	case syntax.TypeParam:
+		return v.readType(decl.Extends(), depth+1)
 	case syntax.Interface, syntax.ClassDecl:
 		return declared{kinds: anything, members: decl}
 	default:
@@ -117,117 +177,39 @@ func (v *version) readReference(t *node, depth int) declared {
 
 // declaredParam gives the type of a parameter: inside the function, or of the argument, which a default lets be undefined.
 func (v *version) declaredParam(param *node, argument bool) declared {
-	d := v.declaredSlot(param, 0)
+	d := v.declaredSlot(param)
 	if argument && param.Init() != nil {
-		d.kinds, d.present = d.kinds|isUndefined, false
+		d = d.orUndefined()
 	}
 	return d
 }
 
-// declaredSlot gives the type of a parameter, a variable or a field: as written, or as a literal starts it.
-func (v *version) declaredSlot(slot *node, depth int) declared {
-	d := undeclared
+// declaredSlot gives the type of a parameter or a field: as written, or as the compiler takes it from a literal.
+func (v *version) declaredSlot(slot *node) declared {
+	d, value := undeclared, slot.Init()
+	if slot.Kind == syntax.Property {
+		value = slot.Value()
+	}
 	switch {
 	case !v.typed():
 	case slot.Type() != nil:
-		d = v.declaredType(slot.Type(), depth)
-	// A parameter of a callback takes its type from elsewhere, and `let x = null` may come to hold anything.
-	case slot.Init().Is(syntax.Number, syntax.String, syntax.Boolean) && (slot.Kind != syntax.Param || slot.Parent.Kind == syntax.FunctionDecl):
-		d = v.declaredType(&node{Kind: syntax.LiteralType, Children: []*node{{Kind: slot.Init().Kind, Role: syntax.AsValue}}}, depth)
+		d = v.declaredType(slot.Type(), 0)
+	// A parameter of a callback takes its type from elsewhere, and `x = null` may come to hold anything.
+	case slot.Kind == syntax.Param && !slot.Parent.Is(syntax.FunctionDecl, syntax.Constructor):
+	case value.Is(syntax.Number, syntax.String, syntax.Boolean, syntax.Array), value.Is(syntax.New) && standardNew(value).collection != "":
+		d = v.asChecked(v.declaredValue(value, typing{}, maxHops))
 	}
-	if slot.Has(syntax.Optional|syntax.Definite) || slot.Kind != syntax.Param && slot.Init() == nil && !slot.Has(syntax.InType) {
-		d.kinds, d.present = d.kinds|isUndefined, false
-	}
-	return d
-}
-
-// maxHops bounds how many variables a type is followed through.
-const maxHops = 4
-
-// declaredBinding gives the type that a variable starts with, if all that is assigned to it is of that type too. The
-// annotation of a variable is not enough, since `const n: number = x` passes when x is any.
-func (v *version) declaredBinding(b *syntax.Binding, depth int) declared {
-	if !v.typed() || len(b.Decls) != 1 || depth >= maxHops || len(valueDecls(b)) == 0 {
-		return undeclared
-	}
-	u := v.usage(b)
-	if u.declared[depth] == nil {
-		d := v.declaredTarget(b.Decls[0], depth+1)
-		if u.reassigned {
-			d = declared{kinds: d.kinds}
-		}
-		for _, write := range u.writes[1:] {
-			if !write.Parent.Is(syntax.Assign, syntax.Update) || !v.declaredValue(write.Parent, typing{b, d}, depth+1).kinds.only(d.kinds) {
-				d = undeclared
-			}
-		}
-		if u.early && u.hoisted() || u.exposed && u.changesUnderClosure {
-			d = undeclared
-		}
-		u.declared[depth] = &d
-	}
-	return *u.declared[depth]
-}
-
-// declaredTarget gives the type of a name or a pattern in a declaration.
-func (v *version) declaredTarget(target *node, depth int) declared {
-	switch slot := target.Parent; {
-	case slot.Kind == syntax.FunctionDecl:
-		return declared{kinds: isFunction, members: slot}
-	case slot.Kind == syntax.PatternElement && slot.Key().Is(syntax.Word):
-		whole := v.declaredTarget(slot.Parent, depth)
-		return v.withDefault(slot, v.declaredProperty(whole, whole.kinds, slot.Key().Text), depth)
-	case slot.Kind == syntax.Param:
-		return v.withDefault(slot, v.declaredSlot(slot, 0), depth)
-	case slot.Kind != syntax.Declarator:
-		return undeclared
-	case slot.Parent.Role == syntax.AsLeft && slot.Parent.Parent.Kind == syntax.ForOf:
-		return v.declaredElement(v.declaredValue(slot.Parent.Parent.Right(), typing{}, depth))
-	case slot.Init() == nil:
-		return undeclared
-	default:
-		return v.declaredValue(slot.Init(), typing{}, depth)
-	}
-}
-
-func (v *version) withDefault(slot *node, d declared, depth int) declared {
-	if slot.Init() != nil {
-		if other := v.declaredValue(slot.Init(), typing{}, depth).kinds; !other.only(d.kinds) {
-			return declared{kinds: d.kinds | other}
-		}
+	if slot.Has(syntax.Optional|syntax.Definite) || slot.Kind != syntax.Param && value == nil && !slot.Has(syntax.InType) {
+		d = d.orUndefined()
 	}
 	return d
-}
-
-// typing is the type that a variable is taken to have while what is assigned to it is read.
-type typing struct {
-	binding *syntax.Binding
-	declared
-}
-
-// declaredValue gives the type of a simple expression. A cast tells nothing.
-func (v *version) declaredValue(n *node, assumed typing, depth int) declared {
-	of := func(operand *node) declared { return v.declaredValue(operand, assumed, depth) }
-	switch n = n.Unwrap(); {
-	case n.Kind == syntax.Identifier && n.Binding != nil && n.Binding == assumed.binding:
-		return assumed.declared
-	case n.Kind == syntax.Identifier && n.Binding != nil:
-		return v.declaredBinding(n.Binding, depth)
-	case n.Kind == syntax.This:
-		return v.declaredThis(n)
-	case n.Kind == syntax.Member && !n.Has(syntax.Chained):
-		object := of(n.Object())
-		return v.declaredProperty(object, object.kinds, n.Key().Text)
-	case n.Kind == syntax.Call && !n.Has(syntax.Chained):
-		return v.declaredResult(of(n.Callee()))
-	case n.IsFunction():
-		return declared{kinds: isFunction, members: n}
-	}
-	return declared{kinds: evidentKinds(n, func(operand *node) kinds { return of(operand).kinds })}
 }
 
 func (v *version) declaredThis(n *node) declared {
 	owner := ownerOfThis(n)
+	if owner == nil {
+		return undeclared
+	}
 	instance := owner.Parent.Is(syntax.Class, syntax.ClassDecl) && !owner.Has(syntax.Static) && owner.Kind != syntax.StaticBlock
 	if v.typed() && instance && len(paramsOf(owner)) == len(owner.Params()) {
 		return declared{kinds: anything, members: owner.Parent}
@@ -235,57 +217,101 @@ func (v *version) declaredThis(n *node) declared {
 	return undeclared
 }
 
-func (v *version) declaredElement(list declared) declared { return v.declaredType(list.element, 0) }
+// declaredElement gives the type of what for…of takes from a value.
+func (v *version) declaredElement(list declared) declared {
+	if list.collection == "Map" {
+		return made(isArray)
+	}
+	return v.declaredType(list.element, 0)
+}
 
-func (v *version) declaredMember(object declared, can kinds, key *term) declared {
-	switch {
-	case key.op == "private", key.op == "literal" && strings.Trim(key.text, "0123456789") != "":
-		return v.declaredProperty(object, can, key.text)
-	case key.op == "literal" || (key.sure & key.declared.kinds).only(isNumber|isUndefined):
-		d := v.declaredElement(object)
-		d.kinds, d.present = d.kinds|isUndefined, false
+// declaredIndexed gives the type of xs[i].
+func (v *version) declaredIndexed(list declared) declared {
+	if list.collection != "" {
+		return undeclared
+	}
+	return v.declaredElement(list).orUndefined()
+}
+
+// declaredProperty gives the type of a property of an object that is known to be of some kinds.
+func (v *version) declaredProperty(object declared, can kinds, name string) declared {
+	if d, known := v.standardProperty(object, can, name); known {
 		return d
 	}
+	d, _ := v.memberOf(object.members, name, 0)
+	return d
+}
+
+// memberOf looks for a member in a type and in those that it is made of.
+func (v *version) memberOf(owner *node, name string, depth int) (_ declared, found bool) {
+	if v.steps--; owner == nil || depth > maxAliases || v.steps < 0 || !v.typed() {
+		return undeclared, false
+	}
+	if owner.Kind == syntax.UnionType {
+		var all declared
+		for _, each := range owner.Children {
+			if d := v.readType(each, depth+1); !d.kinds.only(isNullish) {
+				member, _ := v.memberOf(d.members, name, depth+1)
+				all = all.or(member)
+			}
+		}
+		return all.orUndefined(), true
+	}
+	own := slices.DeleteFunc(slices.Concat(owner.Items(), constructorOf(owner).Params()), func(member *node) bool {
+		if member.Kind == syntax.Param {
+			return !isProperty(member) || member.Name().Text != name
+		}
+		return member.Kind != syntax.Spread && (!member.Key().Is(syntax.Word, syntax.String) || member.Key().Text != name || member.Has(syntax.Static))
+	})
+	if len(own) > 0 {
+		return v.declaredOwn(own), true
+	}
+	for _, base := range v.basesOf(owner, depth) {
+		if d, found := v.memberOf(base.members, name, depth+1); found {
+			return d, true
+		}
+	}
+	return undeclared, false
+}
+
+func (v *version) declaredOwn(members []*node) declared {
+	switch member := members[0]; {
+	case len(members) > 1:
+	case member.Is(syntax.Field, syntax.Param, syntax.Property):
+		return v.declaredSlot(member)
+	case member.Kind == syntax.Getter:
+		return v.declaredType(member.Type(), 0)
+	case member.Kind == syntax.Method:
+		return declared{kinds: anything, members: member}
+	}
 	return undeclared
 }
 
-// returning is the type of a method that gives a value of a keyword type.
-func returning(keyword string) declared {
-	return declared{kinds: anything, members: &node{Kind: syntax.FunctionType, Children: []*node{{Kind: syntax.KeywordType, Role: syntax.AsType, Text: keyword}}}}
-}
-
-func (v *version) declaredProperty(object declared, can kinds, name string) declared {
-	if can.only(isString | isArray | isNullish) {
-		switch name {
-		case "length":
-			return declared{kinds: isNumber}
-		case "indexOf", "lastIndexOf":
-			return returning("number")
-		}
-	}
-	if can.only(isString|isNullish) && slices.Contains([]string{"charAt", "padEnd", "padStart", "repeat", "slice", "substring", "toLowerCase",
-		"toUpperCase", "trim", "trimEnd", "trimStart"}, name) || can.only(isArray|isNullish) && name == "join" {
-		return returning("string")
-	}
-	var found []*node
-	for _, member := range object.members.Items() {
-		if member.Key().Is(syntax.Word, syntax.String) && member.Key().Text == name && !member.Has(syntax.Static) {
-			found = append(found, member)
-		}
-	}
+// basesOf returns the types from which an interface, a class or an intersection has further members.
+func (v *version) basesOf(owner *node, depth int) (bases []declared) {
+	var types []*node
 	switch {
-	case len(found) != 1:
-	case found[0].Kind == syntax.Field:
-		return v.declaredSlot(found[0], 0)
-	case found[0].Kind == syntax.Method:
-		return declared{kinds: anything, members: found[0]}
+	case owner.Kind == syntax.Interface:
+		types = owner.Implements()
+	case owner.Kind == syntax.IntersectionType:
+		types = owner.Children
+	case owner.Is(syntax.Class, syntax.ClassDecl) && owner.Extends() != nil:
+		return []declared{v.readNamed(owner.Extends().Unwrap(), depth)}
 	}
-	return undeclared
+	for _, t := range types {
+		bases = append(bases, v.readType(t, depth+1))
+	}
+	return bases
 }
 
 func (v *version) declaredResult(callee declared) declared {
-	if !callee.members.Is(syntax.FunctionType, syntax.FunctionDecl, syntax.Function, syntax.Arrow, syntax.Method) {
-		return undeclared
+	switch {
+	case callee.result != nil:
+		return *callee.result
+	case isFunctionValue(callee.members) && callee.members.Type() == nil:
+		return v.inferredResult(callee.members)
+	case callee.members.Is(syntax.FunctionType, syntax.FunctionDecl, syntax.Function, syntax.Arrow, syntax.Method):
+		return v.declaredType(callee.members.Type(), 0)
 	}
-	return v.declaredType(callee.members.Type(), 0)
+	return undeclared
 }

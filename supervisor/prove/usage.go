@@ -121,11 +121,14 @@ func (v *version) followClosures(u *usage) {
 			u.changesUnderClosure = true
 		}
 	}
-	// In sloppy code, arguments[0] is another name for the first parameter.
-	aliased := b.Keyword == "param" && !v.strict(u.frame) && v.usesOwn(u.frame).arguments
-	if aliased || u.exported && changes || u.exposed && b.Keyword != "const" {
+	if v.aliasedByArguments(u) || u.exported && changes || u.exposed && b.Keyword != "const" {
 		u.changesUnderClosure = true
 	}
+}
+
+// In sloppy code, arguments[0] is another name for the first parameter.
+func (v *version) aliasedByArguments(u *usage) bool {
+	return u.binding.Keyword == "param" && !v.strict(u.frame) && v.usesOwn(u.frame).arguments
 }
 
 func isDefaultFunction(n *node) bool { return n.Kind == syntax.FunctionDecl && n.Name() == nil }

@@ -16,7 +16,7 @@ func (m *machine) unknown(v *variable, f form) *term {
 		return t
 	}
 	t := m.term(f, m.inferred(v))
-	if v.old != nil {
+	if v.old != nil && (v.now == nil || !v.now.early || !v.now.hoisted()) {
 		t.declared = m.old.declaredBinding(v.old.binding, 0)
 	}
 	return t

@@ -20,6 +20,7 @@ type version struct {
 	free      map[*node][]*syntax.Binding
 	shapes    map[*node]*shape
 	implicits map[*node]implicit
+	results   map[*node]declared
 	inerts    map[*node]bool
 	movables  map[*node]bool
 	// What has been read of other files.
@@ -61,6 +62,7 @@ func newVersion(file *syntax.File, facts Facts) *version {
 		files:            map[*node]*syntax.File{file.Root: file},
 		neighbours:       map[*syntax.File]*version{},
 		movables:         map[*node]bool{},
+		results:          map[*node]declared{},
 		patched:          map[string]bool{},
 		constructed:      map[string]bool{},
 		script:           !file.Module && facts.Format == UnknownFormat && !strings.HasSuffix(name, ".cjs") && !strings.HasSuffix(name, ".cts"),

@@ -1,9 +1,12 @@
 package syntax
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
-// SplitFinely is SplitFiles with smaller changes, for a proof to choose from. The head of a function, each type in it and
-// its body are apart, as are those of a loop, and a moved declaration and its uses.
+// SplitFinely is SplitFiles with smaller changes, for a proof to choose from. Each type, each block and the comments
+// around a statement are apart from the rest of it, and so is a moved declaration from its uses.
 // Some choices may not compile or load.
 func SplitFinely(older, newer *File) *Edit {
 	s := &splitter{before: older.Text, after: newer.Text, older: older, newer: newer, twins: map[*Node]*Node{}, fine: true}
@@ -48,69 +51,82 @@ func functionIn(n *Node) *Node {
 	return nil
 }
 
-// blockIn returns the body of a loop, of an if with no else, or of the callback in a statement such as xs.forEach(…).
-func blockIn(n *Node) *Node {
-	switch {
-	case n.IsLoop():
-		return n.Body()
-	case n.Is(If) && n.Else() == nil:
-		return n.Then()
-	case n.IsStatement() && n.Value().Is(Call) && len(n.Value().Args()) == 1:
-		return n.Value().Args()[0].Body()
+// callbackIn returns the function in a statement such as xs.forEach(…), or nil.
+func callbackIn(n *Node) *Node {
+	if n.IsStatement() && n.Value().Is(Call) && len(n.Value().Args()) == 1 && n.Value().Args()[0].IsFunction() {
+		return n.Value().Args()[0]
 	}
 	return nil
 }
 
-// innerPairs returns, in order, the types and bodies of two nodes that can change apart from what is around them.
-func (s *splitter) innerPairs(from, to *Node) (pairs [][2]*Node) {
-	oldBody, newBody := blockIn(from), blockIn(to)
-	if a, b := functionIn(from), functionIn(to); a != nil && b != nil && len(a.Params()) == len(b.Params()) {
-		s.twins[b] = a
-		newTyped := slices.Concat(b.Params(), []*Node{b})
-		for i, typed := range slices.Concat(a.Params(), []*Node{a}) {
-			if old, now := typed.Type(), newTyped[i].Type(); old != nil && now != nil {
-				pairs = append(pairs, [2]*Node{old, now})
-			}
+// innerPairs adds, in order, the types and blocks of two nodes that can change apart from what is around them.
+func (s *splitter) innerPairs(pairs [][2]*Node, from, to *Node) [][2]*Node {
+	isType := from.Has(InType) && from.Role == to.Role && slices.Contains([]Role{AsType, AsTypeArg, AsTypeParam}, from.Role)
+	switch a, b := functionIn(from), functionIn(to); {
+	case from.of(s.before) == to.of(s.after):
+		return pairs
+	case isType, from.Is(Block) && to.Is(Block):
+		// Children that share a span, or a wrong match, must not make two atoms overlap.
+		if last := len(pairs) - 1; last >= 0 && (from.Outer.Start < pairs[last][0].Outer.End || to.Outer.Start < pairs[last][1].Outer.End) {
+			return pairs
 		}
-		if slices.EqualFunc(a.Params(), b.Params(), func(x, y *Node) bool { return x.Name().of(s.before) == y.Name().of(s.after) }) {
-			oldBody, newBody = a.Body(), b.Body()
-		}
+		return append(pairs, [2]*Node{from, to})
+	case from.Kind != to.Kind && a != nil && b != nil:
+		from, to = a, b
+	case to.IsLoop() && callbackIn(from) != nil:
+		from = callbackIn(from)
+	case from.Kind != to.Kind && (from.Unwrap() != from || to.Unwrap() != to):
+		return s.innerPairs(pairs, from.Unwrap(), to.Unwrap())
 	}
-	if oldBody.Is(Block) && newBody.Is(Block) {
-		pairs = append(pairs, [2]*Node{oldBody, newBody})
+	if from.IsFunction() && to.IsFunction() {
+		s.twins[to] = from
+	}
+	var counts [AsImplement + 1]int
+	for _, child := range from.Children {
+		if others := to.List(child.Role); counts[child.Role] < len(others) && others[counts[child.Role]].Role == child.Role {
+			pairs = s.innerPairs(pairs, child, others[counts[child.Role]])
+		}
+		counts[child.Role]++
 	}
 	return pairs
 }
 
-// open adds the atoms for two units whose heads may differ. It reports false, and adds none, if they have no inner pairs.
+// open adds the atoms for two units: their comments, their inner pairs and all the rest. It reports false, and adds none, if
+// that would not take them apart.
 func (s *splitter) open(from, to *unit) bool {
 	if !s.fine || from.node == nil || to.node == nil || from.key != to.key {
 		return false
 	}
-	pairs := s.innerPairs(from.node, to.node)
-	if len(pairs) == 0 {
+	oldLead, newLead := Span{from.Start, from.code.Start}, Span{to.Start, to.code.Start}
+	oldTail, newTail := Span{from.code.End, from.End}, Span{to.code.End, to.End}
+	pairs := s.innerPairs(nil, from.node, to.node)
+	sameComments := strings.TrimSpace(oldLead.of(s.before)) == strings.TrimSpace(newLead.of(s.after)) &&
+		strings.TrimSpace(oldTail.of(s.before)) == strings.TrimSpace(newTail.of(s.after))
+	if len(pairs) == 0 && sameComments {
 		return false
 	}
-	s.addText(Span{from.Start, from.code.Start}, Span{to.Start, to.code.Start})
 
-	// All that lies between the pairs is one change.
-	var frame *atom
-	oldAt, newAt := from.code.Start, to.code.Start
-	frameUpTo := func(old, now Span) {
+	// The comments are one change, and all that lies between the pairs is another.
+	var comments, frame *atom
+	extend := func(change **atom, old, now Span) {
 		mark := len(s.atoms)
-		if s.addText(Span{oldAt, old.Start}, Span{newAt, now.Start}); len(s.atoms) > mark {
-			join(frame, s.atoms[mark])
-			frame = s.atoms[mark]
+		if s.addText(old, now); len(s.atoms) > mark {
+			join(*change, s.atoms[mark])
+			*change = s.atoms[mark]
 		}
-		oldAt, newAt = old.End, now.End
 	}
+	extend(&comments, oldLead, newLead)
+	oldAt, newAt := from.code.Start, to.code.Start
 	for _, pair := range pairs {
 		old, now := pair[0], pair[1]
-		if frameUpTo(old.Outer, now.Outer); !old.Is(Block) || !s.descend(old, now) {
+		extend(&frame, Span{oldAt, old.Outer.Start}, Span{newAt, now.Outer.Start})
+		if !old.Is(Block) || !s.descend(old, now) {
 			s.addText(old.Outer, now.Outer)
 		}
+		oldAt, newAt = old.Outer.End, now.Outer.End
 	}
-	frameUpTo(Span{from.End, from.End}, Span{to.End, to.End})
+	extend(&frame, Span{oldAt, from.code.End}, Span{newAt, to.code.End})
+	extend(&comments, oldTail, newTail)
 	return true
 }
 

@@ -250,6 +250,9 @@ func (t *toolEdit) result() Result {
 				change.Suggestion = append(change.Suggestion, t.edit.After[part.New.Start:part.New.End])
 			}
 		}
+		if change.Evidence == record.Proved {
+			change.ProvedFixes = change.Findings
+		}
 		if change.Evidence == "" {
 			r.Dropped = append(r.Dropped, change)
 		} else {

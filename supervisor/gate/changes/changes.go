@@ -50,7 +50,7 @@ type Change struct {
 	Vouched  bool               // it stays only by Candidate.Vouch
 	// PublishedType says that it stays, and may change a type that other packages can see.
 	PublishedType bool
-	// ProvedFixes are the findings of an unproved change that a proved part of it answers. No other change lists them so.
+	// ProvedFixes are the findings that count as proved by it, or by a proved part of it. No other change of an agent lists them so.
 	ProvedFixes []findings.Finding
 	// Suggestion is the text of a held autofix, for each of its places.
 	Suggestion []string

@@ -2,6 +2,7 @@ package changes
 
 import (
 	"slices"
+	"sync"
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/prove/refute"
@@ -10,38 +11,54 @@ import (
 	"lintburn/supervisor/syntax"
 )
 
-// proveParts finds the findings of unproved changes whose own fix is proved, such as a type in a function that was also
-// rewritten. It splits what stays once more, into parts that need not compile alone, so it has no say in what stays.
+// proveParts says which findings count as proved: those that only proved changes answer, and those of unproved changes whose
+// own fix is proved, such as a type in a function that was also rewritten. It has no say in what stays.
 func (a *agentEdit) proveParts(r Result) {
-	if a.before == nil || !slices.ContainsFunc(r.Kept, func(c Change) bool { return c.Evidence != record.Proved && len(c.Findings) > 1 }) {
-		return
-	}
-	after, _ := a.parse(r.Text)
-	if after == nil {
-		return
-	}
-	whole := a.provedFinely(after)
-	provesFix := whole.provesFix
-	// What was edited in a declaration that also moved can only be told apart in its old place.
-	if unmoved, _ := a.parse(syntax.Unmove(a.before, after)); unmoved != nil && unmoved.Text != after.Text && len(whole.open()) > 0 {
-		inPlace := a.provedFinely(unmoved)
-		provesFix = func(f findings.Finding) bool {
-			mayMove := rules.Of(f).Licence.Has(rules.Reorder) || rules.Of(f).Is("no-use-before-define")
-			return whole.provesFix(f) || !mayMove && inPlace.provesFix(f)
-		}
-	}
-
-	var counted []findings.Finding
+	var contested, counted []findings.Finding
 	for _, change := range r.Kept {
-		if change.Evidence == record.Proved {
-			counted = union(counted, change.Findings)
+		if change.Evidence != record.Proved {
+			contested = union(contested, change.Findings)
 		}
 	}
+	provesFix := sync.OnceValue(func() func(findings.Finding) bool { return a.ownFixTest(r.Text) })
 	for i, change := range r.Kept {
 		known := len(counted)
-		if change.Evidence != record.Proved {
-			counted = union(counted, findings.Filter(change.Findings, provesFix))
-			r.Kept[i].ProvedFixes = slices.Clone(counted[known:])
+		if change.Evidence == record.Proved {
+			counted = union(counted, union(slices.Clip(contested), change.Findings)[len(contested):])
+		} else if len(change.Findings) > 1 {
+			counted = union(counted, findings.Filter(change.Findings, provesFix()))
+		}
+		r.Kept[i].ProvedFixes = slices.Clone(counted[known:])
+	}
+}
+
+// ownFixTest splits a text once more, into parts that need not compile alone, and returns the test for a finding's own part.
+func (a *agentEdit) ownFixTest(text []byte) func(findings.Finding) bool {
+	after, _ := a.parse(text)
+	if a.before == nil || after == nil {
+		return func(findings.Finding) bool { return false }
+	}
+	whole := a.provedFinely(after)
+	// A move and what was edited in the declaration that moved can only be told apart if each is made without the other.
+	apart := func(text func() []byte) func(findings.Finding) bool {
+		fine := sync.OnceValue(func() *agentEdit {
+			if file, _ := a.parse(text()); file != nil && file.Text != after.Text && file.Text != a.before.Text {
+				return a.provedFinely(file)
+			}
+			return nil
+		})
+		return func(f findings.Finding) bool { return fine() != nil && fine().provesFix(f) }
+	}
+	edited := apart(func() []byte { return syntax.Unmove(a.before, after) })
+	moved := apart(func() []byte { return syntax.Unmove(after, a.before) })
+	return func(f findings.Finding) bool {
+		switch rule := rules.Of(f); {
+		case whole.provesFix(f):
+			return true
+		case rule.Is("no-use-before-define"):
+			return moved(f)
+		default:
+			return !rule.Licence.Has(rules.Reorder) && edited(f)
 		}
 	}
 }
@@ -59,20 +76,24 @@ func (a *agentEdit) provedFinely(after *syntax.File) *agentEdit {
 	return fine
 }
 
-// provesFix reports whether all the changes that a finding points at are proved. One in a type points only at its own place.
+// provesFix reports whether all the changes that a finding points at are proved. One in a type or a comment points only at
+// its own place.
 func (a *agentEdit) provesFix(f findings.Finding) bool {
 	changes := a.calledBy(f)
-	if n := refute.Reported(a.before, f); n.Has(syntax.InType) {
-		if own := a.withPart(func(p syntax.Part) bool { return p.Old == n.Outer || p.Old == outermostType(n).Outer }); len(own) > 0 {
+	if place, apart := a.placeApart(f); apart {
+		if own := a.withPart(func(p syntax.Part) bool { return p.Old.Contains(place) }); len(own) > 0 {
 			changes = own
 		}
 	}
 	return len(changes) > 0 && len(a.unproved(changes)) == 0
 }
 
-func outermostType(n *syntax.Node) *syntax.Node {
-	for n.Parent.Has(syntax.InType) {
-		n = n.Parent
+// placeApart returns the type or the comment at which a finding starts.
+func (a *agentEdit) placeApart(f findings.Finding) (syntax.Span, bool) {
+	at := refute.Offset(a.before, f)
+	if comments := a.before.CommentsIn(syntax.Span{End: at + 1}); len(comments) > 0 && at < comments[len(comments)-1].End {
+		return comments[len(comments)-1].Span, true
 	}
-	return n
+	n := refute.Reported(a.before, f)
+	return n.Span, n.Has(syntax.InType)
 }

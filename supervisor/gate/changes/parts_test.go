@@ -20,6 +20,10 @@ func TestAProvedPartOfAnUnprovedChangeCounts(t *testing.T) {
 	const moved = "[--]{+const g = (a: unknown, o) => {\n  o.a?.b();\n};\n+}export const f = (someValue, anotherValue) => {\n" +
 		"  someValue.prepare(anotherValue);\n  return <<no-use-before-define>>g(someValue, anotherValue);\n};\n" +
 		"[-function g(a: <<no-explicit-any>>any, o) {\n  <<prefer-optional-chain>>o.a && o.a.b();\n}\n-]{++}"
+	const generic = "export function f<T extends <<no-empty-object-type>>[-{}-]{+object+}>(o: T[--]{+, ..._rest: unknown[]+}) {\n" +
+		"  // <<ban-ts-comment>>[-@ts-ignore-]{+@ts-expect-error+}\n  <<prefer-optional-chain>>[-o.a && o.a.b-]{+o.a?.b+}();\n}\n"
+	// The braces are proved, and stand in the function of the finding, but do not answer it.
+	const spaced = "export function f(o) {\n  if (o.x) [-o.y();-]{+{ o.y(); }+}\n  o.z();\n  <<prefer-optional-chain>>[-o.a && o.a.b-]{+o.a?.b+}();\n}\n"
 	for _, c := range []struct {
 		edit  string
 		facts prove.Facts
@@ -28,7 +32,9 @@ func TestAProvedPartOfAnUnprovedChangeCounts(t *testing.T) {
 		{typed, prove.Facts{Unpublished: true}, "no-explicit-any"},
 		{typed, prove.Facts{}, ""},
 		{looped, prove.Facts{Unpublished: true}, "no-non-null-assertion"},
-		{moved, prove.Facts{Unpublished: true}, "no-explicit-any"},
+		{moved, prove.Facts{Unpublished: true}, "no-explicit-any no-use-before-define"},
+		{generic, prove.Facts{Unpublished: true}, "ban-ts-comment no-empty-object-type"},
+		{spaced, prove.Facts{Unpublished: true}, ""},
 		{restyled, prove.Facts{Unpublished: true}, "curly func-style"},
 		{"import './lib.js';\n" + restyled, prove.Facts{Unpublished: true}, "curly"}, // It may be on a cycle.
 	} {

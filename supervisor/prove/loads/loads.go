@@ -75,6 +75,8 @@ func exportsOf(file *syntax.File) map[string]bool {
 		case statement.Is(syntax.Interface, syntax.TypeAlias):
 		case statement.Is(syntax.ExportDefault) || statement.Has(syntax.Default):
 			names["default"] = true
+		case statement.Is(syntax.ExportAll) && statement.Key() != nil:
+			names[statement.Key().Text] = true
 		case statement.Is(syntax.Export): // `export type` counts: whether the name is a value is for the compiler to say.
 			for _, item := range statement.Items() {
 				if b := item.Value().Binding; b == nil || b.Meaning&syntax.MeansValue != 0 {

@@ -53,13 +53,18 @@ func licenceOf(e edit, list []findings.Finding) licence {
 
 // Reported returns the innermost node at the place where a finding starts.
 func Reported(file *syntax.File, f findings.Finding) *syntax.Node {
+	at := Offset(file, f)
+	return file.NodeAt(syntax.Span{Start: at, End: min(at+1, len(file.Text))})
+}
+
+// Offset returns the byte at which a finding starts.
+func Offset(file *syntax.File, f findings.Finding) int {
 	line := file.LineSpan(f.Line)
 	text := file.Text[line.Start:line.End]
 	rest := strings.TrimPrefix(text, "\uFEFF")
 	runes := []rune(rest)
 	rest = strings.TrimLeft(string(runes[min(max(f.Column-1, 0), len(runes)):]), " \t")
-	at := max(line.End-len(rest), line.Start)
-	return file.NodeAt(syntax.Span{Start: at, End: min(at+1, len(file.Text))})
+	return max(line.End-len(rest), line.Start)
 }
 
 func (l licence) awaitsNothing() bool {
