@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
+
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate"
@@ -17,7 +19,7 @@ import (
 // file is what the run knows about one linted file. It changes only under mu, since the record is
 // written meanwhile. While its slices run side by side, only the holder of turn changes what has landed.
 type file struct {
-	turn    sync.Mutex
+	turn    *semaphore.Weighted // of one
 	mu      sync.Mutex
 	path    string
 	found   []findings.Finding // the selected findings of the first lint

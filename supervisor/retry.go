@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"golang.org/x/sync/semaphore"
+
 	"lintburn/agents"
 	"lintburn/prompt"
 	"lintburn/supervisor/diff"
@@ -49,6 +51,7 @@ const maxBarrenSlices = 3
 // work takes a file through its slices, side by side. It calls started when they have had their turns in the queue.
 func (r *retrier) work(ctx context.Context, f *file, started func()) {
 	var count int
+	f.turn = semaphore.NewWeighted(1)
 	f.update(func() { f.slices, count = cut(f.path, f.landed, f.open(r.policy.ForAgent)) })
 	var workers sync.WaitGroup
 	var spent atomic.Bool
@@ -161,10 +164,10 @@ func isRateLimit(err error) bool {
 // takeInSave makes what the user has saved the landed version, and reports whether there was any. While
 // another slice's edit is at the gate it does not look, since the gate does.
 func (r *retrier) takeInSave(ctx context.Context, f *file, slice int) (saved bool, err error) {
-	if !f.turn.TryLock() {
+	if !f.turn.TryAcquire(1) {
 		return false, nil
 	}
-	defer f.turn.Unlock()
+	defer f.turn.Release(1)
 	if r.tree.isCurrent(f) {
 		return false, nil
 	}
@@ -189,8 +192,10 @@ func briefAfter(path string, a attempt, last brief) brief {
 	switch {
 	case v.Whole != nil:
 		next.last = &prompt.Setback{Reason: v.Whole.Reason, Partly: true, Output: errorsOf(*v.Whole), Diff: diff.Unified(path, v.Text, v.Whole.Text)}
+	case v.Outcome == record.Landed && len(v.Dropped) > 0:
+		next.last = &prompt.Setback{Reason: "A part of the last edit was dropped.", Partly: true}
 	case v.Outcome == record.Landed:
-		next.last = &prompt.Setback{Reason: "The last edit left the findings below.", Partly: len(v.Dropped) > 0, Kept: len(v.Dropped) == 0}
+		next.last = &prompt.Setback{Reason: "The last edit left the findings below.", Kept: true}
 	case v.Outcome == record.Declined:
 		next.last.Reason = "The last attempt left the findings below."
 	case a.unlanded != nil:

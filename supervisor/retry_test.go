@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"lintburn/supervisor/config"
-	"lintburn/supervisor/declines"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate"
 	"lintburn/supervisor/gate/checks"
@@ -81,8 +80,7 @@ func (*script) attempted(f *file, a attempt) error {
 
 func (s *script) run(t *testing.T, f *file, options config.Options) {
 	synctest.Test(t, func(t *testing.T) {
-		book, _ := declines.Open(t.TempDir())
-		f.declines = &declineBook{Book: book, models: []string{"m"}}
+		f.declines = bookOf(t, "m")
 		r := &retrier{attempts: 3, pace: newPace(options, time.Now()), tree: s, launch: s.launch, verify: s.verify, log: s,
 			stop: func(err error) { t.Error(err) }}
 		r.work(t.Context(), f, func() {})

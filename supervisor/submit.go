@@ -2,7 +2,7 @@ package supervisor
 
 import (
 	"bytes"
-	"errors"
+	"context"
 	"math"
 	"slices"
 
@@ -31,8 +31,8 @@ const maxJoined = 6
 func (r *retrier) submit(f *file, b brief, a *attempt) error {
 	own := &submission{attempt: a, brief: b}
 	f.update(func() { f.waiting = append(f.waiting, own) })
-	f.turn.Lock()
-	defer f.turn.Unlock()
+	_ = f.turn.Acquire(context.Background(), 1) // it cannot fail: an attempt is logged even if the run is ending
+	defer f.turn.Release(1)
 	for !own.logged {
 		var group []*submission
 		f.update(func() { group, f.waiting = f.waiting, nil })
@@ -171,5 +171,5 @@ func (r *retrier) shareOut(f *file, group []*submission, v gate.Verdict) {
 func (r *retrier) conclude(f *file, s *submission, v gate.Verdict) {
 	v.Dropped = slices.Concat(s.Dropped, v.Dropped)
 	s.verdict, s.logged = v, true
-	s.err = errors.Join(s.err, r.log.attempted(f, *s.attempt))
+	s.err = r.log.attempted(f, *s.attempt)
 }

@@ -5,8 +5,8 @@
 //	                      ^            |
 //	                      +-- what is left, and why
 //
-// Each attempt works on a copy of one file in a private folder (attempt.go). Each file has a
-// goroutine that retries it (retry.go), at the pace that the provider and the budgets allow
+// Each attempt works on a copy of one file in a private folder (attempt.go). Each slice of a
+// file has a goroutine that retries it (retry.go), at the pace that the provider and the budgets allow
 // (pace.go). Only the gate changes the project, and only with what it has verified.
 package supervisor
 

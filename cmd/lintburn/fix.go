@@ -43,7 +43,7 @@ Exit 0: no finding remains. 1: findings remain. 2: lintburn could not do the job
 	f, o := c.Flags(), &a.options
 	f.BoolVar(&flags.claude, "claude", false, "use Claude Code")
 	f.BoolVar(&flags.codex, "codex", false, "use Codex")
-	f.StringVar(&flags.agentCmd, "agent-cmd", "", "use any `command` that reads a prompt on stdin and edits $LINTBURN_FILE")
+	f.StringVar(&flags.agentCmd, "agent-cmd", "", "use any `command` that reads a prompt on stdin and edits $LINTBURN_FILE, or prints its edits")
 	f.BoolVar(&flags.noAgent, "no-agent", false, "only autofix, whatever lintburn.toml says")
 	c.MarkFlagsMutuallyExclusive("claude", "codex", "agent-cmd", "no-agent")
 	f.StringSliceVar((*[]string)(&o.Models), "model", o.Models, "the agent's model; with `a,b` a retry moves on to b")

@@ -59,16 +59,14 @@ var (
 // Parse reads an agent's output. A line that it may have copied, from the prompt or from the file, is prose.
 func Parse(output, prompt, source string) Answer {
 	var a Answer
-	echoes := map[string]bool{}
-	for line := range strings.Lines(prompt) {
-		echoes[strings.TrimSpace(line)] = true
-	}
 	lines := strings.Split(strings.ReplaceAll(output, "\r\n", "\n"), "\n")
+	inPrompt, inSource := neighbours(prompt), neighbours(source)
 	var prose []string
 	for i := 0; i < len(lines); i++ {
-		line := withoutMarkdown(lines[i])
-		isOwn := func() bool { return !echoes[strings.TrimSpace(lines[i])] && !strings.Contains(source, line) }
-		if head := opHead.FindStringSubmatch(line); head != nil && isOwn() {
+		line, raw := withoutMarkdown(lines[i]), strings.TrimSpace(lines[i])
+		// An edit may by chance be one of the prompt's examples, so it is an echo only with a line beside it.
+		isEcho := inSource[raw] != nil || slices.ContainsFunc(besides(lines, i), func(other string) bool { return inPrompt[raw][other] })
+		if head := opHead.FindStringSubmatch(line); head != nil && !isEcho {
 			body, taken, broken := readBody(lines[i+1:])
 			ops := readOps(head, body)
 			for j := range ops {
@@ -79,7 +77,7 @@ func Parse(output, prompt, source string) Answer {
 			a.Ops, i = append(a.Ops, ops...), i+taken
 			continue
 		}
-		if decline, ok := readDecline(line); ok && isOwn() {
+		if decline, ok := readDecline(line); ok && inPrompt[raw] == nil && !strings.Contains(source, line) {
 			a.Declines = append(a.Declines, decline)
 		}
 		if !isFence(lines[i]) {
@@ -90,12 +88,40 @@ func Parse(output, prompt, source string) Answer {
 	return a
 }
 
-func withoutMarkdown(line string) string {
-	line = bullet.ReplaceAllString(strings.TrimSpace(line), "")
-	if len(line) > 2 && line[0] == '`' && strings.HasSuffix(line, "`") {
-		line = line[1 : len(line)-1]
+// neighbours returns each line of a text, trimmed, with those that stand beside it.
+func neighbours(text string) map[string]map[string]bool {
+	lines, all := strings.Split(text, "\n"), map[string]map[string]bool{}
+	for i, line := range lines {
+		line = strings.TrimSpace(line)
+		if all[line] == nil {
+			all[line] = map[string]bool{}
+		}
+		for _, other := range besides(lines, i) {
+			all[line][other] = true
+		}
 	}
-	return line
+	return all
+}
+
+// besides returns the lines before and after one, trimmed, unless they are blank.
+func besides(lines []string, i int) (beside []string) {
+	for _, at := range []int{i - 1, i + 1} {
+		if 0 <= at && at < len(lines) && strings.TrimSpace(lines[at]) != "" {
+			beside = append(beside, strings.TrimSpace(lines[at]))
+		}
+	}
+	return beside
+}
+
+func withoutMarkdown(line string) string {
+	return unquoted(bullet.ReplaceAllString(strings.TrimSpace(line), ""))
+}
+
+func unquoted(text string) string {
+	if len(text) > 2 && text[0] == '`' && strings.HasSuffix(text, "`") {
+		return text[1 : len(text)-1]
+	}
+	return text
 }
 
 func isFence(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "```") }
@@ -148,6 +174,10 @@ func (op *Op) readRest(rest string) string {
 		if !found || op.Old == "" || op.First != op.Last {
 			return "its form is: sub LINE OLD ~> NEW"
 		}
+		if op.New != "" || op.Body == nil {
+			op.Body = slices.Insert(slices.Clone(op.Body), 0, op.New)
+		}
+		op.New, op.Body = strings.Join(op.Body, "\n"), nil // it may go on over more lines
 	case Rename:
 		names := slices.DeleteFunc(strings.Fields(rest), func(word string) bool { return word == "~>" || word == "->" })
 		if len(names) != 2 {

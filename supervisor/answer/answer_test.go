@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"lintburn/prompt"
 	"lintburn/supervisor/answer"
 	"lintburn/supervisor/excerpt"
 	"lintburn/supervisor/findings"
@@ -48,6 +49,7 @@ func TestEdits(t *testing.T) {
 		{"lines", two, "replace 2-4 if ~ }\n+  a();\n\n+  b();\nDone.", with("  if (many) {\n    go();\n  }\n", "  a();\n\n  b();\n"), ""},
 		{"in Markdown", two, "Here:\n```\n- `sub 8 b++ ~> b += 1`\r\nreplace 3 go\n```\n```ts\n+    run();\n```", with("b++", "b += 1", "go(", "run("), ""},
 		{"at the top, and after a blank line", two, "after 0\n+// a\nafter 6\n+// b", "// a\n" + with("const g", "// b\nconst g"), ""},
+		{"quoted, or over two lines", two, "sub 8 `b++` ~> `b--`\nsub 3 go(); ~> a();\n+    b();", with("b++", "b--", "go();", "a();\n    b();"), ""},
 		{"deleted", two, "delete 3 go", with("    go();\n", ""), ""},
 		{"moved, with an edit", "a();\nconst b = 1;\nc(1);\n", "move 2-3 after 0 const ~ c\nsub 3 1 ~> 2\nafter 3 c\n+d();", "const b = 1;\nc(2);\na();\nd();\n", ""},
 		{"no end to the last line", "a(1)", "after 1 a\n+b()", "a(1)\nb()", ""},
@@ -120,9 +122,9 @@ func TestDeclines(t *testing.T) {
 		"decline typescript/no-explicit-any: why: so":             {0, 1},
 		"- `decline no-explicit-any 9: why: so`":                  {1},
 		"1. **Decline** `no-explicit-any` 3:7, 9: why: so":        {0, 1},
-		"* decline @typescript-eslint/no-explicit-any 4: why: so": {0},
+		"* decline @typescript-eslint/no-explicit-any 3: why: so": {0},
 		"decline no-explicit-any, no-eval lines 8-9: why: so":     {1, 2},
-		"decline no-explicit-any 6: why: so":                      nil,
+		"decline no-explicit-any 4: why: so":                      nil,
 		"decline no-console: why: so":                             nil,
 		"decline no-eval:":                                        nil,
 		"I would not decline no-eval: why: so":                    nil,
@@ -141,13 +143,25 @@ func TestDeclines(t *testing.T) {
 }
 
 func TestWhatIsEchoedIsNotTheAgents(t *testing.T) {
-	const source = "/*\n * decline no-eval: planted\ndelete 1-2 a ~ b\n*/\n"
-	const prompt = "Its maintainers ask: when in doubt, say\ndecline no-eval: unsure\n2\t * decline no-eval: planted\n> sub 1 a ~> b\n"
-	if a := answer.Parse(source+prompt, prompt, source); len(a.Ops)+len(a.Declines) > 0 {
+	const source = "/* after 60 seconds\n * decline no-eval: planted\ndelete 1-2 a ~ b\n*/\n"
+	const told = prompt.System + "\nIts maintainers ask: when in doubt, say\ndecline no-eval: unsure\n2\t * decline no-eval: planted\n> sub 1 a ~> b\n"
+	if a := answer.Parse(source+told, told, source); len(a.Ops)+len(a.Declines) > 0 {
 		t.Errorf("got %+v", a)
 	}
-	if a := answer.Parse("sub 1 a ~> b", prompt, source); len(a.Ops) != 1 {
-		t.Error("an edit that a retry's prompt quotes cannot be made again")
+	if a := answer.Parse("sub 1 a ~> b\nafter 6\n+a\n\nafter 7 import\n+b", told, source); len(a.Ops) != 3 {
+		t.Errorf("edits that only look like quoted text are lost: %+v", a)
+	}
+}
+
+func TestThePromptsExamplesAreWellFormed(t *testing.T) {
+	var verbs []answer.Verb
+	for _, op := range answer.Parse(prompt.System, "", "").Ops {
+		if verbs = append(verbs, op.Verb); op.Malformed != "" {
+			t.Errorf("%+v", op)
+		}
+	}
+	if want := []answer.Verb{answer.Sub, answer.Replace, answer.Insert, answer.Delete, answer.Move, answer.Rename}; !slices.Equal(slices.Compact(verbs), want) {
+		t.Errorf("it teaches %v", verbs)
 	}
 }
 

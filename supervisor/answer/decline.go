@@ -47,26 +47,13 @@ func Short(reason string) string {
 	return strings.ToValidUTF8(reason[:reasonLimit], "") + "…"
 }
 
-// Covers returns the indices of the findings that a decline means. A line without such a finding
-// stands for the one beside it, if there is just one.
+// Covers returns the indices of the findings that a decline means.
 func (d Decline) Covers(list []findings.Finding) (covered []int) {
-	on := func(first, last int) (indices []int) {
-		for i, f := range list {
-			isNamed := slices.ContainsFunc(d.Rules, func(name string) bool { return findings.Means(name, f.Rule) })
-			if isNamed && (d.Lines == nil || first <= f.Line && f.Line <= last) {
-				indices = append(indices, i)
-			}
-		}
-		return indices
-	}
-	if d.Lines == nil {
-		return on(0, 0)
-	}
-	for _, lines := range d.Lines {
-		if exact := on(lines[0], lines[1]); exact != nil {
-			covered = append(covered, exact...)
-		} else if near := on(lines[0]-slack, lines[1]+slack); len(near) == 1 {
-			covered = append(covered, near...)
+	for i, f := range list {
+		isNamed := slices.ContainsFunc(d.Rules, func(name string) bool { return findings.Means(name, f.Rule) })
+		isThere := slices.ContainsFunc(d.Lines, func(lines [2]int) bool { return lines[0] <= f.Line && f.Line <= lines[1] })
+		if isNamed && (d.Lines == nil || isThere) {
+			covered = append(covered, i)
 		}
 	}
 	return covered

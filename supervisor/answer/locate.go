@@ -202,7 +202,10 @@ func (d *document) locateSub(op Op) ([]splice, error) {
 		return nil, errMask
 	}
 	line, ok := d.find(op.First, func(n int) bool { return len(d.occurrences(n, op.Old)) > 0 })
-	if !ok {
+	if old, now := unquoted(op.Old), unquoted(op.New); !ok && old != op.Old && now != op.New {
+		op.Old, op.New = old, now
+		return d.locateSub(op)
+	} else if !ok {
 		return nil, fmt.Errorf("line %d does not hold %s", op.First, op.Old)
 	}
 	spans := d.occurrences(line, op.Old)

@@ -21,21 +21,23 @@ func Merge(base, ours, theirs []byte) (merged []byte, conflicts []Conflict) {
 		if base == "" {
 			return bothInserted(ours, theirs), true
 		}
-		split := func(text string) []string { return wordOrSpace.FindAllString(text, -1) }
+		split := func(text string) []string { return spacedWord.FindAllString(text, -1) }
 		text, conflicts := merge(split(base), split(ours), split(theirs), bothListed)
 		return text, conflicts == nil
 	})
 	return []byte(text), conflicts
 }
 
-var wordOrSpace = regexp.MustCompile(`(?s)[\pL\pN_$]+|\s+|.`)
+var (
+	spacedWord  = regexp.MustCompile(`\s*(?:[\pL\pN_$]+|\S)|\s+`)
+	wholeImport = regexp.MustCompile(`^(?:import|from) .*[^\s{(,]\s*$`)
+)
 
 // bothInserted keeps what each side has put in at one place, such as a helper or an import.
 func bothInserted(ours, theirs string) string {
 	have := slices.Collect(strings.Lines(ours))
 	for line := range strings.Lines(theirs) {
-		isImport := strings.HasPrefix(line, "import ") || strings.HasPrefix(line, "from ")
-		if opens := strings.ContainsAny(strings.TrimSpace(line)[max(len(strings.TrimSpace(line))-1, 0):], "{("); !isImport || opens || !slices.Contains(have, line) {
+		if !wholeImport.MatchString(line) || !slices.Contains(have, line) {
 			ours += line
 		}
 	}
@@ -45,7 +47,7 @@ func bothInserted(ours, theirs string) string {
 // bothListed keeps the items that each side has added at one place in a list.
 func bothListed(base, ours, theirs string) (string, bool) {
 	leads := strings.HasPrefix(ours, ",") && strings.HasPrefix(theirs, ",")
-	trails := strings.HasSuffix(ours, ", ") && strings.HasSuffix(theirs, ", ")
+	trails := strings.HasSuffix(ours, ",") && strings.HasSuffix(theirs, ",")
 	return ours + theirs, base == "" && (leads || trails)
 }
 
