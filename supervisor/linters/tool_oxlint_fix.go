@@ -168,9 +168,9 @@ func (o *oxlint) fix(ctx context.Context, files []File) (err error) {
 	for rule := range wantedRules(files) {
 		wanted[catalogName(rule)] = true
 	}
-	// Turning the other rules off one by one keeps the options of those that stay.
+	// Turning the other rules off one by one keeps the options of those that stay. Those with no fix would only cost time.
 	for _, rule := range slices.Sorted(maps.Keys(catalog)) {
-		if catalog[rule].rating() != findings.NoFix && !wanted[rule] {
+		if !wanted[rule] {
 			args = append(args, "--allow="+qualified(rule))
 		}
 	}
