@@ -82,7 +82,7 @@ func standsApart(update, statement *node) bool {
 	}
 	before := func(n *node) bool { return n.Start < update.Start || !update.Has(syntax.Prefix) }
 	for n := range statement.All() {
-		if n.Is(syntax.Member, syntax.Index, syntax.Call, syntax.New, syntax.Await, syntax.Yield, syntax.Spread) && before(n) {
+		if n.Is(syntax.Member, syntax.Index, syntax.Call, syntax.New, syntax.Await, syntax.Yield, syntax.Spread) && before(n) && !n.Has(syntax.Writes) {
 			return false
 		}
 	}
