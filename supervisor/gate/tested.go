@@ -35,19 +35,30 @@ func (g *Gate) testAndLand(ctx context.Context, batch []*trial) error {
 	return g.testWithoutCulprits(ctx, probed, failure)
 }
 
-// testWithoutCulprits tests what is left of a group whose probed run has failed. If all is left, the probes were at fault.
-func (g *Gate) testWithoutCulprits(ctx context.Context, group []*trial, failure *checks.Failure) (err error) {
+// testWithoutCulprits tests what is left of a group whose probed run has failed. If all is left, the probes
+// were at fault, and the files that the failure names go without.
+func (g *Gate) testWithoutCulprits(ctx context.Context, group []*trial, failure *checks.Failure) error {
 	rest := filter(group, func(t *trial) bool { return t.Outcome == record.Undecided || t.Outcome == record.Landed })
-	if len(rest) == 0 || len(rest) < len(group) && g.outOfTime() {
+	isWorthARun := len(rest) < len(group)
+	if !isWorthARun {
+		g.noteFailedProbes(failure)
+		for _, t := range rest {
+			t.unprobed = t.probes.HasSites() && failure.Names(t.path)
+			isWorthARun = isWorthARun || t.unprobed
+		}
+	}
+	if !isWorthARun || len(rest) == 0 || g.outOfTime() {
 		return nil
 	}
-	if len(rest) < len(group) {
-		failure, err = g.test(ctx, rest)
-	}
+	failure, err := g.test(ctx, rest)
+	g.noteFailedProbes(failure)
+	return err
+}
+
+func (g *Gate) noteFailedProbes(failure *checks.Failure) {
 	if failure != nil && g.Note != nil {
 		g.Note("the check " + failure.Check + " fails with probes in the code and passes without, so some changes could not be labelled tested")
 	}
-	return err
 }
 
 // test runs the commands with a probe at each unproved change of a group, and labels those that a passing run executes.
@@ -76,6 +87,9 @@ func (g *Gate) test(ctx context.Context, group []*trial) (*checks.Failure, error
 func (t *trial) planProbes() {
 	all := make([]probe.Change, len(t.unproved))
 	for i, change := range t.unproved {
+		if t.unprobed {
+			break
+		}
 		all[i] = probe.Change{Before: change.step.before, After: change.step.after}
 		for n, place := range change.Places {
 			all[i].Places = append(all[i].Places, probe.Place{Old: place.Old, New: place.New, Now: change.now[n]})

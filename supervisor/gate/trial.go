@@ -33,7 +33,8 @@ type trial struct {
 // probing is what the runs of the checks have shown.
 type probing struct {
 	probes       *probe.File
-	probesFailed bool
+	probesFailed bool                // in the last probed run
+	unprobed     bool                // its own probes seem to fail the check
 	whyUntested  map[changeID]string // set in a trial that is repeated without its weak changes
 }
 

@@ -112,9 +112,9 @@ func (t *trial) untested() map[changeID]string {
 		switch id := change.step.identify(change.Places); {
 		case t.Unproved[i].Evidence == record.Tested:
 			why[id] += ""
-		case !t.probes.Testable(i):
+		case !t.probes.Testable(i) && !t.unprobed:
 			why[id] = "no run of the check can test it"
-		case t.probesFailed:
+		case t.probesFailed, t.unprobed:
 			why[id] = "the check fails with probes in the code"
 		default:
 			why[id] = "the check does not run all of it"

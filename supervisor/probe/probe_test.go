@@ -99,6 +99,7 @@ func TestAScriptIsTestedOnlyWhereEachChangedPlaceRan(t *testing.T) {
 		in("new branches", "return a ? 1 : 2;", "if (a) return 1;\nelse return 2;", "equal(f(0) + f(1), 3)", "f(1)"),
 		in("new guard", "b.push(a);", "if (a) b.push(a);", "f(0, []); f(1, [])", "f(1, [])"),
 		in("dangling else", "if (a) b++; else return 2;", "if (a) if (b) return 1; else return 3; else return 2;", "equal(f(1, 1) + f(1, 0) + f(0), 6)", "f(1, 1)"),
+		in("new else if", "if (a) return 1;", "if (a) return 1; else if (b) return 2;", "equal(f(0, 1), 2); f()", "f(0, 1)"),
 		in("branch of a ternary", "return a ? b == 1 : 2;", "return a ? b === 1 : 2;", "f(1)", "f(0)"),
 		in("new operator", "return a || b;", "return a ?? b;", "equal(f(null, 2), 2)", "f(1)"),
 		in("logical assignment", "a ||= b == 1;", "a ||= b === 1;", "f(0)", "f(1)"),

@@ -11,8 +11,10 @@ import (
 )
 
 // header turns off the linters and the compiler for a file, since a check may run them before the
-// tests. The rule that it turns on keeps ESLint from reporting the directive as unused.
-const header = "/* eslint-disable unicorn/no-abusive-eslint-disable */ /* eslint-disable */ /* eslint no-empty: 2 */ " +
+// tests. The rules that it names would report such a directive; no-empty keeps that from being unused.
+const header = "/* oxlint-disable unicorn/no-abusive-eslint-disable */ /* eslint-disable */ " +
+	"/* eslint no-empty: 2, unicorn/no-abusive-eslint-disable: 0, " +
+	"eslint-comments/no-unlimited-disable: 0, @eslint-community/eslint-comments/no-unlimited-disable: 0 */ " +
 	"/* biome-ignore-all lint: probes */ /* biome-ignore-all assist: probes */ // @ts-nocheck\n"
 
 // marker is the function that probes call. After the first call for a site it only reads a flag. It
@@ -74,6 +76,9 @@ func probed(file *syntax.File, sites []site, name, prefix string) []byte {
 func (s site) insertions(probe, name string) []insertion {
 	n, depth := s.node, 1
 	for above := n.Parent; above != nil; above = above.Parent {
+		depth += 2
+	}
+	if s.form == missingElse { // within a probe around the statement, and around one of its branch
 		depth++
 	}
 	point := func(at int, text string) []insertion { return []insertion{{at, depth, text}} }
