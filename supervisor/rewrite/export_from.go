@@ -10,52 +10,70 @@ import (
 
 const exportFromRule = "prefer-export-from"
 
-// exportFrom hands on imported names without importing them. All of a file's are one fix, as they share statements.
+// exportFrom hands on imported names without importing them. All of a file's are one fix, as they share statements. The new
+// statement takes the place of the import if no import is left below it, and otherwise that of the export.
 //
 //	import { a } from "m"; export { a }  →  export { a } from "m"    wrong if m must run before an import below it
 func exportFrom(p *pass, _ site) (edits []edit) {
 	if !p.settle(p.Root) || p.Page {
 		return nil
 	}
-	var imports []*node
-	handedOn := map[*node]bool{} // specifiers, of both kinds
-	for _, statement := range p.Statements() {
-		if !statement.Is(syntax.Export) || statement.Source() != nil || !p.startsLine(statement.Start) {
+	onlyHandedOn := func(specifier *node) bool {
+		refs := specifier.Name().Binding.Refs
+		return len(refs) == 1 && p.mayHandOn(refs[0].Parent)
+	}
+	placed := map[*node]bool{} // the exported names that have their new statement
+	importBelow := false
+	for _, statement := range slices.Backward(p.Statements()) {
+		if !statement.Is(syntax.Import) {
 			continue
 		}
-		specifiers := slices.DeleteFunc(slices.Clone(statement.Items()), func(each *node) bool { return !p.mayHandOn(each) })
-		for _, each := range specifiers {
-			handedOn[each] = true
-		}
-		removal, ok := p.removeSpecifiers(statement, func(each *node) bool { return handedOn[each] })
-		text := p.reexports(specifiers)
-		switch {
-		case len(specifiers) == len(statement.Items()) && !p.commented(statement.Start, statement.End) && text != "":
-			edits = append(edits, replace(statement.Start, statement.End, text))
-		case ok && text != "":
-			edits = append(append(edits, insert(p.lineStart(p.commentsStart(statement)), text+"\n")), removal...)
-		default:
-			continue
-		}
-		for _, each := range specifiers {
-			if b := each.Value().Binding; len(b.Refs) == 1 {
-				handedOn[b.Declaration()], imports = true, append(imports, b.Declaration().Parent)
+		var exported []*node
+		for _, each := range statement.Items() {
+			if onlyHandedOn(each) {
+				exported = append(exported, each.Name().Binding.Refs[0].Parent)
 			}
 		}
+		importBelow = importBelow || len(exported) < max(len(statement.Items()), 1) || p.commented(statement.Start, statement.End)
+		if !importBelow {
+			for _, each := range exported {
+				placed[each] = true
+			}
+			edits = append(edits, replace(statement.Start, p.ownEnd(statement), p.reexports(exported)))
+		} else if exported != nil {
+			removal, ok := p.removeSpecifiers(statement, onlyHandedOn)
+			if !ok {
+				return nil
+			}
+			edits = append(edits, removal...)
+		}
 	}
-	slices.SortFunc(imports, func(a, b *node) int { return a.Start - b.Start })
-	for _, statement := range slices.Compact(imports) {
-		removal, ok := p.removeSpecifiers(statement, func(each *node) bool { return handedOn[each] })
+	for _, statement := range p.Statements() {
+		if !statement.Is(syntax.Export) || !slices.ContainsFunc(statement.Items(), p.mayHandOn) {
+			continue
+		}
+		waiting := slices.DeleteFunc(slices.Clone(statement.Items()), func(each *node) bool { return placed[each] || !p.mayHandOn(each) })
+		emptied := !slices.ContainsFunc(statement.Items(), func(each *node) bool { return !p.mayHandOn(each) })
+		if emptied && len(waiting) > 0 {
+			edits = append(edits, replace(statement.Start, p.ownEnd(statement), p.reexports(waiting)))
+			continue
+		}
+		removal, ok := p.removeSpecifiers(statement, p.mayHandOn)
 		if !ok {
 			return nil
 		}
-		edits = append(edits, removal...)
+		if edits = append(edits, removal...); len(waiting) > 0 {
+			edits = append(edits, insert(p.commentsStart(statement), p.reexports(waiting)+"\n"))
+		}
 	}
 	return edits
 }
 
 // mayHandOn reports whether an exported name is a reported import.
 func (p *pass) mayHandOn(specifier *node) bool {
+	if !specifier.Is(syntax.ExportSpecifier) || p.commented(specifier.Parent.Start, specifier.Parent.End) {
+		return false
+	}
 	b := specifier.Value().Binding
 	if b == nil || len(b.Decls) != 1 || !b.Declaration().Is(syntax.ImportSpecifier) {
 		return false
