@@ -1,6 +1,7 @@
 package prompt_test
 
 import (
+	"strings"
 	"testing"
 
 	"lintburn/prompt"
@@ -37,6 +38,16 @@ Parts of its 9 lines:
 9	b
 `
 	if got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestPlacesThatTwoRulesShareAreSaidOnce(t *testing.T) {
+	var task prompt.Task
+	for line := range 10 {
+		task.Diagnostics = append(task.Diagnostics, prompt.Diagnostic{Rule: "a", Line: line, Column: 1}, prompt.Diagnostic{Rule: "b", Line: line, Column: 1})
+	}
+	if got := task.String(); strings.Count(got, " 9:1") != 1 || !strings.Contains(got, "b\n  (at the places of a)") {
 		t.Errorf("got:\n%s", got)
 	}
 }

@@ -122,7 +122,7 @@ func sortOut(b brief, a attempt) (sure, doubtful []claimed, taken []findings.Fin
 	covered := map[int]bool{}
 	for _, d := range a.declines {
 		for _, i := range d.Covers(b.todo) {
-			if covered[i] = true; d.Lines != nil || lines.Keeps(b.todo[i].Line) {
+			if covered[i] = true; d.Places != nil || lines.Keeps(b.todo[i].Line) {
 				sure = append(sure, claimed{b.todo[i], reasonOf(d)})
 			} else {
 				doubtful = append(doubtful, claimed{b.todo[i], reasonOf(d)})

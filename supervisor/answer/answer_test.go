@@ -50,6 +50,7 @@ func TestEdits(t *testing.T) {
 		{"in Markdown", two, "Here:\n```\n- `sub 8 b++ ~> b += 1`\r\nreplace 3 go\n```\n```ts\n+    run();\n```", with("b++", "b += 1", "go(", "run("), ""},
 		{"at the top, and after a blank line", two, "after 0\n+// a\nafter 6\n+// b", "// a\n" + with("const g", "// b\nconst g"), ""},
 		{"quoted, or over two lines", two, "sub 8 `b++` ~> `b--`\nsub 3 go(); ~> a();\n+    b();", with("b++", "b--", "go();", "a();\n    b();"), ""},
+		{"up to the middle of a word", "f.apply(null, inputs);\n", "sub 1 .apply(null, input ~> (...input", "f(...inputs);\n", ""},
 		{"deleted", two, "delete 3 go", with("    go();\n", ""), ""},
 		{"moved, with an edit", "a();\nconst b = 1;\nc(1);\n", "move 2-3 after 0 const ~ c\nsub 3 1 ~> 2\nafter 3 c\n+d();", "const b = 1;\nc(2);\na();\nd();\n", ""},
 		{"no end to the last line", "a(1)", "after 1 a\n+b()", "a(1)\nb()", ""},
@@ -117,7 +118,8 @@ func TestRenames(t *testing.T) {
 }
 
 func TestDeclines(t *testing.T) {
-	list := []findings.Finding{{Rule: "typescript/no-explicit-any", Line: 3}, {Rule: "typescript/no-explicit-any", Line: 9}, {Rule: "no-eval", Line: 9}}
+	list := []findings.Finding{{Rule: "typescript/no-explicit-any", Line: 3}, {Rule: "typescript/no-explicit-any", Line: 9}, {Rule: "no-eval", Line: 9},
+		{Rule: "no-void", Line: 9, Column: 2}, {Rule: "no-void", Line: 9, Column: 8}}
 	for output, want := range map[string][]int{
 		"decline typescript/no-explicit-any: why: so":             {0, 1},
 		"- `decline no-explicit-any 9: why: so`":                  {1},
@@ -125,6 +127,7 @@ func TestDeclines(t *testing.T) {
 		"* decline @typescript-eslint/no-explicit-any 3: why: so": {0},
 		"decline no-explicit-any, no-eval lines 8-9: why: so":     {1, 2},
 		"decline no-explicit-any 4: why: so":                      nil,
+		"decline no-void 9:8: why: so":                            {4},
 		"decline no-console: why: so":                             nil,
 		"decline no-eval:":                                        nil,
 		"I would not decline no-eval: why: so":                    nil,

@@ -11,13 +11,16 @@ import (
 // Decline is an agent's reason for leaving findings.
 type Decline struct {
 	Rules  []string // as it has spelled them
-	Lines  [][2]int // first and last; none stands for all
+	Places []Place  // none stands for all
 	Reason string
 }
 
+// Place is some lines, or a column in one.
+type Place struct{ First, Last, Column int }
+
 var (
 	declineHead = regexp.MustCompile("(?i)^[*`]*declined?[*`]* +(.+?):[*`]* +(.*\\S)")
-	lineRange   = regexp.MustCompile(`^\(?L?(\d{1,8})(?::\d+)?(?:-(\d{1,8}))?\)?$`)
+	lineRange   = regexp.MustCompile(`^\(?L?(\d{1,8})(?::(\d{1,8}))?(?:-(\d{1,8}))?\)?$`)
 )
 
 // reasonLimit is in bytes.
@@ -30,7 +33,7 @@ func readDecline(line string) (d Decline, ok bool) {
 	}
 	for word := range strings.FieldsSeq(strings.NewReplacer(",", " ", "`", "", "*", "", `"`, "", "'", "").Replace(parts[1])) {
 		if at := lineRange.FindStringSubmatch(word); at != nil {
-			d.Lines = append(d.Lines, [2]int{number(at[1]), max(number(at[1]), number(at[2]))})
+			d.Places = append(d.Places, Place{number(at[1]), max(number(at[1]), number(at[3])), number(at[2])})
 		} else {
 			d.Rules = append(d.Rules, word)
 		}
@@ -51,8 +54,12 @@ func Short(reason string) string {
 func (d Decline) Covers(list []findings.Finding) (covered []int) {
 	for i, f := range list {
 		isNamed := slices.ContainsFunc(d.Rules, func(name string) bool { return findings.Means(name, f.Rule) })
-		isThere := slices.ContainsFunc(d.Lines, func(lines [2]int) bool { return lines[0] <= f.Line && f.Line <= lines[1] })
-		if isNamed && (d.Lines == nil || isThere) {
+		isThere := slices.ContainsFunc(d.Places, func(at Place) bool {
+			// A column at which no finding stands is passed over.
+			isExact := func(x findings.Finding) bool { return x.Line == at.First && x.Column == at.Column }
+			return at.First <= f.Line && f.Line <= at.Last && (at.Column == 0 || isExact(f) || !slices.ContainsFunc(list, isExact))
+		})
+		if isNamed && (d.Places == nil || isThere) {
 			covered = append(covered, i)
 		}
 	}

@@ -111,8 +111,17 @@ func isWordRune(r rune) bool {
 	return r == '_' || r == '$' || unicode.IsLetter(r) || unicode.IsDigit(r)
 }
 
-// occurrences returns where a line has a text, other than as part of a longer word: "any" is not in "many".
-func (d *document) occurrences(line int, old string) (spans []syntax.Span) {
+// occurrences returns where a line has a text. One word is not found within another: "any" is not in
+// "many". A longer text may stop in mid-word, if it does not also stand there whole.
+func (d *document) occurrences(line int, old string) []syntax.Span {
+	spans := d.search(line, old, true)
+	if spans == nil && strings.ContainsFunc(old, func(r rune) bool { return !isWordRune(r) }) {
+		return d.search(line, old, false)
+	}
+	return spans
+}
+
+func (d *document) search(line int, old string, wholeWords bool) (spans []syntax.Span) {
 	text, start := d.lines(line, line), d.starts[line-1]
 	splitsWord := func(at int) bool {
 		before, _ := utf8.DecodeLastRuneInString(text[:at])
@@ -124,7 +133,7 @@ func (d *document) occurrences(line int, old string) (spans []syntax.Span) {
 		if next < 0 {
 			return spans
 		}
-		if at += next; splitsWord(at) || splitsWord(at+len(old)) {
+		if at += next; wholeWords && (splitsWord(at) || splitsWord(at+len(old))) {
 			at++
 			continue
 		}
@@ -229,11 +238,11 @@ var errMask = errors.New(secrets.Mask + " only stands for a value; edit around i
 // restore joins new lines, which take the place of some old ones. Where the prompt has shown
 // something else than the file holds (a mask, a folded comment, a line cut short), a copy of that gets the real text.
 func (d *document) restore(body []string, first, last int) (string, error) {
-	real := map[string][]string{}
+	hidden := map[string][]string{}
 	for _, l := range d.shownIn(first, last) {
 		if text := d.lines(l.First, l.Last); text != l.Text {
 			key := strings.TrimSpace(l.Text)
-			real[key] = append(real[key], text)
+			hidden[key] = append(hidden[key], text)
 		}
 	}
 	copies := map[string]int{}
@@ -244,9 +253,9 @@ func (d *document) restore(body []string, first, last int) (string, error) {
 	for _, line := range body {
 		key := strings.TrimSpace(line)
 		// Lines that look alike can be told apart only by their order, so all must be there.
-		if texts := real[key]; len(texts) > 0 && len(texts) == copies[key] {
+		if texts := hidden[key]; len(texts) > 0 && len(texts) == copies[key] {
 			indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-			line, real[key] = indent+strings.TrimLeft(texts[0], " \t"), texts[1:]
+			line, hidden[key] = indent+strings.TrimLeft(texts[0], " \t"), texts[1:]
 			copies[key]--
 		} else if strings.Contains(line, secrets.Mask) {
 			return "", errMask

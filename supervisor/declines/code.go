@@ -129,7 +129,7 @@ func (c *codes) statementAt(offset int, f findings.Finding) string {
 		return words(string(c.text[c.index.Offset(f.Line, 1):c.index.Offset(f.Line+1, 1)]))
 	}
 	for i := range from {
-		if strings.Contains("([", code[i].Text) && code[i].Pair >= from {
+		if opens(code[i]) && code[i].Pair >= from {
 			from = sort.Search(i, func(j int) bool { return code[j].Line >= code[i].Line })
 			break
 		}
@@ -137,7 +137,7 @@ func (c *codes) statementAt(offset int, f findings.Finding) string {
 	var b strings.Builder
 	for i := from; i < len(code) && (i < to || code[i].Line == code[i-1].EndLine()); i++ {
 		t := code[i]
-		if strings.Contains("([", t.Text) {
+		if opens(t) {
 			to = max(to, t.Pair+1)
 		}
 		if t.Offset <= offset && offset < t.End() {
@@ -149,6 +149,8 @@ func (c *codes) statementAt(offset int, f findings.Finding) string {
 	}
 	return b.String()
 }
+
+func opens(t tokens.Token) bool { return t.Text == "(" || t.Text == "[" }
 
 // words leaves out white space, and the stars at which a comment's lines may have been broken.
 func words(text string) string {

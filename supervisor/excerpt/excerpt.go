@@ -18,7 +18,8 @@ import (
 const (
 	wholeScript = 2 << 10  // a script up to this is shown whole
 	wholeOther  = 12 << 10 // and another file, in which nothing tells what a finding needs
-	unitLimit   = 6 << 10  // of a larger declaration only a part is shown
+	unitLimit   = 5 << 10  // of a larger function or statement only a part is shown
+	outerLimit  = 1500     // a larger one is not shown for a finding in a function within it
 	neededLimit = 500      // of a larger declaration that is only used, the first lines are
 	totalLimit  = 48 << 10 // past it only the findings' own lines are added
 	gapLimit    = 80       // a smaller gap is shown
@@ -32,7 +33,7 @@ const linesBefore, linesAfter = 4, 10
 // same text, line for line, as it may be shown.
 func Of(path, text, masked string, list []findings.Finding) []prompt.Line {
 	e := &excerpt{lines: slices.Collect(strings.Lines(masked)), index: source.NewIndex([]byte(text)), folds: map[int]int{}}
-	e.shown = make([]bool, len(e.lines)+1)
+	e.shown, e.hidden = make([]bool, len(e.lines)+1), make([]bool, len(e.lines)+1)
 	whole := wholeOther
 	if e.tree, _ = syntax.Parse(path, []byte(text)); e.tree != nil {
 		e.fold(list)
@@ -65,13 +66,14 @@ func Of(path, text, masked string, list []findings.Finding) []prompt.Line {
 }
 
 type excerpt struct {
-	lines []string
-	index *source.Index
-	tree  *syntax.File // nil in other languages
-	folds map[int]int  // from the first line of a folded comment to its last
-	ends  []int        // by line: the size of the file up to there
-	shown []bool       // by line, from 1
-	total int
+	lines  []string
+	index  *source.Index
+	tree   *syntax.File // nil in other languages
+	folds  map[int]int  // from the first line of a folded comment to its last
+	ends   []int        // by line: the size of the file up to there
+	shown  []bool       // by line, from 1
+	hidden []bool       // likewise: the prose of a long comment, far from its findings
+	total  int
 }
 
 // fold picks the long comments that no finding touches.
@@ -86,11 +88,23 @@ func (e *excerpt) fold(list []findings.Finding) {
 		}
 		// In JavaScript the comment holds the types of what follows.
 		typed := !e.tree.TypeScript && strings.Contains(c.Text, "{")
-		if !slices.ContainsFunc(list, func(f findings.Finding) bool {
-			return first <= f.Line && f.Line <= last || f.Line == last+1 && (typed || strings.Contains(f.Rule, "doc"))
-		}) {
+		within := findings.Filter(list, func(f findings.Finding) bool { return first <= f.Line && f.Line <= last })
+		switch {
+		case slices.ContainsFunc(list, func(f findings.Finding) bool { return f.Line == last+1 && (typed || strings.Contains(f.Rule, "doc")) }):
+		case len(within) == 0:
 			e.folds[first] = last
+		default:
+			e.hideProse(first, last, within)
 		}
+	}
+}
+
+// hideProse leaves of a comment its start, its end, its tags, and the lines around its findings.
+func (e *excerpt) hideProse(first, last int, within []findings.Finding) {
+	const near = 2
+	for n := first + near; n < last; n++ {
+		isTag := strings.HasPrefix(strings.TrimLeft(e.lines[n-1], " \t*"), "@")
+		e.hidden[n] = !isTag && !slices.ContainsFunc(within, func(f findings.Finding) bool { return f.Line-near <= n && n <= max(f.Line, f.EndLine)+near })
 	}
 }
 
@@ -98,7 +112,7 @@ func (e *excerpt) measure() {
 	e.ends = make([]int, len(e.lines)+1)
 	for n, foldEnd := 1, 0; n <= len(e.lines); n++ {
 		e.ends[n] = e.ends[n-1]
-		if foldEnd = max(foldEnd, e.folds[n]); n > foldEnd {
+		if foldEnd = max(foldEnd, e.folds[n]); n > foldEnd && !e.hidden[n] {
 			e.ends[n] += min(len(e.lines[n-1]), lineLimit)
 		}
 	}
@@ -126,7 +140,7 @@ func (e *excerpt) linesOf(span syntax.Span) (first, last int) {
 	return e.tree.Line(span.Start), e.tree.Line(max(span.End-1, span.Start))
 }
 
-// showAround shows the largest declaration around a finding that is not too large, and returns it.
+// showAround shows the function or declaration around a finding, as far as that is not too large, and returns it.
 func (e *excerpt) showAround(f findings.Finding) (unit *syntax.Node) {
 	if e.tree == nil || f.Line == 0 {
 		e.show(f.Line-linesBefore, f.Line+linesAfter)
@@ -137,12 +151,15 @@ func (e *excerpt) showAround(f findings.Finding) (unit *syntax.Node) {
 		first, last := e.linesOf(before[len(before)-1].Span)
 		e.show(first, last+1)
 	}
+	limit := unitLimit
 	for n := e.tree.NodeAt(syntax.Span{Start: at, End: at + 1}); n != e.tree.Root && !n.Is(syntax.Script); n = n.Parent {
 		first, last := e.linesOf(n.Span)
 		switch {
 		case !n.IsStatement() && !n.IsFunction() && n.Role != syntax.AsItem:
-		case e.size(first, last) <= unitLimit && !(unit != nil && isContainer(n)):
-			unit = n
+		case e.size(first, last) <= limit && (unit == nil || !isContainer(n)):
+			if unit = n; n.IsFunction() && n.Role != syntax.AsArg { // a callback is read with its caller
+				limit = max(outerLimit, e.size(first, last))
+			}
 		case unit == nil && n.IsFunction() && first == f.Line && e.size(first, last) <= totalLimit/2:
 			unit = n // the finding is about the function as a whole, as one of complexity is
 		default:
@@ -254,7 +271,7 @@ func (e *excerpt) result() (lines []prompt.Line) {
 		} else if len(line.Text) > lineLimit {
 			line.Text = strings.ToValidUTF8(line.Text[:lineLimit], "") + prompt.CutShort
 		}
-		if e.shown[line.First] {
+		if e.shown[line.First] && !e.hidden[line.First] {
 			lines = append(lines, line)
 		}
 	}

@@ -31,6 +31,7 @@ func TestWhatIsShown(t *testing.T) {
 	filler := strings.Repeat("other(1, 2, 3, 4, 5, 6, 7, 8, 9);\n", 400)
 	for _, c := range []struct{ name, path, text, with, without string }{
 		{"a small file whole, with long comments folded", "a.ts", doc("folded") + "far();\n" + doc("BAD") + "f();\n", "far /**.… BAD.and", "folded"},
+		{"a comment near its finding", "a.ts", "/**\n * About.\n" + strings.Repeat(" * prose\n", 20) + " * @tag\n * a\n * b\n * BAD\n */\nf();\n", "About @tag BAD f(", "prose"},
 		{"types in a comment", "a.js", doc("@param {T}") + "function BAD(a) {}\n", "@param", ""},
 		{"a declaration, with what it uses", "a.ts",
 			"import { used } from 'm';\ninterface T {\n  field: 1;\n}\nfunction big(\n  head: 1,\n) {\n" + filler + "}\n" + filler +

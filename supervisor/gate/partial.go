@@ -44,7 +44,7 @@ func (g *Gate) JudgeInParts(ctx context.Context, candidates []Candidate) ([]Verd
 			if r.verdict = again[i]; r.verdict.Outcome == record.Landed {
 				whole := verdicts[r.index]
 				verdicts[r.index] = r.verdict
-				verdicts[r.index].Whole, verdicts[r.index].Dropped = &whole, append(r.dropped, r.verdict.Dropped...)
+				verdicts[r.index].Whole, verdicts[r.index].Dropped = &whole, slices.Concat(r.dropped, r.verdict.Dropped)
 			}
 		}
 	}

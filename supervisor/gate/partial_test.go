@@ -33,7 +33,10 @@ func TestTheSoundChangesOfAFailedEditLand(t *testing.T) {
 			return failure
 		}
 	}
-	firstWrong := func(text string) int { return 1 + strings.Count(text[:strings.Index(text, "wrong")], "\n") }
+	firstWrong := func(text string) int {
+		before, _, _ := strings.Cut(text, "wrong")
+		return 1 + strings.Count(before, "\n")
+	}
 	for name, c := range map[string]struct {
 		word     string
 		culprits []int
