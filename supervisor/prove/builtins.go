@@ -26,6 +26,8 @@ func (m *machine) global(n *node) *term {
 	case m.isPatched(name):
 	case name == "undefined":
 		return m.undefined()
+	case name == "arguments" && ownerOfThis(n).IsFunction():
+		return m.term(form{op: name}, isOtherObject)
 	case name == "NaN" || name == "Infinity":
 		return m.number(name)
 	case name == "require" && isCallee(n), slices.Contains(namespaces, name), slices.Contains(errorTypes, name), slices.Contains(functions, name):
@@ -91,6 +93,8 @@ func (m *machine) builtinCall(n *node, callee reference, args []*term) *term {
 		return m.construct(n, callee.value, args)
 	case len(args) == 1:
 		return m.conversion(n, name, args[0])
+	case name == "Reflect.apply" && len(args) == 3:
+		return m.reflectApply(n, args[0], args[1], args[2])
 	case len(args) != 2:
 	case name == "Object.hasOwn", name == "Object.prototype.hasOwnProperty.call" && callee.this.op == "builtin":
 		return m.effect(n, "has own", isBoolean, args...)

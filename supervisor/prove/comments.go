@@ -157,9 +157,25 @@ func (p *prover) pragmaOf(in *version, c syntax.Comment) (pragma string, mayAdd 
 		return fmt.Sprint(wordsOf(c), p.anchor(in, c)), false
 	case tags && suppressionOf(c) == "":
 		givesType := !in.TypeScript && !p.facts.Unpublished && strings.Contains(c.Text, "{")
-		return fmt.Sprint(slices.DeleteFunc(wordsOf(c), func(word string) bool { return word[0] != '@' }), p.anchor(in, c)), !givesType
+		return tagsOf(c) + p.anchor(in, c), !givesType
 	}
 	return "", false
+}
+
+// tagsOf returns the words of a doc comment that start with @.
+func tagsOf(c syntax.Comment) string {
+	var tags strings.Builder
+	for at := 0; ; {
+		next := strings.IndexByte(c.Text[at:], '@')
+		if next < 0 {
+			return tags.String()
+		}
+		start := at + next
+		at = start + max(strings.IndexAny(c.Text[start:], " \t\r\n*"), 1)
+		if strings.IndexByte(" \t\n*", c.Text[start-1]) >= 0 {
+			tags.WriteString(strings.ToLower(strings.TrimRight(c.Text[start:at], ".,")) + " ")
+		}
+	}
 }
 
 // anchor describes the code that follows a comment, in a way that a proved change leaves alone.

@@ -13,13 +13,16 @@ func (p *prover) function(a, b *node) []Difference {
 	if differences, done := outer[key]; done {
 		return differences
 	}
-	p.compared = map[[2]*node][]Difference{}
-	differences := slices.Concat(p.pairVariables(a, b), p.directives(a, b), p.floatingValues(a), p.body(a, b))
+	differences := p.directives(a, b)
+	if !p.unchanged(a, b) {
+		p.compared = map[[2]*node][]Difference{}
+		differences = slices.Concat(p.pairVariables(a, b), differences, p.floatingValues(a), p.body(a, b))
+		p.unpairVariables(a, b)
+		p.compared = outer
+	}
 	if reason := p.outside(a, b); reason != "" {
 		differences = append(differences, Difference{Before: head(a), After: head(b), Reason: reason})
 	}
-	p.unpairVariables(a, b)
-	p.compared = outer
 	outer[key] = finalize(differences)
 	return outer[key]
 }

@@ -12,7 +12,7 @@ import (
 // Movable returns a test for the top-level declarations of a file that a proof lets move up, so long as they stay below
 // the constants and classes that they read, and pass no use but those in other movable declarations. It takes a statement or a Declarator.
 func Movable(file *syntax.File, facts Facts) func(declaration *syntax.Node) bool {
-	v := newVersion(file, facts)
+	v := newVersion(file, facts).survey()
 	return func(declaration *syntax.Node) bool {
 		return !slices.ContainsFunc(statementsOf(declaration), func(n *node) bool { return !v.movable(n) })
 	}
@@ -124,7 +124,7 @@ func (v *version) versionAround(n *node) *version {
 		return v
 	}
 	if v.neighbours[file] == nil {
-		v.neighbours[file] = newVersion(file, Facts{})
+		v.neighbours[file] = newVersion(file, Facts{}).survey()
 	}
 	return v.neighbours[file]
 }

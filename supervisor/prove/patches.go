@@ -19,7 +19,9 @@ func (v *version) notePatch(n *node) {
 		v.patch(n.Value().Unwrap())
 	// const M = Math; M.pow = f
 	case n.Kind == syntax.Declarator && n.Name().Is(syntax.Identifier) && n.Init() != nil && slices.ContainsFunc(n.Name().Binding.Refs, isWrittenInto):
-		v.patch(n.Init().Unwrap())
+		if value := n.Init().Unwrap(); !isConstant(value) {
+			v.patch(value)
+		}
 	case n.Kind == syntax.Call && len(n.Args()) > 1 && slices.Contains(patchers, calleeName(n)):
 		target, key := n.Args()[0].Unwrap(), n.Args()[1]
 		if root := rootOf(target); root.Kind == syntax.Identifier && root.Binding == nil {

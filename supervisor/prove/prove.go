@@ -97,7 +97,13 @@ func Each(before, after *syntax.File, facts Facts) (differences []Difference) {
 		implied:   map[*node]bool{},
 		steps:     baseSteps + stepsPerByte*len(after.Text),
 	}
-	differences = slices.Concat(p.behaviour(), p.earlyErrors(), p.markup(), p.comments(), p.surface(), p.uncompiled())
+	var code, types []Difference
+	if !p.onlyLaidOut() {
+		p.old.survey()
+		p.now.survey()
+		code, types = p.behaviour(), p.surface()
+	}
+	differences = slices.Concat(code, p.earlyErrors(), p.markup(), p.comments(), types, p.uncompiled())
 	slices.SortStableFunc(differences, func(a, b Difference) int { return cmp.Compare(a.After.Start, b.After.Start) })
 	for i := range differences {
 		differences[i].Line = after.Line(differences[i].After.Start)

@@ -8,7 +8,7 @@ import (
 	"lintburn/supervisor/syntax"
 )
 
-// This file knows the methods of strings, numbers, arrays, Maps and Sets.
+// This file knows the methods of strings, numbers, functions, arrays, Maps and Sets.
 
 // gives is what a standard method returns.
 type gives int
@@ -30,7 +30,8 @@ var standardMethods = map[string]map[string]gives{
 		givesString: "charAt concat padEnd padStart repeat replace replaceAll slice substring toLowerCase toString toUpperCase trim trimEnd trimStart",
 		givesNumber: "charCodeAt localeCompare", givesBoolean: "endsWith includes startsWith", givesPosition: "indexOf lastIndexOf",
 		givesArray: "split", givesAnything: "at"}),
-	"Number": methodsBy(map[gives]string{givesString: "toFixed toString"}),
+	"Function": methodsBy(map[gives]string{givesAnything: "apply"}),
+	"Number":   methodsBy(map[gives]string{givesString: "toFixed toString"}),
 	"Array": methodsBy(map[gives]string{
 		givesString: "join", givesNumber: "push unshift", givesBoolean: "every includes some", givesPosition: "findIndex findLastIndex indexOf lastIndexOf",
 		givesArray:   "concat fill filter flat flatMap map reverse slice sort splice toReversed toSorted",
@@ -60,13 +61,15 @@ func sortOf(d declared, can kinds) string {
 		return "Number"
 	case can.only(isArray):
 		return "Array"
+	case can.only(isFunction), d.members.Is(syntax.FunctionType):
+		return "Function"
 	}
 	return d.collection
 }
 
 // changesStandard reports whether the file may change a method of that name, or the classes that have the standard ones.
 func (v *version) changesStandard(method string) bool {
-	return v.patched["."+method] || v.patched["Array"] || v.patched["String"] || v.patched["Number"] || v.patched["Map"] || v.patched["Set"]
+	return v.patched["."+method] || v.patched["Array"] || v.patched["String"] || v.patched["Number"] || v.patched["Function"] || v.patched["Map"] || v.patched["Set"]
 }
 
 // isSize reports whether a property is the length of an array or a string, or the size of a collection.
@@ -165,6 +168,17 @@ var (
 	plainPattern = regexp.MustCompile(`^(?:[ !"#%&',\-0-9:;<=>@A-Z_a-z~]|\\[$()*+./?\[\\\]^{|}])+$`)
 	escape       = regexp.MustCompile(`\\(.)`)
 )
+
+// reflectApply runs Reflect.apply as the method, or returns nil.
+//
+//	f.apply(o, xs)  →  Reflect.apply(f, o, xs)    wrong if xs is undefined, or f is an object with a method of that name
+func (m *machine) reflectApply(n *node, f, receiver, list *term) *term {
+	present := list.known[m.side]&isNullish == 0 || list.declared.present
+	if m.sortOf(f) != "Function" || m.isPatched(".apply", "Function") || list.op != "arguments" && (m.sortOf(list) != "Array" || !present) {
+		return nil
+	}
+	return m.call(n, reference{value: m.get(n, f, m.text("apply")), this: f}, []*term{receiver, list})
+}
 
 // isCount reports whether t is a whole number from 0 up that is written out.
 func isCount(t *term) bool {

@@ -49,7 +49,7 @@ type version struct {
 
 func newVersion(file *syntax.File, facts Facts) *version {
 	name := filepath.Base(file.Path)
-	v := &version{
+	return &version{
 		File:             file,
 		facts:            facts,
 		owned:            map[*node][]*syntax.Binding{},
@@ -71,9 +71,13 @@ func newVersion(file *syntax.File, facts Facts) *version {
 		looseScopes:      file.Dynamic,
 		unchecked:        slices.ContainsFunc(file.Comments, func(c syntax.Comment) bool { return strings.Contains(c.Text, "@ts-nocheck") }),
 	}
-	v.survey(file.Root, file.Root)
-	v.firstCode = len(file.Text)
-	for _, n := range statementsOf(file.Root) {
+}
+
+// survey works out what comparing the code needs to know of the whole file.
+func (v *version) survey() *version {
+	v.visit(v.Root, v.Root)
+	v.firstCode = len(v.Text)
+	for _, n := range statementsOf(v.Root) {
 		if inertDeclaration(n) {
 			continue
 		}
@@ -85,8 +89,8 @@ func newVersion(file *syntax.File, facts Facts) *version {
 	return v
 }
 
-// survey lists the bindings below n, which lies in the function owner, and notes what holds for the whole file.
-func (v *version) survey(n, owner *node) {
+// visit lists the bindings below n, which lies in the function owner, and notes what holds for the whole file.
+func (v *version) visit(n, owner *node) {
 	if erased(n) {
 		return
 	}
@@ -96,9 +100,9 @@ func (v *version) survey(n, owner *node) {
 	for _, child := range n.Children {
 		outside := child.Role == syntax.AsName && n.Kind == syntax.FunctionDecl || child.Role == syntax.AsKey || child.Role == syntax.AsDecorator
 		if n.IsFunction() && !outside {
-			v.survey(child, n)
+			v.visit(child, n)
 		} else {
-			v.survey(child, owner)
+			v.visit(child, owner)
 		}
 	}
 }

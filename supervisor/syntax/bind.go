@@ -2,9 +2,12 @@ package syntax
 
 import "slices"
 
+// bytesPerUse is about how much text there is for each use of a name.
+const bytesPerUse = 32
+
 // bind declares every name, and then resolves the rest, since a name may be used above its declaration.
 func (f *File) bind() {
-	var uses []*Node
+	uses := make([]*Node, 0, len(f.Text)/bytesPerUse)
 	f.Root.Walk(func(n *Node) bool {
 		if f.opensScope(n) {
 			scope := &Scope{Node: n}

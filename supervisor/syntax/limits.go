@@ -18,15 +18,18 @@ func (f *File) checkLimits(script Span) error {
 		return f.errorAt(script.Start, fmt.Sprintf("the code is too large to read (the limit is %d MiB)", maxBytes>>20))
 	}
 	var open []int // the run at each open bracket
-	run, inWord := 0, false
-	for at := script.Start; at < script.End; at++ {
-		c := f.Text[at]
-		wasInWord := inWord
-		inWord = isWordByte(c)
-		switch {
-		case c <= ' ' || inWord && wasInWord:
+	run := 0
+	text := f.Text[:script.End]
+	for at := script.Start; at < len(text); at++ {
+		switch c := text[at]; {
+		case c <= ' ':
+			continue
+		case wordBytes[c]:
+			for run++; at+1 < len(text) && wordBytes[text[at+1]]; {
+				at++
+			}
 		case c == '"' || c == '\'':
-			at = endOfQuote(f.Text[:script.End], at)
+			at = endOfQuote(text, at)
 		case c == '(' || c == '[' || c == '{':
 			open = append(open, run)
 		case len(open) > 0 && (c == ')' || c == ']' || c == '}'):
@@ -59,6 +62,11 @@ func endOfQuote(text string, start int) int {
 	return start
 }
 
-func isWordByte(c byte) bool {
-	return c >= 0x80 || c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
+func isWordByte(c byte) bool { return wordBytes[c] }
+
+var wordBytes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c >= 0x80 || c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	}
+	return table
+}()
