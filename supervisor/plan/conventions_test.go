@@ -53,7 +53,7 @@ func TestTellsConventionsFromDebt(t *testing.T) {
 		p, all := repeated(findings.Finding{Rule: c.rule, Message: c.message}, c.code, c.files, c.lines)
 		got := ""
 		for _, convention := range p.takeConventions(all) {
-			got += strings.Join(convention.Names, " ")
+			got = strings.Join(convention.Names, " ")
 		}
 		if got != c.want || (all[0].effort.Convention == 1) != (c.want != "") {
 			t.Errorf("%s in %d files: %q, %+v", c.rule, c.files, got, all[0].effort)

@@ -14,7 +14,7 @@ import (
 
 // How much of one entry is shown.
 const (
-	listedInEntry = 3  // findings, or changes that were dropped
+	listedInEntry = 3  // findings, rules, or changes that were dropped
 	passageLines  = 60 // of its diff
 	passageBytes  = 6_000
 	quoteLines    = 6
@@ -93,7 +93,7 @@ func (m *markdown) changed(yield func(entry) bool) {
 func (m *markdown) edits(wanted func(e edit, last bool) bool) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		for _, f := range m.files {
-			edits := editsOf(f)
+			edits := distinct(editsOf(f))
 			for i, e := range edits {
 				if wanted(e, i == len(edits)-1) && !yield(one(func() string { return m.setback(f.Path, e) })) {
 					return

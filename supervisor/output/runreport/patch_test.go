@@ -64,17 +64,17 @@ func TestANotedChangeIsABlockOfItsOwn(t *testing.T) {
 	lines := func(text string) []byte { return []byte(strings.ReplaceAll(text, " ", "\n") + "\n") }
 	f := record.File{Autofixed: 1, Diff: diff.Unified("a", lines("a 1 b 2 3 4 var 5 c"), lines("a; 1 b; 2 3 4 let 5 c;")),
 		Autofix: []record.Attempt{{Outcome: record.Landed, Fixed: []findings.Finding{{Rule: "no-var", Line: 7}}}}}
-	got := ""
+	var got strings.Builder
 	for _, block := range annotate(f) {
 		for _, s := range block {
 			for _, line := range s.lines {
-				got += fmt.Sprintf("%c%.3s", line.Mark, line.Text)
+				fmt.Fprintf(&got, "%c%.3s", line.Mark, line.Text)
 			}
-			got += fmt.Sprintf("(%d)", len(s.Notes))
+			fmt.Fprintf(&got, "(%d)", len(s.Notes))
 		}
-		got += "|"
+		got.WriteString("|")
 	}
-	if want := "@@@ -a+a; 1-b+b; 2(0)| 3 4(0)-var+let 5(1)|-c+c;(0)|"; got != want {
-		t.Errorf("got %q", got)
+	if want := "@@@ -a+a; 1-b+b; 2(0)| 3 4(0)-var+let 5(1)|-c+c;(0)|"; got.String() != want {
+		t.Errorf("got %q", &got)
 	}
 }

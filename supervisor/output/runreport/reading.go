@@ -41,7 +41,7 @@ func toRead(run *record.Run) []topic {
 	}
 	for _, f := range byInterest(run.Files) {
 		var byTopic [3][]record.Change
-		for _, c := range unprovedIn(f) {
+		for _, c := range f.Unproved {
 			at := slices.Index([]bool{c.PublishedType, c.Evidence != record.Tested, true}, true)
 			byTopic[at] = append(byTopic[at], c)
 		}
@@ -53,17 +53,6 @@ func toRead(run *record.Run) []topic {
 		}
 	}
 	return slices.DeleteFunc(topics, func(t topic) bool { return t.Changes == 0 })
-}
-
-func unprovedIn(f record.File) []record.Change {
-	if len(f.Unproved) > 0 || f.Evidence == record.Proved {
-		return f.Unproved
-	}
-	var changes []record.Change
-	for _, e := range editsOf(f) {
-		changes = append(changes, e.Unproved...)
-	}
-	return changes
 }
 
 func firstLine(c record.Change) int {
@@ -153,8 +142,13 @@ func excerpt(patch diff.Patch, runs []span) (lines diff.Patch) {
 	return lines
 }
 
-// Cause names the rules that called for the change.
-func (c change) Cause() string { return cmp.Or(strings.Join(c.Rules, ", "), "no rule") }
+// Cause names the first of the rules that called for the change.
+func (c change) Cause() string {
+	if more := len(c.Rules) - listedInEntry; more > 1 {
+		return strings.Join(c.Rules[:listedInEntry], ", ") + " and " + output.Number(more) + " more"
+	}
+	return cmp.Or(strings.Join(c.Rules, ", "), "no rule")
+}
 
 // provedByRule lists the rules that have proved fixes, those with most first.
 func provedByRule(run *record.Run) []record.Rule {

@@ -17,11 +17,11 @@ func TestEachChangeHasItsOwnLines(t *testing.T) {
 	for _, p := range passagesOf(f, []record.Change{
 		at(record.Lines{First: 4, Last: 4}), at(record.Lines{First: 2, Last: 1}, record.Lines{First: 15, Last: 14}), at(record.Lines{First: 3, Last: 3}),
 	}) {
-		text := fmt.Sprint(len(p.Changes), ":")
+		text := fmt.Append(nil, len(p.Changes), ":")
 		for _, line := range p.lines {
-			text += fmt.Sprintf("%c%s", line.Mark, line.Text)
+			text = fmt.Appendf(text, "%c%s", line.Mark, line.Text)
 		}
-		got = append(got, text)
+		got = append(got, string(text))
 	}
 	if want := "1:@ a-gone b@ i j k-import; 2:@ b-old1-old2+new1+new2 c"; strings.Join(got, "; ") != want {
 		t.Errorf("got %q", got)

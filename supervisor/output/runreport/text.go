@@ -56,15 +56,15 @@ func (t text) section(title string, entries []string, most int) {
 		return
 	}
 	fmt.Fprintf(t, "\n%s\n", t.Bold(title))
-	t.entries("  ", entries, len(entries), most)
+	t.entries(entries, len(entries), most)
 }
 
-func (t text) entries(indent string, entries []string, total, most int) {
+func (t text) entries(entries []string, total, most int) {
 	for _, entry := range entries[:min(len(entries), most)] {
-		fmt.Fprintf(t, "%s%s\n", indent, entry)
+		fmt.Fprintf(t, "  %s\n", entry)
 	}
 	if total > most {
-		fmt.Fprintf(t, "%s%s\n", indent, t.Dim(output.More(total-most)))
+		fmt.Fprintf(t, "  %s\n", t.Dim(output.More(total-most)))
 	}
 }
 
@@ -78,15 +78,15 @@ func (t text) topic(topic topic) {
 	var entries []string
 	for _, p := range topic.Passages[:min(len(topic.Passages), most)] {
 		for _, c := range p.Changes {
-			entry := fmt.Sprintf("%s  %s  %s", output.Line(c.Position), t.Dim(output.Line(c.Cause())), output.Line(c.Reason))
+			lines := []string{fmt.Sprintf("%s  %s  %s", output.Line(c.Position), t.Dim(output.Line(c.Cause())), output.Line(c.Reason))}
 			for line := range strings.Lines(firstLines(c.Quote, listedWords)) {
-				entry += "\n    " + t.Dim("| "+clip(output.Line(strings.TrimRight(line, "\r\n")), longestLine))
+				lines = append(lines, t.Dim("| "+clip(output.Line(strings.TrimRight(line, "\r\n")), longestLine)))
 			}
-			entries = append(entries, entry)
+			entries = append(entries, strings.Join(lines, "\n    "))
 		}
 	}
 	fmt.Fprintf(t, "\n%s\n", t.Bold(topic.Title))
-	t.entries("  ", entries, topic.Changes, most)
+	t.entries(entries, topic.Changes, most)
 }
 
 func (t text) proved() {
@@ -130,7 +130,7 @@ func (t text) setbacks() {
 	var rejected, idle []string
 	patches := ""
 	for _, f := range t.run.Files {
-		edits := editsOf(f)
+		edits := distinct(editsOf(f))
 		for i, e := range edits {
 			entry := fmt.Sprintf("%s, %s: %s", output.Line(f.Path), e.Name, t.setback(e))
 			switch {

@@ -28,7 +28,7 @@ func (t text) remaining() {
 	}
 	if total > 0 {
 		fmt.Fprintf(t, "\n%s\n", t.Bold("Remaining"))
-		t.entries("  ", entries, total, listedFindings)
+		t.entries(entries, total, listedFindings)
 	}
 }
 
@@ -64,7 +64,7 @@ func (t text) skipped() {
 	}
 	for _, why := range reasons {
 		fmt.Fprintf(t, "\n%s %s\n", t.Bold("Skipped:"), output.Line(why))
-		t.entries("  ", examples[why], totals[why], len(examples[why]))
+		t.entries(examples[why], totals[why], len(examples[why]))
 	}
 }
 

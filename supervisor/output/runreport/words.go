@@ -34,6 +34,19 @@ func editsOf(f record.File) []edit {
 	return edits
 }
 
+// distinct leaves out the rounds of autofix that were refused as an earlier one was.
+func distinct(edits []edit) []edit {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(edits, func(e edit) bool {
+		if e.ByAgent || e.Landed() {
+			return false
+		}
+		again := seen[e.Reason+e.Output]
+		seen[e.Reason+e.Output] = true
+		return again
+	})
+}
+
 // Landed reports whether the edit is in the file.
 func (e edit) Landed() bool { return e.Outcome == record.Landed }
 
