@@ -17,13 +17,24 @@ const (
 	listedInEntry = 3  // findings, rules, or changes that were dropped
 	passageLines  = 60 // of its diff
 	passageBytes  = 6_000
+	namedBytes    = 250 // about what a change takes without its lines
 	quoteLines    = 6
 )
 
+// passages gives the first changes with their lines. It keeps up to half of the room to name the others.
 func (m *markdown) passages(t topic) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
+		half, left := m.room/2, t.Changes
 		for _, p := range t.Passages {
-			if !yield(entry{len(p.Changes), func() string { return m.passage(p) }}) {
+			left -= len(p.Changes)
+			text := func() string {
+				if whole := m.passage(p); m.room-len(whole) > min(half, left*namedBytes) {
+					return whole
+				}
+				p.lines = nil
+				return m.passage(p) + "\n\n  Its lines are in the HTML report."
+			}
+			if !yield(entry{len(p.Changes), text}) {
 				return
 			}
 		}

@@ -12,6 +12,7 @@ import (
 	source "github.com/yuin/goldmark/text"
 	"pgregory.net/rapid"
 
+	"lintburn/supervisor/diff"
 	"lintburn/supervisor/record"
 )
 
@@ -79,6 +80,15 @@ func TestMarkdownLeadsWithWhatNeedsReading(t *testing.T) {
 	if strings.Contains(got, "+flat") {
 		t.Errorf("a proved change is shown:\n%s", got)
 	}
+}
+
+func TestMarkdownNamesTheChangesThatItCannotShow(t *testing.T) {
+	run := runOf("a", 40)
+	for i := range run.Files {
+		run.Files[i].Diff = diff.Unified("a", nil, []byte(strings.Repeat("a line of some length, which is added\n", 50)))
+	}
+	published, _, _ := strings.Cut(printed(t, writeMarkdown, Page{Run: run}), "### To review")
+	inOrder(t, published, "`a0:1`", "+a line", "`a39:1`", "Its lines are in the HTML report.")
 }
 
 func TestMarkdownsRulesAddUpThoughCut(t *testing.T) {
