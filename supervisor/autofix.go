@@ -15,7 +15,7 @@ func autofix(ctx context.Context, g *runGate, files []*file, log *recorder) erro
 	candidates := make([]gate.Candidate, len(files))
 	for i, f := range files {
 		candidates[i] = f.candidate(g.Selection, g.NoTrades)
-		if !f.formatted && log.job.reformats() {
+		if !f.formatted && log.job.reformats() && !log.work.keepsLayout(f.path) {
 			candidates[i].Layout = gate.Reformat
 		}
 	}

@@ -48,6 +48,9 @@ func choose(ctx context.Context, j *job) (w *worklist, err error) {
 		w.survey.Notes = append(w.survey.Notes, unreadable.Error())
 	}
 	w.forgetStale()
+	if err := w.markUndone(); err != nil {
+		return nil, err
+	}
 	due, tidy, err := w.rank()
 	if err != nil {
 		return nil, err
@@ -154,7 +157,7 @@ func (w *worklist) priority(f *file) int {
 // addUntidy fills the room that is left with files that only need the formatter, or fixes of infos.
 func (w *worklist) addUntidy(files []*file, unformatted map[string]bool, limit int) (err error) {
 	for _, f := range files {
-		if len(w.chosen) == limit || !unformatted[f.path] && !w.hasAutofix(f) {
+		if len(w.chosen) == limit || (!unformatted[f.path] || w.keepsLayout(f.path)) && !w.hasAutofix(f) {
 			continue
 		}
 		if f.landed.Text, f.skipped, err = w.read(f.path, f.landed.Findings); err != nil {
@@ -177,6 +180,7 @@ func (w *worklist) relintSaved(ctx context.Context) error {
 	saved := slices.DeleteFunc(slices.Clone(w.chosen), func(f *file) bool { return !w.touchedSinceStart(f.path) })
 	result, err := w.tools.Lint(ctx, pathsOf(saved))
 	for _, f := range saved {
+		w.markSaved(f.path, f.landed.Text, result[f.path])
 		f.landed.Findings, f.found = result[f.path], w.policy.Selection.Of(result[f.path])
 	}
 	return err

@@ -61,7 +61,9 @@ func burn(ctx context.Context, j *job, work *worklist, history *history, log *re
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, history.finish(ctx, g, log), g.close()) }()
+	defer func() {
+		err = errors.Join(err, history.finish(ctx, g, log), work.forgetUndone(history.changed()), g.close())
+	}()
 	g.reportTo(log)
 
 	if err := autofix(ctx, g, work.chosen, log); err != nil || j.Agent == nil {

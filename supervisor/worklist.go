@@ -15,6 +15,7 @@ import (
 	"lintburn/supervisor/linters"
 	"lintburn/supervisor/rules"
 	"lintburn/supervisor/source"
+	"lintburn/supervisor/undone"
 )
 
 // worklist is the files of a run, with the linters that look at them in the user's tree.
@@ -26,6 +27,7 @@ type worklist struct {
 	configs  *linters.Configs
 	declines *declineBook
 	files    []*file // every file that was linted, by path
+	undone   undone.List
 	chosen   []*file // those that the run takes on
 }
 
@@ -71,6 +73,7 @@ func (w *worklist) reread(ctx context.Context, f *file, slice int) error {
 	if err != nil {
 		return err
 	}
+	w.markSaved(f.path, text, result[f.path])
 	saved := findings.Version{Text: text, Findings: result[f.path]}
 	usable := text != nil && !slices.ContainsFunc(saved.Findings, findings.Finding.IsLintFailure)
 	next := f.slices.follow(findings.Compare(f.landed, saved), slice)

@@ -50,7 +50,7 @@ Exit 0: no finding remains. 1: findings remain. 2: lintburn could not do the job
 	f.StringArrayVar((*[]string)(&o.AgentArgs), "agent-arg", o.AgentArgs, "pass this `argument` to the agent (repeatable)")
 	f.IntVarP(&o.Jobs, "jobs", "j", o.Jobs, "attempts at once")
 	f.IntVar(&o.Attempts, "attempts", o.Attempts, "attempts for each file, or each slice of about 50 findings")
-	f.BoolVar(&o.AskAgain, "ask-again", false, "also ask for the findings that the agent has declined in earlier runs")
+	f.BoolVar(&o.AskAgain, "ask-again", false, "also ask for the findings that an agent has declined, or whose fixes you have taken back")
 	f.DurationVar(&o.Timeout.Duration, "timeout", o.Timeout.Duration, "time for one attempt")
 
 	a.selectFlags(c)

@@ -26,6 +26,7 @@ type Finding struct {
 	Hold      *Hold    `json:"-"` // set once its autofix has been tried, and is held
 	Tried     Fixer    `json:"-"` // those that have had their turn at it, and left it
 	Suggested bool     `json:"-"` // the linter may offer a fix that it does not apply by default
+	Undone    bool     `json:"-"` // the user has taken a fix of it back
 	// Suppressed says that the linter's own list of accepted debt, such as eslint-suppressions.json, covers it.
 	Suppressed bool `json:"-"`
 	// Raw is the linter's own record.

@@ -26,15 +26,16 @@ const (
 )
 
 // CarryOver returns a later version's findings with what an earlier one knew of them: their holds,
-// and the fixers that have tried them.
+// the fixers that have tried them, and whether a fix was taken back.
 func CarryOver(earlier, later Version) []Finding {
-	if !slices.ContainsFunc(earlier.Findings, func(f Finding) bool { return f.IsHeld() || f.Tried != 0 }) {
+	if !slices.ContainsFunc(earlier.Findings, func(f Finding) bool { return f.IsHeld() || f.Tried != 0 || f.Undone }) {
 		return later.Findings
 	}
 	list := slices.Clone(later.Findings)
 	for i, origin := range Compare(earlier, later).Origin {
 		if origin >= 0 {
 			list[i].Hold, list[i].Tried = earlier.Findings[origin].Hold, earlier.Findings[origin].Tried
+			list[i].Undone = earlier.Findings[origin].Undone
 		}
 	}
 	return list

@@ -62,6 +62,7 @@ func (g *Gate) filterEdit(t *trial) {
 		return
 	}
 	c := g.step(t, t.base, t.Text, "")
+	c.Findings = findings.Filter(c.Findings, func(f findings.Finding) bool { return !f.Undone }) // they call for nothing
 	c.MayReformat, c.MayLose = slices.Contains(g.GuardsOff, guards.Reformat), slices.Contains(g.GuardsOff, guards.Gutting)
 	result := changes.FromAgent(c)
 	for _, change := range result.Dropped {

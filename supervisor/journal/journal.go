@@ -8,10 +8,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"lintburn/supervisor/source"
 )
@@ -61,56 +59,6 @@ func (j *Journal) Close() {
 
 // Publish makes the edits whose files still hold the old bytes, and returns those files.
 type Publish func([]source.Edit) (published map[string]bool, err error)
-
-// ErrNothingToUndo reports a run that changed no file, or that has been taken back already.
-var ErrNothingToUndo = errors.New("it changed no file, or has been undone already")
-
-// Undo takes back a run's edits. It leaves alone, and lists, the files that have changed since.
-func Undo(dir, root string, publish Publish) (restored, changed []string, err error) {
-	if _, err := os.Stat(filepath.Join(dir, fileName)); err != nil {
-		return nil, nil, ErrNothingToUndo
-	}
-	log, h, err := reopen(filepath.Join(dir, fileName))
-	if err != nil {
-		return nil, nil, err
-	}
-	defer log.close()
-	if !h.undoable() {
-		return nil, nil, ErrNothingToUndo
-	}
-	var edits []source.Edit
-	for _, path := range slices.Sorted(maps.Keys(h.edits)) {
-		now, _ := os.ReadFile(filepath.Join(root, path)) // one that is gone has changed
-		if earlier, ours := before(h.edits[path], now); ours {
-			edits = append(edits, source.Edit{Path: path, Old: now, New: earlier})
-		} else if !bytes.Equal(now, h.edits[path][0].old) {
-			changed = append(changed, path)
-		}
-	}
-	published, err := publish(edits)
-	for _, e := range edits {
-		if published[e.Path] {
-			restored = append(restored, e.Path)
-		} else {
-			changed = append(changed, e.Path)
-		}
-	}
-	if err != nil {
-		return restored, changed, err
-	}
-	return restored, changed, log.append(entry{Op: opUndo})
-}
-
-// before returns what a file held before the edits that led to its text. If the user saved it
-// between two of them, that is their version.
-func before(edits []edit, text []byte) (earlier []byte, ours bool) {
-	for _, e := range slices.Backward(edits) {
-		if e.newSum == sum(text) {
-			text, ours = e.old, true
-		}
-	}
-	return text, ours
-}
 
 // Undoable reports whether a run's folder holds something that Undo or Recover could still restore.
 // It reads only the journal's end.

@@ -42,7 +42,7 @@ func replacements(edit *syntax.Edit) (byPart [][]replacement) {
 			old, oldEnds := words(edit.Before, part.Old)
 			now, newEnds := words(edit.After, part.New)
 			var list []replacement
-			for _, h := range diff.Hunks(old, now) {
+			for _, h := range bracesApart(diff.Hunks(old, now), old, now) {
 				p := syntax.Part{Old: syntax.Span{Start: oldEnds[h.Old], End: oldEnds[h.OldEnd]}, New: syntax.Span{Start: newEnds[h.New], End: newEnds[h.NewEnd]}}
 				p.OldLines, p.NewLines = lines(edit.Old, p.Old), lines(edit.New, p.New)
 				list = append(list, replacement{p, old[h.Old:h.OldEnd], now[h.New:h.NewEnd]})
@@ -51,6 +51,26 @@ func replacements(edit *syntax.Edit) (byPart [][]replacement) {
 		}
 	}
 	return byPart
+}
+
+// bracesApart cuts a brace that only one side has from the edge of each hunk, since it belongs to what is around those words.
+func bracesApart(hunks []diff.Hunk, old, now []string) (cut []diff.Hunk) {
+	count := func(words []string, i int, brace string) int {
+		if len(words) > 0 && words[i] == brace {
+			return 1
+		}
+		return 0
+	}
+	for _, h := range hunks {
+		a, b := old[h.Old:h.OldEnd], now[h.New:h.NewEnd]
+		inner := diff.Hunk{Old: h.Old + count(a, 0, "{"), OldEnd: h.OldEnd - count(a, len(a)-1, "}"), New: h.New + count(b, 0, "{"), NewEnd: h.NewEnd - count(b, len(b)-1, "}")}
+		for _, each := range []diff.Hunk{{Old: h.Old, OldEnd: inner.Old, New: h.New, NewEnd: inner.New}, inner, {Old: inner.OldEnd, OldEnd: h.OldEnd, New: inner.NewEnd, NewEnd: h.NewEnd}} {
+			if each.Old < each.OldEnd || each.New < each.NewEnd {
+				cut = append(cut, each)
+			}
+		}
+	}
+	return cut
 }
 
 // splitWords makes a change of each run of words, such as the braces around a statement that has also changed in a way

@@ -25,7 +25,7 @@ const (
 // Remedy says what may fix a finding, whether or not it is selected.
 func (p Policy) Remedy(f findings.Finding) Remedy {
 	switch {
-	case NeedsPerson(f) != "":
+	case f.Undone, NeedsPerson(f) != "":
 		return Person
 	case Risk(f.Rule) != "" && !p.Unsafe && !p.Checked && !p.Selection.Names(f.Rule):
 		return Risky
@@ -57,7 +57,9 @@ func (p Policy) ForAgent(f findings.Finding) bool {
 
 // WhySkipped says why nothing may fix a finding, or "" if something may.
 func (p Policy) WhySkipped(f findings.Finding) string {
-	if p.Remedy(f) == Risky {
+	if f.Undone {
+		return "you took its fix back; --ask-again offers one anew"
+	} else if p.Remedy(f) == Risky {
 		return "a risky rule: " + Risk(f.Rule)
 	}
 	return NeedsPerson(f)

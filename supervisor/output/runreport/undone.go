@@ -16,7 +16,9 @@ type Undone struct {
 	Repairs  []string // of killed runs, made first
 	Restored []string
 	Changed  []string // left alone, since they have changed after the run
-	Commits  []string // the run's, which stay
+	// Remembered are the files, of those that were named, whose edits no run makes again.
+	Remembered []string
+	Commits    []string // the run's, which stay
 }
 
 // WriteUndone prints it for a person.
@@ -32,6 +34,9 @@ func WriteUndone(w io.Writer, undone Undone) error {
 		fmt.Fprintln(out, "left alone", output.Line(path)+": it has changed since the run")
 	}
 	fmt.Fprintf(out, "Run %s is undone in %s.\n", record.Short(undone.ID), output.Count(len(undone.Restored), "file"))
+	if len(undone.Remembered) > 0 {
+		fmt.Fprintf(out, "Later runs leave those fixes out of %s; `lintburn fix --ask-again` offers them anew.\n", output.Count(len(undone.Remembered), "file"))
+	}
 	if len(undone.Commits) > 0 {
 		fmt.Fprintf(out, "Its commits stay, and the working tree now differs from them:\n%s", output.Block("  ", strings.Join(undone.Commits, "\n")))
 	}
