@@ -46,7 +46,7 @@ func (h *history) message(p levels.Piece, rewritten []string, isLast bool, suite
 		}
 		checked, commands = append(checked, own), append(commands, others)
 	}
-	verb, how := "Autofix", "the linter's own fixes and the formatter"
+	verb, how := "Autofix", "the linter's fixes, lintburn's rewrites and the formatter"
 	if byAgent {
 		verb, how = "Fix", h.job.Agent.Name()
 	}

@@ -75,13 +75,17 @@ func (s Style) Write(m Message) string {
 	return strings.TrimSuffix(head, theirs) + "\n\n" + wrap(strings.TrimSpace(m.Body)) + "\n\n" + trailers + "\n"
 }
 
-// wrap breaks lines at spaces only, so that a rule's name or a path can be searched for.
+// wrap breaks lines at spaces only, so that a rule's name or a path can be searched for. An item of a list stays indented.
 func wrap(text string) string {
 	var out []string
 	for line := range strings.SplitSeq(text, "\n") {
-		for len(line) > usualWidth && strings.Contains(line[:usualWidth], " ") {
+		indent := ""
+		if strings.HasPrefix(line, "- ") {
+			indent = "  "
+		}
+		for len(line) > usualWidth && strings.Contains(line[len(indent):usualWidth], " ") {
 			cut := strings.LastIndexByte(line[:usualWidth+1], ' ')
-			out, line = append(out, line[:cut]), line[cut+1:]
+			out, line = append(out, line[:cut]), indent+line[cut+1:]
 		}
 		out = append(out, line)
 	}

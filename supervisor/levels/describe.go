@@ -54,6 +54,11 @@ func (s *Split) describe(proved, tested *move) (list []record.Change) {
 			mark := s.Marks[i]
 			c = merge(c, record.Change{Rules: mark.Rules, Reason: mark.Reason, Said: mark.Said, PublishedType: edit.Old == nil && mark.PublishedType})
 		}
+		// The gate names each finding that could call for a change, and some of them may be left, or fixed by a proved part.
+		answered := fixedAt(fixed, change)
+		if own := slices.DeleteFunc(slices.Clone(c.Rules), func(rule string) bool { return !slices.Contains(answered, rule) }); len(own) > 0 {
+			c.Rules = own
+		}
 		if at, known := byMark[marks[0]]; known && list[at].Evidence == c.Evidence {
 			list[at] = merge(list[at], c)
 		} else {

@@ -5,7 +5,7 @@
 // text of the file towards a later one:
 //
 //  1. The difference is split into changes, and those are made that the proof admits (search.go). The formatter lays the
-//     result out, and what is left is split ever more finely, down to single words (words.go).
+//     result out, and what is left is split ever more finely, into statements (statements.go) and words (words.go).
 //  2. The moves of all files are linted and type-checked together in the mirror (verify.go). A change that is to blame for
 //     a new error is barred, and its file is searched again.
 //

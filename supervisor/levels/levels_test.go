@@ -32,6 +32,12 @@ func TestTheProvedText(t *testing.T) {
 		"a name that an unproved statement no longer uses": {
 			fn("f", "try { g(); } catch (e) {", "  h(e);", "  console.log(e);", "}"), fn("f", "try { g(); } catch (error) {", "  h(error);", "  report();", "}"),
 			fn("f", "try { g(); } catch (error) {", "  h(error);", "  console.log(error);", "}")},
+		"a rewrite right below a statement that went": {
+			fn("f", "console.log(a);", "return a > 9 ? 1 : a > 5 ? 2 : 3;"), fn("f", "if (a > 9) { return 1; }", "return a > 5 ? 2 : 3; // report(a)"),
+			fn("f", "console.log(a);", "if (a > 9) { return 1; }", "return a > 5 ? 2 : 3; // report(a)")},
+		"a rewrite between two unproved statements": {
+			fn("f", "console.log(a);", "const b = a ? true : false;", "console.warn(b);"), fn("f", "report(a);", "const b = !!a;", "send(b);"),
+			fn("f", "console.log(a);", "const b = !!a;", "console.warn(b);")},
 		"a helper stays with the change that uses it": {
 			fn("f", "console.log(a);"), "function say(x) {\n  erase(x);\n}\n" + fn("f", "report(say(a));"), fn("f", "console.log(a);")},
 	} {

@@ -110,7 +110,7 @@ func (m *move) refine() {
 		return
 	}
 	j := m.judge()
-	for _, split := range []func(before, after *syntax.File) *syntax.Edit{syntax.SplitFinely, splitRenames, splitWords} {
+	for _, split := range []func(before, after *syntax.File) *syntax.Edit{syntax.SplitFinely, splitRenames, splitStatements, splitWords} {
 		m.advance(j, m.to.Text, split)
 	}
 }

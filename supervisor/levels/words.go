@@ -31,20 +31,24 @@ type replacement struct {
 	old, now []string
 }
 
-// replacements returns those of each part of an edit.
-func replacements(edit *syntax.Edit) (byPart [][]replacement) {
+// partOf makes a part of two spans of an edit between scripts.
+func partOf(edit *syntax.Edit, old, now syntax.Span) syntax.Part {
 	lines := func(file *syntax.File, span syntax.Span) syntax.Lines {
 		start := span.End - len(strings.TrimLeft(file.Text[span.Start:span.End], " \t\r\n"))
 		return syntax.Lines{First: file.Line(start), Last: file.Line(max(start, span.End-1))}
 	}
+	return syntax.Part{Old: old, New: now, OldLines: lines(edit.Old, old), NewLines: lines(edit.New, now)}
+}
+
+// replacements returns those of each part of an edit.
+func replacements(edit *syntax.Edit) (byPart [][]replacement) {
 	for _, change := range edit.Changes {
 		for _, part := range change.Parts {
 			old, oldEnds := words(edit.Before, part.Old)
 			now, newEnds := words(edit.After, part.New)
 			var list []replacement
 			for _, h := range bracesApart(diff.Hunks(old, now), old, now) {
-				p := syntax.Part{Old: syntax.Span{Start: oldEnds[h.Old], End: oldEnds[h.OldEnd]}, New: syntax.Span{Start: newEnds[h.New], End: newEnds[h.NewEnd]}}
-				p.OldLines, p.NewLines = lines(edit.Old, p.Old), lines(edit.New, p.New)
+				p := partOf(edit, syntax.Span{Start: oldEnds[h.Old], End: oldEnds[h.OldEnd]}, syntax.Span{Start: newEnds[h.New], End: newEnds[h.NewEnd]})
 				list = append(list, replacement{p, old[h.Old:h.OldEnd], now[h.New:h.NewEnd]})
 			}
 			byPart = append(byPart, list)
