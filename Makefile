@@ -47,7 +47,7 @@ race: tools
 lint: tools
 	go vet $(PACKAGES)
 	golangci-lint run $(PACKAGES)
-	actionlint docs/scheduled/github.yml
+	actionlint docs/scheduled/github*.yml
 
 # The whole crash test. `make test` runs a short one.
 crash: tools

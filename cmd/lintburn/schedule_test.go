@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +18,13 @@ func init() { scriptCommands["lift"] = lift }
 // lift is `lift JOB.yml SCRIPT PLACE...`: it makes a shell script of parts of a job in docs/scheduled,
 // so that what is shipped is what gets run. A place is a path of keys; an item of a list goes
 // by its id or name. A mapping becomes variables, which yield to those that are set already.
+// With no place, it copies a script.
 func lift(ts *testscript.TestScript, _ bool, args []string) {
+	if len(args) == 2 {
+		ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[1])), 0o700))
+		ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(ts.ReadFile(docs("scheduled/"+args[0]))), 0o600))
+		return
+	}
 	var document yaml.Node
 	ts.Check(yaml.Unmarshal([]byte(ts.ReadFile(docs("scheduled/"+args[0]))), &document))
 	var script strings.Builder
