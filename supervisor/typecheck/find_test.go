@@ -97,3 +97,23 @@ func FuzzTsconfig(f *testing.F) {
 		}
 	})
 }
+
+func TestYarnStartsThePageCheckersOfItsWorkspaces(t *testing.T) {
+	root, content := t.TempDir(), files{
+		".pnp.cjs": "1", "package.json": `{"devDependencies": {"vue-tsc": "3"}}`,
+		"yarn.lock":        `resolution: "own@workspace:own"` + "\n" + `resolution: "shared@workspace:shared"`,
+		"own/package.json": `{"devDependencies": {"vue-tsc": "3"}}`, "shared/package.json": "{}", "example/package.json": "{}",
+	}
+	for _, dir := range []string{"own", "shared", "example"} {
+		content[dir+"/tsconfig.json"], content[dir+"/a.vue"] = `{"include": ["*.vue"]}`, "<template/>"
+	}
+	write(t, root, content)
+	got := map[string]string{}
+	for _, c := range FindPageCheckers(root, slices.Collect(maps.Keys(content))) {
+		got[c.Dir] = c.call("vue-tsc")
+	}
+	want := map[string]string{"own": "yarn run --binaries-only vue-tsc", "shared": "yarn run --binaries-only --top-level vue-tsc"}
+	if !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/sandbox"
 	"lintburn/supervisor/project"
 )
 
@@ -21,7 +22,7 @@ type PageChecker struct {
 	Files  []string // the scripts and pages that it starts from
 
 	root      string
-	bin       string // the folder of its programs, from Dir
+	launcher  string // what a shell command in Dir has before the name of one of its programs
 	extension string
 	manifest  []byte // the text of the package.json
 }
@@ -60,15 +61,11 @@ func (t *tree) pageCheckers() (checkers []*PageChecker) {
 	tool, configured := pageTools[t.pages], map[string]bool{}
 	add := func(dir, config string, files []string) {
 		configured[dir] = true
-		program := project.Above(t.abs(dir), "node_modules/.bin/"+tool.program)
-		if program == "" || project.Above(t.abs(dir), "node_modules/"+tool.npmPackage) == "" {
+		launcher := tool.launcher(t.abs(dir))
+		if launcher == "" {
 			return
 		}
-		c := &PageChecker{pageTool: tool, Dir: dir, Config: config, Files: files, root: t.root, extension: t.pages}
-		c.bin, _ = filepath.Rel(t.abs(dir), filepath.Dir(program))
-		if strings.HasPrefix(c.bin, "..") && !isInstalled(t.abs(dir)) { // an example, below a project that has the tool
-			return
-		}
+		c := &PageChecker{pageTool: tool, Dir: dir, Config: config, Files: files, root: t.root, launcher: launcher, extension: t.pages}
 		c.manifest, _ = os.ReadFile(t.abs(path.Join(dir, "package.json"))) // one without has no scripts
 		checkers = append(checkers, c)
 	}
@@ -87,12 +84,44 @@ func (t *tree) pageCheckers() (checkers []*PageChecker) {
 	return checkers
 }
 
-// isInstalled reports whether a package finds all that it depends on.
-func isInstalled(dir string) bool {
+// launcher returns the PageChecker's for a folder, or "" if the tool is not installed for that.
+func (tool *pageTool) launcher(dir string) string {
+	if program := project.Above(dir, "node_modules/.bin/"+tool.program); program != "" && project.Above(dir, "node_modules/"+tool.npmPackage) != "" {
+		bin, _ := filepath.Rel(dir, filepath.Dir(program))
+		if strings.HasPrefix(bin, "..") && !isInstalled(dir) { // an example, below a project that has the tool
+			return ""
+		}
+		return sandbox.Quote(bin) + "/"
+	}
+	// Under Plug'n'Play, only a workspace that depends on a tool can start it.
+	pnp := project.Above(dir, ".pnp.cjs")
+	switch top := filepath.Dir(pnp); {
+	case pnp == "" || !isYarnWorkspace(pnp, dir):
+		return ""
+	case slices.Contains(dependencies(dir), tool.npmPackage):
+		return "yarn run --binaries-only "
+	case slices.Contains(dependencies(top), tool.npmPackage):
+		return "yarn run --binaries-only --top-level "
+	}
+	return ""
+}
+
+// isYarnWorkspace reports whether the lock file beside Yarn's map of packages has a folder as a workspace.
+func isYarnWorkspace(pnp, dir string) bool {
+	lock, _ := os.ReadFile(filepath.Join(filepath.Dir(pnp), "yarn.lock")) // without one, Yarn starts nothing
+	folder, _ := filepath.Rel(filepath.Dir(pnp), dir)
+	return strings.Contains(string(lock), "@workspace:"+folder+`"`)
+}
+
+func dependencies(dir string) []string {
 	var lists struct{ Dependencies, DevDependencies map[string]string }
 	readJSON(filepath.Join(dir, "package.json"), &lists)
-	names := slices.AppendSeq(slices.Collect(maps.Keys(lists.Dependencies)), maps.Keys(lists.DevDependencies))
-	return !slices.ContainsFunc(names, func(name string) bool { return project.Above(dir, "node_modules/"+name) == "" })
+	return slices.AppendSeq(slices.Collect(maps.Keys(lists.Dependencies)), maps.Keys(lists.DevDependencies))
+}
+
+// isInstalled reports whether a package finds all that it depends on.
+func isInstalled(dir string) bool {
+	return !slices.ContainsFunc(dependencies(dir), func(name string) bool { return project.Above(dir, "node_modules/"+name) == "" })
 }
 
 var (

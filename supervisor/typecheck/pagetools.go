@@ -45,7 +45,7 @@ func (c *PageChecker) Command(scratch string) string {
 	return "cd " + sandbox.Quote("./"+c.Dir) + " && " + c.command(c, cache)
 }
 
-func (c *PageChecker) call(program string) string { return sandbox.Quote(c.bin + "/" + program) }
+func (c *PageChecker) call(program string) string { return c.launcher + program }
 
 func (c *PageChecker) configFlag(flag string) string {
 	if c.Config == "" {
