@@ -74,9 +74,9 @@ func (s *Suite) Close() error {
 	return s.probed.Close()
 }
 
-// Compiles reports whether the compiler runs, and has found no error in a file.
+// Compiles reports whether the compiler has checked a file, and found no error in it.
 func (s *Suite) Compiles(file string) bool {
-	return s.compiler != nil && len(s.compared[0].before[file].Findings) == 0
+	return s.compiler != nil && len(s.compiler.Covers([]string{file})) > 0 && len(s.compared[0].before[file].Findings) == 0
 }
 
 // Names says what the checks are, for the user.
