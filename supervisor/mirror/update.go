@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -71,6 +72,7 @@ type updater struct {
 	reach   reach
 	folders errgroup.Group
 	files   []string // those of the project that git does not ignore; listed for a whole mirror
+	places  sync.Map // by folder, where it really is
 }
 
 func (m *Mirror) update(ctx context.Context, r reach) (err error) {
@@ -205,9 +207,7 @@ func (u *updater) make(file string, n *node, form form, users stamp) (err error)
 		// A socket or a pipe is reached this way even while a mount hides the project's own.
 	case form == link:
 		// A check sees the mirror at the project's path, where a link through a linked node_modules would lead to itself.
-		if dir, missing := filepath.EvalSymlinks(path.Dir(from)); missing == nil {
-			from = path.Join(dir, path.Base(from))
-		}
+		from = path.Join(u.realPlace(path.Dir(from)), path.Base(from))
 		err = os.Symlink(from, to)
 	case form == gitDir:
 		err = copyGitDir(path.Dir(from), to)
@@ -222,6 +222,18 @@ func (u *updater) make(file string, n *node, form form, users stamp) (err error)
 		return nil // the user has just removed it, or cannot read it either
 	}
 	return err
+}
+
+// realPlace resolves the links in the path of one of the user's folders, once for all its entries.
+func (u *updater) realPlace(dir string) string {
+	known, _ := u.places.Load(dir)
+	place, isKnown := known.(string)
+	if !isKnown {
+		resolved, _ := filepath.EvalSymlinks(dir) // one that has just been removed stays as it is
+		place = cmp.Or(resolved, dir)
+		u.places.Store(dir, place)
+	}
+	return place
 }
 
 // forget is for what stood in a folder that has been removed.
