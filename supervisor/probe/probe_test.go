@@ -173,3 +173,31 @@ func TestGoIsTestedByItsCoverage(t *testing.T) {
 		in("comment", "\t// one\n", "\t// One.\n", "", ""),
 	})
 }
+
+func TestProbesAtEveryPlaceStillParse(t *testing.T) {
+	const code = `import { a, type A } from "a"
+@a export class B<T> extends a { @a x?: T; static y = a?.(); #z = () => this?.x!; constructor(private p = 1) { super() } }
+export function f(x: 1): void
+export function f({ x = 1 }: any) { for (const y of x) if (y) continue; else if (a) do a++; while (a); else l: for (;;) break l }
+namespace N { export const n = (a as any) ? a?.[1]?.b : async () => ({}) }
+switch (a) { case 1: case 2: a ||= 1 }
+`
+	for file, text := range map[string]string{
+		"a.ts":  "\uFEFF" + code + "// last",
+		"a.vue": "<script lang=\"ts\">a()</script>\n<script setup lang=\"ts\">\n" + code + "</script>\n",
+	} {
+		tree, err := syntax.Parse(file, []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		change := Change{After: []byte(text)}
+		for _, statement := range tree.Statements() {
+			change.Places = append(change.Places, Place{New: statement.Span, Now: statement.Span})
+		}
+		f := Plan(file, change.After, []Change{change})
+		run, _ := NewRun("/", t.TempDir(), []*File{f})
+		if _, err := syntax.Parse(file, run.Texts[file]); err != nil || len(f.allSites()) < 20 {
+			t.Errorf("%s has %d sites: %v\n%s", file, len(f.allSites()), err, run.Texts[file])
+		}
+	}
+}
