@@ -11,7 +11,6 @@ import (
 	"lintburn/supervisor/gate"
 	"lintburn/supervisor/gate/changes"
 	"lintburn/supervisor/record"
-	"lintburn/supervisor/syntax"
 )
 
 // submission is an attempt that waits for its file's turn.
@@ -94,28 +93,14 @@ func (r *retrier) judge(f *file, waiting []*submission) {
 // withoutConflicts takes out of an edit the functions that conflict with the landed text, and returns the
 // merge of the rest.
 func (s *submission) withoutConflicts(path string, landed []byte, conflicts []diff.Conflict) []byte {
-	edit := syntax.Split(path, s.base, s.verdict.Text)
-	conflicting := func(i int) bool {
-		return slices.ContainsFunc(edit.Changes[i].Parts, func(p syntax.Part) bool {
-			return slices.ContainsFunc(conflicts, func(c diff.Conflict) bool {
-				return p.Old.Overlaps(syntax.Span(c)) || syntax.Span(c).Contains(p.Old)
-			})
-		})
-	}
-	var lost []int
-	for _, group := range changes.Groups(path, edit) {
-		if slices.ContainsFunc(group, conflicting) {
-			lost = append(lost, group...)
-		}
-	}
-	rest := edit.Apply(edit.Without(lost...))
+	rest, lost := changes.WithoutConflicts(path, s.base, s.verdict.Text, conflicts)
 	merged, conflicts := diff.Merge(s.base, landed, rest)
 	if conflicts != nil || bytes.Equal(merged, landed) {
 		return landed
 	}
 	s.verdict.Text = rest
-	for _, i := range lost {
-		s.Dropped = append(s.Dropped, record.Change{Line: max(edit.Changes[i].Parts[0].OldLines.First, 1), Reason: "another edit has changed the same code meanwhile"})
+	for _, line := range lost {
+		s.Dropped = append(s.Dropped, record.Change{Line: line, Reason: "another edit has changed the same code meanwhile"})
 	}
 	return merged
 }

@@ -23,17 +23,25 @@ type withheld struct {
 	onto, text []byte // a version that has landed, and the same with the withheld changes
 }
 
+// withheldBy returns what a verdict adds to the patch. An edit that has broken a check is none of it.
+func withheldBy(v gate.Verdict) findings.Version {
+	if v.Outcome == record.CheckFailed {
+		return findings.Version{}
+	}
+	return v.Withheld
+}
+
 // withhold updates a file's patch, once the verdict is the last entry of the given attempts.
 func (r *recorder) withhold(f *file, attempts *[]record.Attempt, v gate.Verdict) error {
-	w, landed := f.withheld, f.landed.Text
+	w, landed, whole := f.withheld, f.landed.Text, withheldBy(v).Text
 	switch {
-	case v.Withheld.Text == nil && (w.text == nil || bytes.Equal(w.onto, landed)):
+	case whole == nil && (w.text == nil || bytes.Equal(w.onto, landed)):
 		return nil
 	case w.text == nil:
-		w.text = v.Withheld.Text
+		w.text = whole
 	default:
-		if w.text = changes.Rebase(f.path, w.onto, w.text, landed); v.Withheld.Text != nil {
-			w.text = changes.Rebase(f.path, landed, w.text, v.Withheld.Text)
+		if w.text = changes.Rebase(f.path, w.onto, w.text, landed); whole != nil {
+			w.text = changes.Rebase(f.path, landed, w.text, whole)
 		}
 	}
 	patch := diff.Unified(f.path, landed, w.text)
@@ -42,12 +50,12 @@ func (r *recorder) withhold(f *file, attempts *[]record.Attempt, v gate.Verdict)
 		f.withheld = withheld{landed, w.text}
 		for _, list := range [][]record.Attempt{f.autofixes, f.attempts} {
 			for i := range list {
-				if list[i].Patch == file && (patch == "" || v.Withheld.Text != nil) {
+				if list[i].Patch == file && (patch == "" || whole != nil) {
 					list[i].Patch = ""
 				}
 			}
 		}
-		if v.Withheld.Text != nil && patch != "" {
+		if whole != nil && patch != "" {
 			(*attempts)[len(*attempts)-1].Patch = file
 		}
 	})
@@ -86,7 +94,7 @@ func (j *job) withPatches(run *record.Run) []record.Step {
 
 // holdForPatch marks the findings that a withheld edit of an agent's fixes, so that nobody is paid for them again.
 func (f *file) holdForPatch(v gate.Verdict) {
-	if v.Withheld.Text == nil {
+	if withheldBy(v).Text == nil {
 		return
 	}
 	remains := map[int]bool{}

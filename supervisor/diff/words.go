@@ -14,18 +14,15 @@ type OffsetMap struct{ hunks []Hunk } // in bytes
 var word = regexp.MustCompile(`[\pL\pN_$]+|\S`)
 
 // MapOffsets compares two versions.
-func MapOffsets(before, after []byte) OffsetMap { return OffsetMap{WordHunks(before, after)} }
-
-// WordHunks returns the runs of words and white space that differ, in bytes.
-func WordHunks(before, after []byte) []Hunk {
-	if bytes.Equal(before, after) {
-		return nil
-	}
+func MapOffsets(before, after []byte) OffsetMap {
 	var m OffsetMap
+	if bytes.Equal(before, after) {
+		return m
+	}
 	for _, h := range LineHunks(before, after) {
 		m.addWords(before, after, h)
 	}
-	return m.hunks
+	return m
 }
 
 // LineHunks returns the runs of lines that differ, in bytes.

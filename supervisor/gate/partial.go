@@ -83,6 +83,9 @@ func (g *Gate) trim(ctx context.Context, r *remainder) (bool, error) {
 	if blamed == nil || bytes.Equal(rest, c.Base.Text) {
 		return false, nil
 	}
+	if v.Withheld.Text != nil { // they are withheld anew, from what lands
+		rest = changes.Rebase(c.Path, v.Text, v.Withheld.Text, rest)
+	}
 	r.candidate.Edited, r.dropped = rest, append(r.dropped, v.Dropped...)
 	for i, change := range edit.Changes {
 		if keep[i] {

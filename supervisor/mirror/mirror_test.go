@@ -250,3 +250,17 @@ func TestAPipeIsTheUsersOwn(t *testing.T) {
 	s := newSite(t, `mkfifo .env`)
 	s.want(s.open(Options{Whole: true}), "test -p .env && echo pipe", "pipe\n")
 }
+
+func TestProbesLeaveNothingWhereOtherChecksLook(t *testing.T) {
+	bothWays(t, func(t *testing.T) {
+		s := newSite(t, "mkdir -p dist node_modules/.cache")
+		m := s.edited("a.txt", "new\n")
+		probed := s.open(Options{Purpose: "probes", Whole: true, ProbesFor: m})
+		s.want(probed, `mkdir -p node_modules/.cache; for dir in dist node_modules/.cache "$TMPDIR"; do echo probe >"$dir/built"; done`, "")
+		const look = `cat dist/built node_modules/.cache/built "$TMPDIR/built" 2>/dev/null || true`
+		s.want(probed, look, "probe\nprobe\nprobe\n")
+		if s.want(m, look, ""); s.sh(look) != "" {
+			t.Error("it has reached the project")
+		}
+	})
+}
