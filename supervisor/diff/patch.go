@@ -50,11 +50,24 @@ func Parse(patch string) Patch {
 	return lines
 }
 
-// Forward says where a line stands after the patch. For a removed line, that is where its replacement starts.
+// Forward says where a line stands after the patch. A removed line stands as far into the
+// lines that replace it as it stood into those that were removed.
 func (p Patch) Forward(line int) int {
 	at := sort.Search(len(p), func(i int) bool { return p[i].Old > line })
 	if at == 0 {
 		return line
 	}
-	return p[at-1].New + line - p[at-1].Old
+	if p[at-1].Mark != '-' || p[at-1].Old != line {
+		return p[at-1].New + line - p[at-1].Old
+	}
+	first, end, added := at-1, at, 0
+	for first > 0 && p[first-1].Mark == '-' {
+		first--
+	}
+	for ; end < len(p) && p[end].Changed(); end++ {
+		if p[end].Mark == '+' {
+			added++
+		}
+	}
+	return p[first].New + (at-1-first)*added/(end-added-first)
 }
