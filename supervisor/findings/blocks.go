@@ -1,6 +1,9 @@
 package findings
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 var (
 	controlWords = wordSet("if else elif for while do switch select case try catch except finally with")
@@ -41,6 +44,20 @@ func (w *words) name(row int) int {
 		word++
 	}
 	return word
+}
+
+// subjects returns, for each line of a comment, the next line of code, and -1 for any other line.
+func (w *words) subjects() []int {
+	subjects, next := unpaired(len(w.lines)), -1
+	for row, l := range slices.Backward(w.lines) {
+		text := bytes.TrimLeft(w.text[l.start:], " \t")
+		if bytes.HasPrefix(text, []byte("*")) || bytes.HasPrefix(text, []byte("/*")) || bytes.HasPrefix(text, []byte("//")) {
+			subjects[row] = next
+		} else if l.word < w.end(row) {
+			next = row
+		}
+	}
+	return subjects
 }
 
 // blocks says which of the named things in two texts are the same.

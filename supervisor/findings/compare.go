@@ -116,6 +116,7 @@ func (m *matcher) matchTexts(before, after Version) (doubts int) {
 		moved.pairInPlace()
 		inOrder.pairReplaced()
 		moved.pairMovedLines()
+		moved.pairComments()
 		moved.pairExtracted()
 		moved.pairByOffset()
 	}

@@ -174,3 +174,25 @@ func FuzzCompare(f *testing.F) {
 		}
 	})
 }
+
+func TestCommentsFollowTheirDeclarations(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 50 {
+		var parts []string
+		for i := range 12 {
+			doc := fmt.Sprintf("/**\n * @since 2.0.0\n * @category any %c\n */\n", 'a'+random.IntN(2))
+			value := " = (self: Ref): Ref => update(self, (n) => n + 1)\n"
+			if random.IntN(2) == 0 {
+				inner := "  " + strings.ReplaceAll(doc, "\n", "\n  ")
+				value = ": {\n" + inner + "(value: T): (self: Ref) => T\n" + inner + "(self: Ref, value: T): T\n} = dual(2, (self, value) => set(self, value))\n"
+			}
+			parts = append(parts, fmt.Sprint(doc, "export const f", i, value))
+		}
+		before := strings.Join(parts, "\n")
+		random.Shuffle(len(parts), func(i, j int) { parts[i], parts[j] = parts[j], parts[i] })
+		after := strings.ReplaceAll(strings.Join(parts, "\n"), "Ref => ", "Ref =>\n  ")
+		if c := findings.Compare(linted(before), linted(after)); len(c.Introduced) > 0 {
+			t.Fatalf("lines %v are new in\n%s", lines(c.Introduced), after)
+		}
+	}
+}

@@ -129,6 +129,25 @@ func (e *edit) pairMovedLines() {
 	})
 }
 
+// pairComments pairs the findings in comments that say the same above the same name. Doc comments are much alike, and by
+// their indentation belong to the block before them, so the other steps lose them when declarations change places.
+func (e *edit) pairComments() {
+	if e.done() {
+		return
+	}
+	keyIn := func(w *words, spots []spot) func(int) ([2]uint64, bool) {
+		subjects := w.subjects()
+		return func(i int) ([2]uint64, bool) {
+			at := spots[i]
+			if at == nowhere || subjects[at.line] < 0 {
+				return [2]uint64{}, false
+			}
+			return [2]uint64{w.hash(w.lines[at.line].word, w.end(at.line)), w.hashes[w.name(subjects[at.line])]}, true
+		}
+	}
+	pairEqual(e.matcher, keyIn(e.before, e.oldSpots), keyIn(e.after, e.newSpots))
+}
+
 // Bounds that keep the search for extracted code linear.
 const maxUses, maxDepth = 8, 32
 
