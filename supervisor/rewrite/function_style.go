@@ -45,10 +45,13 @@ func (p *pass) functionAsConstant(fn *node) []edit {
 		return nil
 	}
 	head, end := "const "+name.Text+" = ", p.terminator(fn.End)
-	if !mayBeArrow(fn, name.Binding) {
-		return []edit{insert(start, head), insert(fn.End, end)}
+	switch {
+	case mayBeArrow(fn, name.Binding):
+		return p.asArrow(fn, start, head, end)
+	case len(name.Binding.Decls) > 1: // The function's own name would hide a type, for no-shadow.
+		return nil
 	}
-	return p.asArrow(fn, start, head, end)
+	return []edit{insert(start, head), insert(fn.End, end)}
 }
 
 // mayBeArrow reports whether a function that is held by a name can do without its own this and its prototype. A name

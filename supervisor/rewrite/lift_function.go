@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"slices"
 	"strings"
 
 	"lintburn/supervisor/syntax"
@@ -29,23 +28,12 @@ func liftFunction(p *pass, at site) []edit {
 	top := statement.Enclosing(func(n *node) bool { return n.Parent.Is(syntax.Program, syntax.Script) })
 	own, ok := p.linesOf(statement)
 	place := p.commentsStart(top)
-	if !ok || !p.isOnlyName(names[0]) || !p.startsLine(place) || len(statement.Parent.Items()) == 1 {
+	// It must hide nothing, and nothing may hide it.
+	alone := len(p.names()[names[0].Name]) == 1 && p.Globals[names[0].Name] == nil
+	if !ok || !alone || !p.startsLine(place) || len(statement.Parent.Items()) == 1 {
 		return nil
 	}
 	indent := p.indent(place)
 	text := p.copyTo(span{Start: p.skipSpace(own.Start), End: p.backSpace(own.End)}, indent)
 	return []edit{p.removeLines(own), insert(p.lineStart(place), indent+text+"\n\n")}
-}
-
-// isOnlyName reports whether nothing else in the file has the name of b, so that b can hide nothing and is not hidden.
-func (p *pass) isOnlyName(b *syntax.Binding) bool {
-	if p.named == nil {
-		p.named = map[string][]*syntax.Binding{}
-		for n := range p.Root.All() {
-			if known := p.named[n.Text]; n.Is(syntax.Identifier) && len(known) < 2 && !slices.Contains(known, n.Binding) {
-				p.named[n.Text] = append(known, n.Binding)
-			}
-		}
-	}
-	return len(p.named[b.Name]) == 1
 }

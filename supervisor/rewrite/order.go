@@ -2,6 +2,7 @@ package rewrite
 
 import (
 	"slices"
+	"sort"
 
 	"lintburn/supervisor/syntax"
 )
@@ -108,6 +109,7 @@ func (p *pass) graphOf(blocks []block, functions []*node) *graph {
 				}
 				seen[b], g.constant[i] = true, g.constant[i] || constant[b]
 				g.entered[i] = g.entered[i] || p.usedOnCycle(b)
+				p.keepNamesakesInOrder(g, blocks, b)
 				for _, ref := range b.Refs {
 					user := blockAt(blocks, ref.Start)
 					switch {
@@ -146,4 +148,29 @@ func floats(statement *node) bool {
 	default:
 		return statement.HoldsOnlyTypes() || statement.Has(syntax.Declare)
 	}
+}
+
+// keepNamesakesInOrder adds the needs without which a move would bring in a finding about b's name.
+func (p *pass) keepNamesakesInOrder(g *graph, blocks []block, b *syntax.Binding) {
+	i := blockAt(blocks, b.Decl().Start)
+	// Declarations of one name keep their order, as no-redeclare reports the later.
+	for n, name := range b.Decls[1:] {
+		if later, earlier := blockAt(blocks, name.Start), blockAt(blocks, b.Decls[n].Start); earlier >= 0 && later > earlier {
+			g.follow(later, earlier)
+		}
+	}
+	// By default no-shadow lets a name be hidden before its declaration, unless that is a function's.
+	for _, namesake := range p.namesakes(b) {
+		if other := blockAt(blocks, namesake.Start); other >= 0 && other < i && b.Keyword != "function" {
+			g.follow(i, other)
+		}
+	}
+}
+
+// namesakes returns the names in b's scope that declare, further in, something that hides b.
+func (p *pass) namesakes(b *syntax.Binding) []*node {
+	all, scope := p.names()[b.Name], b.Scope.Node
+	first := sort.Search(len(all), func(i int) bool { return all[i].Start >= scope.Start })
+	end := sort.Search(len(all), func(i int) bool { return all[i].Start >= scope.End })
+	return slices.DeleteFunc(slices.Clone(all[first:end]), func(name *node) bool { return name.Binding == b })
 }

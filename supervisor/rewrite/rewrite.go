@@ -93,11 +93,21 @@ type job struct {
 	sites   map[string][]site
 	facts   prove.Facts
 	movable func(statement *node) bool
+	names   func() map[string][]*node // the identifiers that declare something, in order
 }
 
 func newJob(file *syntax.File, wanted []findings.Finding, facts prove.Facts) *job {
 	test := sync.OnceValue(func() func(*node) bool { return prove.Movable(file, facts) })
-	return &job{file, styleOf(file), sitesOf(file, wanted), facts, func(n *node) bool { return test()(n) }}
+	names := sync.OnceValue(func() map[string][]*node {
+		names := map[string][]*node{}
+		for n := range file.Root.All() {
+			if n.Has(syntax.Declares) {
+				names[n.Text] = append(names[n.Text], n)
+			}
+		}
+		return names
+	})
+	return &job{file, styleOf(file), sitesOf(file, wanted), facts, func(n *node) bool { return test()(n) }, names}
 }
 
 // pass is one round of fixes to a file.
@@ -114,7 +124,6 @@ type pass struct {
 	// settled holds the nodes that have been dealt with for several findings at once.
 	settled map[*node]bool
 	renamed map[*syntax.Binding]bool
-	named   map[string][]*syntax.Binding // up to two with each name; nil for a global
 	members map[*node]map[string][]*node // of a type, by key
 }
 

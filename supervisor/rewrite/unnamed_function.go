@@ -19,6 +19,9 @@ func unnamedFunction(p *pass, at site) []edit {
 		return nil
 	}
 	if holder := fn.Parent; holder.Is(syntax.Declarator) && holder.Name().Is(syntax.Identifier) && !mayBeArrow(fn, holder.Name().Binding) {
+		if len(holder.Name().Binding.Decls) > 1 { // The function's own name would hide a type, for no-shadow.
+			return nil
+		}
 		signature := fn.Start + strings.IndexAny(p.Text[fn.Start:], "(<")
 		return []edit{replace(p.backSpace(signature), signature, " "+holder.Name().Text)}
 	}
