@@ -118,13 +118,16 @@ func (b *Book) Follow(file string, before, after findings.Version) {
 	}
 	old, now := b.codesOf(file, before.Text), b.codesOf(file, after.Text)
 	var moved []entry
+	isMoved := map[[2]string]bool{} // findings in identical code share one entry
 	for j, i := range findings.Compare(before, after).Origin {
 		if i < 0 {
 			continue
 		}
 		for _, e := range byCode[old.of(before.Findings[i])] {
 			e.Code, e.Message = now.of(after.Findings[j]), after.Findings[j].Message
-			moved = append(moved, e)
+			if key := [2]string{e.Model, e.Code}; !isMoved[key] {
+				moved, isMoved[key] = append(moved, e), true
+			}
 		}
 	}
 	// A run under --rule may not have seen the findings of other rules.

@@ -79,6 +79,21 @@ func TestADeclineFollowsOurOwnEdits(t *testing.T) {
 	}
 }
 
+func TestIdenticalCodeDoesNotMultiplyItsDecline(t *testing.T) {
+	dir, v := t.TempDir(), lint("f(BAD);\nf(BAD);\n")
+	book := open(t, dir)
+	book.Add("a.js", v.Text, v.Findings[0], "m", "why")
+	for range 3 {
+		book.Follow("a.js", v, v)
+	}
+	if err := book.Save(); err != nil {
+		t.Fatal(err)
+	}
+	if text, _ := os.ReadFile(filepath.Join(dir, "declines.json")); strings.Count(string(text), "why") != 1 {
+		t.Errorf("got %s", text)
+	}
+}
+
 func TestWhatMakesADecision(t *testing.T) {
 	tag := func(help string) findings.Finding {
 		return findings.Finding{Rule: "tags", Message: "Bad tag.", Help: help}
