@@ -68,7 +68,9 @@ func (u *usage) equalUntil(param *usage) int {
 	if u.value().Binding != param.binding || !u.reassigned {
 		return u.decl.End
 	}
-	if first := u.writes[1]; first.Parent.Kind == syntax.Assign && outermostLoop(first, u.frame) == nil && (len(u.writes) == 2 || u.writes[2].Start >= first.Parent.End) {
+	first := u.writes[1]
+	alone := first.Parent.Kind == syntax.Assign && first.Parent.Parent.Kind == syntax.ExprStmt
+	if alone && outermostLoop(first, u.frame) == nil && (len(u.writes) == 2 || u.writes[2].Start >= first.Parent.End) {
 		return first.Parent.End
 	}
 	return u.decl.End

@@ -107,10 +107,10 @@ func (v *version) builds(call *node) bool {
 
 const builderSteps = 2000
 
-// readsOuterState reports whether a run has read a variable that it did not set and that is no constant.
+// readsOuterState reports whether a run has read what may change: a length, or a variable that it did not set and that is no constant.
 func readsOuterState(p *path) bool {
 	for f := range p.terms {
-		if f.variable != nil && (f.variable.imported || constantValue(f.variable.usages()[0].binding) == nil) {
+		if f.op == "property" || f.variable != nil && (f.variable.imported || constantValue(f.variable.usages()[0].binding) == nil) {
 			return true
 		}
 	}

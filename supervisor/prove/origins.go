@@ -55,6 +55,10 @@ func (v *version) exportOf(statement *node, name string, left *int) *syntax.Bind
 		return nil
 	}
 	v.files[file.Root] = file
+	return v.exportIn(file, name, left)
+}
+
+func (v *version) exportIn(file *syntax.File, name string, left *int) *syntax.Binding {
 	var stars []*node
 	for _, n := range file.Statements() {
 		switch {

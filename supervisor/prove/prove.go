@@ -1,5 +1,5 @@
 // Package prove shows that two versions of a JavaScript or TypeScript file do the same, under the assumptions in
-// docs/proof.md. It reads nothing but the two trees and the Facts.
+// docs/proof.md. It reads nothing but the two trees and the Facts, which may hand it the trees of imported files.
 //
 // # Using it
 //
@@ -23,10 +23,14 @@
 //
 //   - A path is a list of answers to questions such as "is this term nullish?". Each path is run from the start, the
 //     old side first, so the interpreter (machine.go, statements.go, expressions.go and their kin) copies no state.
-//   - A loop is run for one arbitrary round, with its variables matched by induction (loops.go).
+//   - A loop is run for one arbitrary round, with its variables matched by induction (loops.go). forEach and a loop with
+//     an index can be run as for…of (walks.go).
+//   - Written types, and the way in which a value is made, say which conversions and methods are the standard ones
+//     (types.go, typing.go, standard.go).
 //   - A function that only one side has is run in place where it is called (calls.go).
 //   - Code that both sides share is one uninterpreted event, which keeps the paths few (twins.go).
 //   - A declaration whose place cannot matter floats: it is compared apart from the statements around it (timing.go).
+//     So is a constant that has moved past nothing that could use it (moves.go).
 //
 // Beside behaviour, a proof covers what the file loads and exports (modules.go), that it still loads (early.go), its
 // comments (comments.go) and its published types (surface.go).

@@ -96,7 +96,7 @@ func (v *version) standardProperty(object declared, can kinds, name string) (_ d
 	case givesArray:
 		d = made(isArray)
 	case givesElement:
-		d = v.declaredType(object.element, 0).orUndefined()
+		d = v.declaredType(object.element).orUndefined()
 	case givesIterator:
 		d.iterable = true
 	case givesAnything:
@@ -120,9 +120,13 @@ func (m *machine) standardGet(at *node, object *term, name string) *term {
 	return m.term(form{op: "method", left: object, right: m.text(name)}, anything)
 }
 
+func (m *machine) isPresent(t *term) bool {
+	return t.known[m.side]&isNullish == 0 || t.declared.present || m.present[t]
+}
+
 // requirePresent throws if a value is null or undefined, as taking any property of it does.
 func (m *machine) requirePresent(at *node, t *term) {
-	if t.known[m.side]&isNullish != 0 && !t.declared.present && !m.present[t] {
+	if !m.isPresent(t) {
 		m.mayThrow(m.record(at, "require object", anything, t))
 		m.present[t] = true
 	}
@@ -135,32 +139,46 @@ func (m *machine) standardCall(n *node, callee reference, args []*term) *term {
 		m.isPatched(".indexOf", ".replaceAll", ".slice") {
 		return nil
 	}
-	instead := func(method string, args ...*term) *term {
-		return m.call(n, reference{value: m.get(n, object, m.text(method)), this: object}, args)
-	}
-	sort, first := m.sortOf(object), args[0]
-	switch name := sort + "." + callee.value.right.text; {
+	first := args[0]
+	switch name := m.sortOf(object) + "." + callee.value.right.text; name {
 	// xs[xs.length - 1]  →  xs.at(-1)    wrong for a NodeList or arguments, which have no at
-	case (name == "Array.at" || name == "String.at") && len(args) == 1 && strings.HasPrefix(first.text, "-") && isCount(m.negated(first)):
-		return m.get(n, object, m.binary(n, "-", m.get(n, object, m.text("length")), m.negated(first)))
+	case "Array.at", "String.at":
+		if len(args) == 1 && strings.HasPrefix(first.text, "-") && isCount(m.negated(first)) {
+			return m.get(n, object, m.binary(n, "-", m.get(n, object, m.text("length")), m.negated(first)))
+		}
 	// s.substring(1)  →  s.slice(1)    wrong for -1, and for (2, 1)
-	case name == "String.substring" && isCount(first) && (len(args) == 1 || len(args) == 2 && first.text == "0" && isCount(args[1])):
-		return instead("slice", args...)
+	case "String.substring":
+		if isCount(first) && (len(args) == 1 || len(args) == 2 && first.text == "0" && isCount(args[1])) {
+			return m.callMethod(n, object, "slice", args...)
+		}
 	// xs.indexOf(x) !== -1  →  xs.includes(x)    wrong for NaN, for undefined and a hole, and for a string and a pattern
-	case name == "String.includes" && len(args) == 1 && m.kindsOf(first).only(isPlain),
-		name == "Array.includes" && len(args) == 1 && m.kindsOf(first)&isFalsyNumber == 0 && (first.known[m.side]&isUndefined == 0 || first.declared.present):
-		return m.not(m.strictEqual(instead("indexOf", first), m.number("-1")))
-	// s.replace(/a/g, t)  →  s.replaceAll("a", t)    wrong without the g
-	case strings.HasPrefix(name, "String.replace") && len(args) == 2 && n.Args()[0].Kind == syntax.Regex && first.op != "literal":
-		pattern, flags := splitRegex(n.Args()[0])
-		if (flags == "g" || flags == "gu") && plainPattern.MatchString(pattern) {
-			return instead("replaceAll", m.text(escape.ReplaceAllString(pattern, "$1")), args[1])
+	case "Array.includes", "String.includes":
+		can := m.kindsOf(first)
+		if len(args) == 1 && (name == "String.includes" && can.only(isPlain) || name == "Array.includes" && can&isFalsyNumber == 0 && m.isPresent(first)) {
+			return m.not(m.strictEqual(m.callMethod(n, object, "indexOf", first), m.number("-1")))
 		}
-		if name == "String.replace" && strings.Contains(flags, "g") {
-			return instead("replaceAll", args...)
-		}
+	case "String.replace", "String.replaceAll":
+		return m.replaceAll(n, callee, args)
 	}
 	return nil
+}
+
+// s.replace(/a/g, t)  →  s.replaceAll("a", t)    wrong without the g
+func (m *machine) replaceAll(n *node, callee reference, args []*term) *term {
+	if len(args) != 2 || n.Args()[0].Kind != syntax.Regex || args[0].op == "literal" {
+		return nil
+	}
+	switch pattern, flags := splitRegex(n.Args()[0]); {
+	case (flags == "g" || flags == "gu") && plainPattern.MatchString(pattern):
+		return m.callMethod(n, callee.this, "replaceAll", m.text(escape.ReplaceAllString(pattern, "$1")), args[1])
+	case callee.value.right.text == "replace" && strings.Contains(flags, "g"):
+		return m.callMethod(n, callee.this, "replaceAll", args...)
+	}
+	return nil
+}
+
+func (m *machine) callMethod(n *node, object *term, name string, args ...*term) *term {
+	return m.call(n, reference{value: m.get(n, object, m.text(name)), this: object}, args)
 }
 
 var (
@@ -173,11 +191,10 @@ var (
 //
 //	f.apply(o, xs)  →  Reflect.apply(f, o, xs)    wrong if xs is undefined, or f is an object with a method of that name
 func (m *machine) reflectApply(n *node, f, receiver, list *term) *term {
-	present := list.known[m.side]&isNullish == 0 || list.declared.present
-	if m.sortOf(f) != "Function" || m.isPatched(".apply", "Function") || list.op != "arguments" && (m.sortOf(list) != "Array" || !present) {
+	if m.sortOf(f) != "Function" || m.isPatched(".apply", "Function") || list.op != "arguments" && (m.sortOf(list) != "Array" || !m.isPresent(list)) {
 		return nil
 	}
-	return m.call(n, reference{value: m.get(n, f, m.text("apply")), this: f}, []*term{receiver, list})
+	return m.callMethod(n, f, "apply", receiver, list)
 }
 
 // isCount reports whether t is a whole number from 0 up that is written out.

@@ -65,11 +65,11 @@ func (v *version) holdsToTypes(b *syntax.Binding) bool {
 	return file == v.File || file.TypeScript && !strings.Contains(file.Text, "@ts-nocheck")
 }
 
-func (v *version) declaredType(t *node, depth int) declared {
+func (v *version) declaredType(t *node) declared {
 	if !v.typed() {
 		return undeclared
 	}
-	return v.asChecked(v.readType(t, depth))
+	return v.asChecked(v.readType(t, 0))
 }
 
 // asChecked adds what the compiler lets into any type: xs[i] may be undefined, and without strictNullChecks all may.
@@ -193,7 +193,7 @@ func (v *version) declaredSlot(slot *node) declared {
 	switch {
 	case !v.typed():
 	case slot.Type() != nil:
-		d = v.declaredType(slot.Type(), 0)
+		d = v.declaredType(slot.Type())
 	// A parameter of a callback takes its type from elsewhere, and `x = null` may come to hold anything.
 	case slot.Kind == syntax.Param && !slot.Parent.Is(syntax.FunctionDecl, syntax.Constructor):
 	case value.Is(syntax.Number, syntax.String, syntax.Boolean, syntax.Array), value.Is(syntax.New) && standardNew(value).collection != "":
@@ -222,7 +222,7 @@ func (v *version) declaredElement(list declared) declared {
 	if list.collection == "Map" {
 		return made(isArray)
 	}
-	return v.declaredType(list.element, 0)
+	return v.declaredType(list.element)
 }
 
 // declaredIndexed gives the type of xs[i].
@@ -231,87 +231,4 @@ func (v *version) declaredIndexed(list declared) declared {
 		return undeclared
 	}
 	return v.declaredElement(list).orUndefined()
-}
-
-// declaredProperty gives the type of a property of an object that is known to be of some kinds.
-func (v *version) declaredProperty(object declared, can kinds, name string) declared {
-	if d, known := v.standardProperty(object, can, name); known {
-		return d
-	}
-	d, _ := v.memberOf(object.members, name, 0)
-	return d
-}
-
-// memberOf looks for a member in a type and in those that it is made of.
-func (v *version) memberOf(owner *node, name string, depth int) (_ declared, found bool) {
-	if v.steps--; owner == nil || depth > maxAliases || v.steps < 0 || !v.typed() {
-		return undeclared, false
-	}
-	if owner.Kind == syntax.UnionType {
-		var all declared
-		for _, each := range owner.Children {
-			if d := v.readType(each, depth+1); !d.kinds.only(isNullish) {
-				member, _ := v.memberOf(d.members, name, depth+1)
-				all = all.or(member)
-			}
-		}
-		return all.orUndefined(), true
-	}
-	own := slices.DeleteFunc(slices.Concat(owner.Items(), constructorOf(owner).Params()), func(member *node) bool {
-		if member.Kind == syntax.Param {
-			return !isProperty(member) || member.Name().Text != name
-		}
-		return member.Kind != syntax.Spread && (!member.Key().Is(syntax.Word, syntax.String) || member.Key().Text != name || member.Has(syntax.Static))
-	})
-	if len(own) > 0 {
-		return v.declaredOwn(own), true
-	}
-	for _, base := range v.basesOf(owner, depth) {
-		if d, found := v.memberOf(base.members, name, depth+1); found {
-			return d, true
-		}
-	}
-	return undeclared, false
-}
-
-func (v *version) declaredOwn(members []*node) declared {
-	switch member := members[0]; {
-	case len(members) > 1:
-	case member.Is(syntax.Field, syntax.Param, syntax.Property):
-		return v.declaredSlot(member)
-	case member.Kind == syntax.Getter:
-		return v.declaredType(member.Type(), 0)
-	case member.Kind == syntax.Method:
-		return declared{kinds: anything, members: member}
-	}
-	return undeclared
-}
-
-// basesOf returns the types from which an interface, a class or an intersection has further members.
-func (v *version) basesOf(owner *node, depth int) (bases []declared) {
-	var types []*node
-	switch {
-	case owner.Kind == syntax.Interface:
-		types = owner.Implements()
-	case owner.Kind == syntax.IntersectionType:
-		types = owner.Children
-	case owner.Is(syntax.Class, syntax.ClassDecl) && owner.Extends() != nil:
-		return []declared{v.readNamed(owner.Extends().Unwrap(), depth)}
-	}
-	for _, t := range types {
-		bases = append(bases, v.readType(t, depth+1))
-	}
-	return bases
-}
-
-func (v *version) declaredResult(callee declared) declared {
-	switch {
-	case callee.result != nil:
-		return *callee.result
-	case isFunctionValue(callee.members) && callee.members.Type() == nil:
-		return v.inferredResult(callee.members)
-	case callee.members.Is(syntax.FunctionType, syntax.FunctionDecl, syntax.Function, syntax.Arrow, syntax.Method):
-		return v.declaredType(callee.members.Type(), 0)
-	}
-	return undeclared
 }

@@ -52,7 +52,7 @@ func (v *version) declaredTarget(target *node, depth int) declared {
 	case slot.Kind == syntax.FunctionDecl:
 		return declared{kinds: isFunction, members: slot}
 	case isRest(slot) && (slot.Kind == syntax.Param || slot.Parent.Kind == syntax.ArrayPattern):
-		return declared{kinds: isArray, present: true, element: v.declaredType(slot.Type(), 0).element}
+		return declared{kinds: isArray, present: true, element: v.declaredType(slot.Type()).element}
 	case slot.Kind == syntax.PatternElement && slot.Key().Is(syntax.Word):
 		whole := v.declaredTarget(slot.Parent, depth)
 		return v.withDefault(slot, v.declaredProperty(whole, whole.kinds, slot.Key().Text), depth)
@@ -78,7 +78,7 @@ func (v *version) declaredTarget(target *node, depth int) declared {
 // declaredStart gives the type of an initializer. The annotation says what an array, a collection or an object that is made
 // there will hold.
 func (v *version) declaredStart(declarator *node, depth int) declared {
-	d, written := v.declaredValue(declarator.Init(), typing{}, depth), v.declaredType(declarator.Type(), 0)
+	d, written := v.declaredValue(declarator.Init(), typing{}, depth), v.declaredType(declarator.Type())
 	switch value := declarator.Init(); {
 	case value.Is(syntax.Object) && declarator.Type() != nil:
 		d.members = written.members
@@ -225,42 +225,4 @@ func (v *version) declaredImport(b *syntax.Binding) declared {
 		return v.asChecked(v.declaredValue(value, typing{}, maxHops))
 	}
 	return undeclared
-}
-
-// declaredMember is declaredProperty for a key that a run has come to.
-func (v *version) declaredMember(object declared, can kinds, key *term) declared {
-	switch {
-	case key.op == "private", key.op == "literal" && strings.Trim(key.text, "0123456789") != "":
-		return v.declaredProperty(object, can, key.text)
-	case key.op == "literal" && key.text != "" || (key.sure & key.declared.kinds).only(isNumber|isUndefined):
-		return v.declaredIndexed(object)
-	}
-	return undeclared
-}
-
-// inferredResult gives the type of all that a function of this file returns.
-func (v *version) inferredResult(fn *node) declared {
-	if d, done := v.results[fn]; done {
-		return d
-	}
-	v.results[fn] = undeclared // for a call of itself
-	if fn.Body() == nil || fn.Has(syntax.Async|syntax.Generator) || v.fileOf(fn) != v.File {
-		return undeclared
-	}
-	all := declared{present: true}
-	if fn.Body().Is(syntax.Block) && !alwaysJumps(fn.Body()) {
-		all = made(isUndefined)
-	}
-	fn.Body().Walk(func(n *node) bool {
-		if value, returns := returned(n); returns && value == nil {
-			all = all.orUndefined()
-		} else if returns {
-			all = all.or(v.declaredValue(value, typing{}, 0))
-		}
-		return !isFrame(n) && !erased(n)
-	})
-	if all.kinds != 0 {
-		v.results[fn] = all
-	}
-	return v.results[fn]
 }

@@ -17,7 +17,7 @@ type walked struct{ key, value *term }
 func (m *machine) walk(loop *node, source *term, round func(walked) completion) completion {
 	return m.iterateWith(loop, "walk", source, func(entry *event) completion {
 		at := walked{key: m.outcome(entry, "key", 0, anything), value: m.outcome(entry, "value", 0, anything)}
-		at.value.declared = m.old.declaredType(source.declared.element, 0)
+		at.value.declared = m.old.declaredType(source.declared.element)
 		switch m.sortOf(source) {
 		case "Set":
 			at.key = at.value
