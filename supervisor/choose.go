@@ -20,8 +20,8 @@ import (
 )
 
 // choose lints the targets, and picks the files that the run takes on. It changes nothing.
-func choose(ctx context.Context, j *job) (w *worklist, err error) {
-	w = &worklist{job: j, policy: j.Options.Policy(), tools: linters.New(j.Project.Root, j.Options)}
+func choose(ctx context.Context, j *job, tools *linters.Set) (w *worklist, err error) {
+	w = &worklist{job: j, policy: j.Options.Policy(), tools: tools}
 	w.tools.RateFixes, w.tools.KeepRaw = true, j.Agent != nil
 	if w.survey, err = w.tools.Targets(ctx, j.Project, j.Paths); err != nil {
 		return nil, err

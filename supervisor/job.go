@@ -130,7 +130,7 @@ func (j *job) askAgent(ctx context.Context) error {
 
 // prepare lints the targets and chooses among them, while the agent is asked whether it can work.
 // It changes nothing.
-func prepare(ctx context.Context, j *job) (*worklist, *history, error) {
+func prepare(ctx context.Context, j *job, tools *linters.Set) (*worklist, *history, error) {
 	history, err := openHistory(ctx, j)
 	if err != nil {
 		return nil, nil, err
@@ -145,7 +145,7 @@ func prepare(ctx context.Context, j *job) (*worklist, *history, error) {
 	}
 
 	j.view.Doing("linting")
-	work, err := choose(ctx, j)
+	work, err := choose(ctx, j, tools)
 	if err != nil {
 		return nil, nil, err
 	}

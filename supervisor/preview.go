@@ -6,6 +6,7 @@ import (
 
 	"lintburn/prompt"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/linters"
 	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/output/runreport"
 	"lintburn/supervisor/rules"
@@ -17,7 +18,9 @@ func DryRun(ctx context.Context, request Request, view *progress.View) (*runrepo
 	if err != nil {
 		return nil, err
 	}
-	work, err := choose(ctx, j)
+	tools := linters.New(j.Project.Root, j.Options)
+	defer tools.KeepWarm()()
+	work, err := choose(ctx, j, tools)
 	if j.passesEmpty(err) {
 		return &runreport.Preview{Files: []runreport.PreviewFile{}, Notes: []string{err.Error()}}, nil
 	} else if err != nil {

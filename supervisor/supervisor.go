@@ -14,6 +14,7 @@ import (
 	"context"
 	"errors"
 
+	"lintburn/supervisor/linters"
 	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/record"
 )
@@ -33,7 +34,9 @@ func Fix(ctx context.Context, request Request, view *progress.View) (*record.Run
 		view.Say("repair:", repair)
 	}
 
-	work, history, err := prepare(ctx, j)
+	tools := linters.New(j.Project.Root, j.Options)
+	defer tools.KeepWarm()()
+	work, history, err := prepare(ctx, j, tools)
 	if j.passesEmpty(err) {
 		run := j.newRecord()
 		run.Ended, run.Notes = record.Finished, []string{err.Error()}

@@ -96,6 +96,7 @@ type exam struct {
 // Examine looks at the whole project, all sections at once.
 func Examine(ctx context.Context, request Request) (*Report, error) {
 	e := &exam{Request: request, tools: linters.New(request.Project.Root, request.Options)}
+	defer e.tools.KeepWarm()()
 	exclude, err := project.Globs(".", e.Options.Exclude)
 	if err != nil {
 		e.Trouble = err

@@ -64,7 +64,7 @@ func (e *exam) ignoredFolders(ctx context.Context) func(file string) bool {
 			tried = append(tried, files[i*len(files)/min(probes, len(files))])
 		}
 	}
-	tools := linters.New(e.Project.Root, e.Options)
+	tools := e.tools.Beside()
 	looked := map[group]bool{}
 	tools.Excuse = func(b linters.Batch, _ error) { // the section on workspaces reports it
 		for _, file := range b.Files {

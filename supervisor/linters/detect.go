@@ -33,6 +33,7 @@ type Set struct {
 	folders map[string]*folder
 	crashes *sync.Map // the notes of Crashes, as keys; a mirror's tools share them
 	ignored *ignoredFolders
+	warm    *warmPool // nil unless KeepWarm was called; a mirror's tools share it
 }
 
 // folder is the tools that one folder configures, or that a script starts in it.
@@ -64,7 +65,7 @@ func New(root string, options config.Options) *Set {
 // In returns the tools of a copy of the project, for the same paths of the command line.
 func (s *Set) In(m *mirror.Mirror, options config.Options) *Set {
 	tools := New(m.Root, options)
-	tools.named, tools.ignored, tools.nodeOptions = s.named, s.ignored, m.Redirect(s.nodeOptions)
+	tools.named, tools.ignored, tools.warm, tools.nodeOptions = s.named, s.ignored, s.warm, m.Redirect(s.nodeOptions)
 	return tools
 }
 

@@ -1,10 +1,10 @@
 package linters
 
 import (
-	"bytes"
 	"context"
-	_ "embed"
-	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -13,40 +13,114 @@ import (
 	"lintburn/sandbox"
 )
 
-//go:embed eslint_api.js
-var eslintAPI string
+// eslintRequest is for node/serve.cjs. It has either a command line or a question.
+type eslintRequest struct {
+	Dir      string            `json:"dir"`
+	Env      map[string]string `json:"env,omitempty"`
+	Args     []string          `json:"args,omitempty"`
+	Question *eslintQuestion   `json:"question,omitempty"`
+}
 
-// askESLint puts a question of eslint_api.js about some paths of the workspace.
-func (w *Workspace) askESLint(ctx context.Context, question string, paths []string) (answer []string, err error) {
-	request := struct {
-		Question       string   `json:"question"`
-		Paths          []string `json:"paths"`
-		Flat           bool     `json:"flat"`
-		Config         string   `json:"config"`
-		IgnorePatterns []string `json:"ignorePatterns"`
-		IgnorePath     string   `json:"ignorePath"`
-	}{Question: question, Paths: paths, Flat: w.isFlat(), IgnorePatterns: []string{}}
-	if question == "ignored" || w.Invocation.Config != "" {
-		request.Config = filepath.Join(w.set.root, w.Config)
+// eslintQuestion is for node/questions.cjs.
+type eslintQuestion struct {
+	About          string   `json:"about"`
+	Paths          []string `json:"paths"`
+	Flat           bool     `json:"flat"`
+	Config         string   `json:"config"`
+	IgnorePatterns []string `json:"ignorePatterns"`
+	IgnorePath     string   `json:"ignorePath"`
+}
+
+type eslintAnswer struct {
+	Code   int
+	Stderr string
+	Names  []string // for a question
+	Spent  bool     // the process can serve no further request
+}
+
+// lintWarm runs a command line in a warm process. If that does not work, the workspace is left to
+// processes of its own from then on, so a failure is always the command line's, in its words.
+func (e eslint) lintWarm(ctx context.Context, args, files []string) (_ eslintReport, code int, ok bool) {
+	// ESLint itself remembers the rules of a --rulesdir.
+	if e.set.warm == nil || e.cold.Load() || hasFlag(args, "--rulesdir") {
+		return eslintReport{}, 0, false
+	}
+	request := eslintRequest{Dir: e.abs(".")}
+	if e.usesEslintrc() {
+		request.Env = map[string]string{extensionsVariable: e.extensions(files)}
+	}
+	var report eslintReport
+	var answer eslintAnswer
+	err := e.set.warm.use(ctx, e.Workspace, e.install(), e.serve, func(ctx context.Context, p *warmProcess) (spent bool, err error) {
+		output := filepath.Join(p.scripts.Dir, "report.json")
+		defer os.Remove(output)
+		request.Args = slices.Concat(args, []string{"--output-file=" + output}, asArguments(files))
+		if err := p.Ask(ctx, request, &answer); err != nil {
+			return true, err
+		} else if eslintFailed(answer.Code, answer.Stderr) {
+			return answer.Spent, errors.New(answer.Stderr)
+		}
+		return answer.Spent, readReport(output, &report)
+	})
+	if err != nil {
+		if ctx.Err() == nil {
+			e.cold.Store(true)
+		}
+		return eslintReport{}, 0, false
+	}
+	return report, answer.Code, true
+}
+
+// askESLint puts a question about some paths of the workspace.
+func (w *Workspace) askESLint(ctx context.Context, about string, paths []string) ([]string, error) {
+	question := eslintQuestion{About: about, Paths: append([]string{}, paths...), Flat: w.isFlat(), IgnorePatterns: []string{}}
+	if about == "ignored" || w.Invocation.Config != "" {
+		question.Config = filepath.Join(w.set.root, w.Config)
 	}
 	for _, flag := range w.Invocation.Flags {
 		switch name, value, _ := strings.Cut(flag, "="); name {
 		case "--ignore-pattern":
-			request.IgnorePatterns = append(request.IgnorePatterns, value)
+			question.IgnorePatterns = append(question.IgnorePatterns, value)
 		case "--ignore-path":
-			request.IgnorePath = value
+			question.IgnorePath = value
 		}
 	}
-	input, _ := json.Marshal(request) // it holds only strings
-	c := sandbox.Command{Argv: []string{"node", "-e", eslintAPI}, Dir: w.abs("."), Env: w.set.environment(), Stdin: input}
-	if w.Above(pnpName) != "" {
-		c.Argv = append([]string{"yarn"}, c.Argv...)
+	pool := w.set.warm
+	if pool == nil {
+		pool = newWarmPool()
+		defer pool.close()
 	}
-	out, err := sandbox.Capture(ctx, c)
-	if err == nil && json.Unmarshal(out.Stdout[bytes.LastIndexByte(out.Stdout, '\n')+1:], &answer) != nil {
-		err = w.failure(out)
+	var answer eslintAnswer
+	err := pool.use(ctx, w, eslint{w}.install(), eslint{w}.serve, func(ctx context.Context, p *warmProcess) (spent bool, err error) {
+		err = p.Ask(ctx, eslintRequest{Dir: w.abs("."), Question: &question}, &answer)
+		return err != nil || answer.Spent, err
+	})
+	if err != nil {
+		return nil, err
+	} else if answer.Code != 0 {
+		return nil, w.failure(sandbox.Output{Code: answer.Code, Stderr: []byte(answer.Stderr)})
 	}
-	return answer, err
+	return answer.Names, nil
+}
+
+// install is the same for the workspaces, of the project and of its mirrors, that one process can serve.
+func (e eslint) install() string {
+	place := e.abs(".") // as under Plug'n'Play, where Yarn starts the program for one package
+	if e.startsPackage() {
+		place = e.packageDir()
+	}
+	return fmt.Sprint(place, e.environment(e.Workspace), e.set.nodeOptions)
+}
+
+// serve is the project's own way to start ESLint, with what its package manager sets up, made to take requests.
+func (e eslint) serve(scripts *sandbox.Scratch) (sandbox.Command, error) {
+	c, err := e.command([]string{"--lintburn-serve"}, nil)
+	preloads := []string{serveScript}
+	if e.usesEslintrc() {
+		preloads = append(preloads, eslintrcScript)
+	}
+	c.Env = append(c.Env, e.preloading(scripts, preloads...))
+	return c, err
 }
 
 // isFlat reports whether ESLint takes the workspace's configuration for a flat one.

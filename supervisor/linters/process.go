@@ -21,21 +21,26 @@ import (
 // environment is what every tool gets beside our own variables.
 func (s *Set) environment() []string { return []string{"NO_COLOR=1", "NODE_OPTIONS=" + s.nodeOptions} }
 
-// command starts the tool in the workspace. "./" keeps a name like "-d.js" from reading as a flag.
+// command starts the tool in the workspace.
 func (w *Workspace) command(args, files []string) (sandbox.Command, error) {
 	program, err := w.program()
 	if err == nil {
 		err = w.tooOld()
 	}
-	argv := slices.Concat(program, args)
-	for _, file := range files {
-		argv = append(argv, "./"+file)
-	}
-	c := sandbox.Command{Argv: argv, Dir: w.abs("."), Env: w.set.environment(), Unset: []string{"FORCE_COLOR", "CLICOLOR_FORCE", "RUFF_OUTPUT_FILE"}}
+	c := sandbox.Command{Argv: slices.Concat(program, args, asArguments(files)), Dir: w.abs("."), Env: w.set.environment(), Unset: []string{"FORCE_COLOR", "CLICOLOR_FORCE", "RUFF_OUTPUT_FILE"}}
 	if w.environment != nil {
 		c.Env = append(c.Env, w.environment(w)...)
 	}
 	return c, err
+}
+
+// asArguments keeps a name like "-d.js" from reading as a flag.
+func asArguments(files []string) []string {
+	args := make([]string, len(files))
+	for i, file := range files {
+		args[i] = "./" + file
+	}
+	return args
 }
 
 // capture runs the tool and collects what it prints. The caller judges the exit code.
@@ -146,18 +151,24 @@ func (w *Workspace) report(ctx context.Context, into any, args []string, flag st
 	if err != nil {
 		return out, err
 	}
-	// Some tools replace the file, so it is opened anew.
-	if file, err = os.Open(file.Name()); err != nil {
-		return out, w.failure(out)
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > sandbox.MaxOutput {
-		return out, fmt.Errorf("run %s: %w", w.Name, errTooMuch)
-	}
-	if json.NewDecoder(file).Decode(into) != nil {
+	if err := readReport(file.Name(), into); errors.Is(err, errTooMuch) {
+		return out, fmt.Errorf("run %s: %w", w.Name, err)
+	} else if err != nil {
 		return out, w.failure(out)
 	}
 	return out, nil
+}
+
+func readReport(name string, into any) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > sandbox.MaxOutput {
+		return errTooMuch
+	}
+	return json.NewDecoder(file).Decode(into)
 }
 
 var errTooMuch = fmt.Errorf("%w (over %d MiB); give it fewer files", sandbox.ErrTooMuchOutput, sandbox.MaxOutput>>20)

@@ -1,9 +1,9 @@
 package linters
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -48,26 +48,34 @@ func (e eslint) lint(ctx context.Context, files []string) (Result, error) {
 		format = "--format=json"
 	}
 	args := append([]string{format, "--no-error-on-unmatched-pattern"}, e.arguments()...)
-	var env []string
-	if e.usesEslintrc() {
-		preload, remove, err := e.preload(files)
-		if err != nil {
-			return nil, err
-		}
-		defer remove()
-		env = preload
-	}
 	if err := e.canReadConfig(); err != nil {
 		return nil, err
+	}
+	if report, code, ok := e.lintWarm(ctx, args, files); ok {
+		return e.eslintResult(report, code)
+	}
+	var env []string
+	if e.usesEslintrc() {
+		scripts, err := writeScripts(ctx)
+		if err != nil {
+			return nil, fmt.Errorf("run %s: %w", e.Name, err)
+		}
+		defer scripts.Close()
+		env = []string{e.preloading(scripts, eslintrcScript), extensionsVariable + "=" + e.extensions(files)}
 	}
 	var report eslintReport
 	out, err := e.report(ctx, &report, args, "--output-file", files, env...)
 	if err != nil {
 		return nil, err
-	} else if out.Code > 1 && !bytes.Contains(out.Stderr, []byte("There are suppressions left")) { // as after each of our fixes
+	} else if eslintFailed(out.Code, string(out.Stderr)) {
 		return nil, e.failure(out)
 	}
 	return e.eslintResult(report, out.Code)
+}
+
+// eslintFailed does not count unused suppressions, which each of our fixes leaves.
+func eslintFailed(code int, stderr string) bool {
+	return code > 1 && !strings.Contains(stderr, "There are suppressions left")
 }
 
 // fix applies the edits that came with the findings. ESLint has no flag that fixes some rules and

@@ -1,7 +1,6 @@
 package linters
 
 import (
-	_ "embed"
 	"fmt"
 	"os"
 	"path"
@@ -63,38 +62,23 @@ func (e eslint) canReadConfig() error {
 	return nil
 }
 
-//go:embed node/eslintrc.cjs
-var eslintrcScript []byte
+// extensionsVariable is read by eslintrcScript.
+const extensionsVariable = "LINTBURN_EXTENSIONS"
 
-// preload returns the variables that have Node load eslintrcScript.
-func (e eslint) preload(files []string) (env []string, remove func(), err error) {
-	dir, err := os.MkdirTemp("", "lintburn-eslintrc-")
-	if err != nil {
-		return nil, nil, fmt.Errorf("run %s: %w", e.Name, err)
-	}
-	script, remove := filepath.Join(dir, "eslintrc.cjs"), func() { os.RemoveAll(dir) }
-	if err := os.WriteFile(script, eslintrcScript, 0o600); err != nil {
-		remove()
-		return nil, nil, fmt.Errorf("run %s: %w", e.Name, err)
-	}
-	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(script)
-	return []string{"NODE_OPTIONS=" + e.set.nodeOptions + ` --require "` + quoted + `"`,
-		"LINTBURN_EXTENSIONS=" + strings.Join(e.extensions(files), ",")}, remove, nil
-}
-
-// extensions returns those that the project lints beyond what ESLint takes from a folder.
-func (e eslint) extensions(files []string) (list []string) {
+// extensions returns those that the project lints beyond what ESLint takes from a folder, with commas between.
+func (e eslint) extensions(files []string) string {
 	switch {
 	case e.Invocation.Tool == "next" && !hasFlag(e.Invocation.Flags, "--ext"):
-		return scripts
+		return strings.Join(scripts, ",")
 	case e.Invocation.Tool == "" && strings.Contains(string(e.configText()), "@typescript-eslint"):
-		return []string{".ts", ".tsx"}
+		return ".ts,.tsx"
 	}
+	var list []string
 	for _, file := range files {
 		names := func(pattern string) bool { return doublestar.MatchUnvalidated(pattern, path.Join(e.Dir, file)) }
 		if !slices.Contains(list, path.Ext(file)) && slices.ContainsFunc(e.Invocation.Paths, names) {
 			list = append(list, path.Ext(file))
 		}
 	}
-	return list
+	return strings.Join(list, ",")
 }

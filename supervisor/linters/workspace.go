@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -38,12 +39,15 @@ type Workspace struct {
 	formatter  formatter
 	worksOn    sync.Map // the extensions of the files that the tool has got through, as keys
 
+	warmTurn chan struct{} // holds a value while a warm process works for the workspace
+	cold     atomic.Bool   // a warm process has failed on it
+
 	startedOnce sync.Once
 	started     bool // a script applies this configuration
 }
 
 func newWorkspace(s *Set, tool *Tool, dir, config string) *Workspace {
-	w := &Workspace{Tool: tool, Dir: dir, Config: path.Join(dir, config), set: s}
+	w := &Workspace{Tool: tool, Dir: dir, Config: path.Join(dir, config), set: s, warmTurn: make(chan struct{}, 1)}
 	w.program = sync.OnceValues(func() ([]string, error) {
 		if tool.locate != nil {
 			return tool.locate(w)

@@ -127,6 +127,7 @@ func Make(ctx context.Context, request Request) (*Plan, error) {
 	request.Options.Since, request.Options.Shard = "", config.Shard{}
 	p := &planner{Request: request, plan: &Plan{SchemaVersion: 1, Setup: []doctor.Item{}},
 		tools: linters.New(request.Project.Root, request.Options), failed: map[*linters.Workspace]error{}}
+	defer p.tools.KeepWarm()()
 	p.tools.RateFixes, p.tools.Excuse = true, func(b linters.Batch, err error) { p.failed[b.Workspace] = err }
 	if p.survey, err = p.tools.Targets(ctx, p.Project, p.Paths); err != nil {
 		return nil, err

@@ -3,12 +3,8 @@ package typecheck
 import (
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"strings"
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
@@ -28,7 +24,7 @@ var (
 // Node's own limit, 2 to 4 GB, is too little for a large project. It takes only what it needs.
 const heapLimit = "--max-old-space-size=8192"
 
-// plan is the first line that the script reads. Each later line asks for one answer.
+// plan is the script's first request. Each later one is null.
 type plan struct {
 	Root     string            `json:"root"`
 	Top      string            `json:"top"` // what a mirror's paths have before the project's
@@ -48,66 +44,30 @@ type answer struct {
 	Failure string
 }
 
-// server is the running script.
-type server struct {
-	plan    *plan // nil once it is sent
-	input   *os.File
-	answers *json.Decoder
-	end     func()
-	ended   chan struct{}
+func startServer(root string) (*sandbox.Server, error) {
+	return sandbox.Serve(sandbox.Command{
+		Argv: []string{"node", heapLimit, "--input-type=commonjs", "--eval", mainScript},
+		// What it preloads could change how the compiler is found.
+		Unset: []string{"NODE_OPTIONS"},
+		Dir:   root,
+	})
 }
 
-func startServer(p plan) (*server, error) {
-	feed, input, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	p.Modules = map[string]string{"./disk.cjs": diskScript, "./classic.cjs": classicScript, "./native.cjs": nativeScript}
-	answers, stdout := io.Pipe()
-	ctx, cancel := context.WithCancel(context.Background())
-	s := &server{plan: &p, input: input, answers: json.NewDecoder(answers), ended: make(chan struct{})}
-	s.end = func() {
-		cancel()
-		answers.Close()
-	}
-	go func() {
-		defer close(s.ended)
-		defer feed.Close()
-		stderr := sandbox.NewExcerpt(2000)
-		code, err := sandbox.Run(ctx, sandbox.Command{
-			Argv: []string{"node", heapLimit, "--input-type=commonjs", "--eval", mainScript},
-			// What it preloads could print among the answers.
-			Unset: []string{"NODE_OPTIONS"},
-			Dir:   p.Root, Feed: feed, Stdout: stdout, Stderr: stderr,
-		})
-		if err == nil {
-			err = fmt.Errorf("the compiler's process ended with code %d: %s", code, strings.TrimSpace(stderr.String()))
+func (c *Compiler) ask(ctx context.Context) (_ []findings.Finding, err error) {
+	var request *plan
+	if c.server == nil {
+		if c.server, err = startServer(c.plan.Root); err != nil {
+			return nil, err
 		}
-		stdout.CloseWithError(err)
-	}()
-	return s, nil
-}
-
-func (s *server) check(ctx context.Context) (answer, error) {
-	defer context.AfterFunc(ctx, s.end)()
-	// A write fails only if the process is gone, and the read below then says why.
-	if s.plan != nil {
-		_ = json.NewEncoder(s.input).Encode(s.plan)
-		s.plan = nil
+		request = new(c.plan)
+		request.Modules = map[string]string{"./disk.cjs": diskScript, "./classic.cjs": classicScript, "./native.cjs": nativeScript}
 	}
-	_, _ = s.input.WriteString("check\n")
 	var a answer
-	if err := s.answers.Decode(&a); err != nil {
-		return a, err
+	if err = c.server.Ask(ctx, request, &a); err != nil {
+		err = fmt.Errorf("the compiler: %w", err)
+	} else if a.Failure != "" {
+		err = errors.New(a.Failure)
 	}
-	if a.Failure != "" {
-		return a, errors.New(a.Failure)
-	}
-	return a, ctx.Err()
-}
-
-func (s *server) close() {
-	s.input.Close()
-	s.end()
-	<-s.ended
+	c.checked = setOf(a.Checked)
+	return a.Errors, err
 }

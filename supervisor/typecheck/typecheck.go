@@ -14,6 +14,7 @@ import (
 	"slices"
 	"sync"
 
+	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
 )
 
@@ -22,7 +23,7 @@ type Compiler struct {
 	plan plan
 
 	mu      sync.Mutex
-	server  *server // nil until the first call, and after a failed one
+	server  *sandbox.Server // nil until the first call, and after a failed one
 	checked map[string]bool
 }
 
@@ -82,17 +83,6 @@ func (c *Compiler) Errors(ctx context.Context) ([]findings.Finding, error) {
 	}), nil
 }
 
-func (c *Compiler) ask(ctx context.Context) (_ []findings.Finding, err error) {
-	if c.server == nil {
-		if c.server, err = startServer(c.plan); err != nil {
-			return nil, err
-		}
-	}
-	a, err := c.server.check(ctx)
-	c.checked = setOf(a.Checked)
-	return a.Errors, err
-}
-
 // Covers returns those of the files whose types the last call of Errors has checked. The compiler
 // also reads JavaScript and declarations that it does not check.
 func (c *Compiler) Covers(files []string) []string {
@@ -113,7 +103,7 @@ func (c *Compiler) Close() {
 
 func (c *Compiler) stop() {
 	if c.server != nil {
-		c.server.close()
+		c.server.Close()
 		c.server = nil
 	}
 }

@@ -31,6 +31,7 @@ func (c Check) Run(ctx context.Context) (clean bool, err error) {
 		return false, err
 	}
 	tools := linters.New(c.Project.Root, c.Options)
+	defer tools.KeepWarm()()
 	tools.RateFixes = c.Format.Fixes
 	survey, err := c.lint(ctx, tools, c.Paths)
 	if c.AllowEmpty && len(c.Paths) > 0 && errors.Is(err, linters.ErrNothing) {

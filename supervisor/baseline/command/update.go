@@ -59,7 +59,9 @@ func (u Update) Run(ctx context.Context) (complete bool, err error) {
 	if len(paths) == 0 {
 		paths = []string{u.Project.Root}
 	}
-	survey, err := u.lint(ctx, linters.New(u.Project.Root, u.Options), paths)
+	tools := linters.New(u.Project.Root, u.Options)
+	defer tools.KeepWarm()()
+	survey, err := u.lint(ctx, tools, paths)
 	if err != nil {
 		return false, err
 	}

@@ -10,11 +10,11 @@ const path = require("node:path");
 
 const program = fs.existsSync(process.argv[1] ?? "") ? fs.realpathSync(process.argv[1]) : "";
 if (program.endsWith("/bin/eslint.js")) {
-  const extensions = (process.env.LINTBURN_EXTENSIONS ?? "").split(",");
   const { prototype } = require(path.join(program, "../../lib/cli-engine/file-enumerator.js")).FileEnumerator;
   /** @type {(patterns: string[]) => Iterable<Entry>} */
   const named = prototype.iterateFiles;
   prototype.iterateFiles = function* (/** @type {string[]} */ patterns) {
+    const extensions = (process.env.LINTBURN_EXTENSIONS ?? "").split(",");
     for (const entry of named.call(this, patterns)) {
       if (extensions.includes(path.extname(entry.filePath)) || this.isTargetPath(entry.filePath, entry.config)) {
         yield entry;

@@ -1,4 +1,4 @@
-// Reads a plan from the first line of stdin, and answers each later line with the tree's errors.
+// Answers each line of stdin with the tree's errors. The first holds the plan.
 "use strict";
 const { createRequire } = require("node:module");
 const path = require("node:path");
@@ -99,8 +99,8 @@ function serve(plan) {
 async function main() {
   let answer;
   for await (const line of readline.createInterface({ input: process.stdin })) {
-    if (answer) console.log(JSON.stringify(await answer().catch((error) => ({ failure: error.message }))));
-    else answer = serve(JSON.parse(line));
+    answer ??= serve(JSON.parse(line));
+    console.log(`\nlintburn-answer ${JSON.stringify(await answer().catch((error) => ({ failure: error.message })))}`);
   }
 }
 

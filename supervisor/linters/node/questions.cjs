@@ -1,9 +1,9 @@
-// Answers, in one process, questions of which ESLint's command line takes one at a time.
-// The request comes on standard input, and the answer is the last line of the output.
+// Answers, at one go, questions of which ESLint's command line takes one at a time.
+"use strict";
 
 /**
- * @typedef {object} Request
- * @property {"ignored" | "rules"} question which folders are ignored, or which rules are on for any file
+ * @typedef {object} Question
+ * @property {"ignored" | "rules"} about which folders are ignored, or which rules are on for any file
  * @property {string[]} paths
  * @property {boolean} flat
  * @property {string} config the file to use for every path, or ""
@@ -11,21 +11,18 @@
  * @property {string} ignorePath
  */
 
-/** @type {Request} */
-const { question, paths, flat, config, ignorePatterns, ignorePath } = JSON.parse(require("fs").readFileSync(0, "utf8"));
-
 // No configuration has a pattern for this name, so only one for its folder can ignore it.
 const probe = "folder.lintburn";
 
-/** @returns {Promise<string[]>} */
-async function answer() {
-  const api = require("eslint");
+/** @param {Question} question @param {NodeJS.Require} requireThere resolves from ESLint's lib folder @returns {Promise<string[]>} */
+async function answer({ about, paths, flat, config, ignorePatterns, ignorePath }, requireThere) {
+  const api = requireThere("./api.js");
   const ESLint = api.loadESLint
     ? await api.loadESLint({ useFlatConfig: flat })
-    : flat ? require("eslint/use-at-your-own-risk").FlatESLint : api.ESLint;
+    : flat ? requireThere("./unsupported-api.js").FlatESLint : api.ESLint;
   const options = config ? { overrideConfigFile: config } : {};
   const found = new Set();
-  if (question === "ignored") {
+  if (about === "ignored") {
     const eslint = new ESLint(flat
       ? { ...options, ignorePatterns, overrideConfig: { files: [`**/${probe}`] } }
       : { ...options, overrideConfig: { ignorePatterns }, useEslintrc: false, ...(ignorePath && { ignorePath }) });
@@ -44,4 +41,4 @@ async function answer() {
   return [...found];
 }
 
-answer().then((list) => process.stdout.write(`\n${JSON.stringify(list)}`, () => process.exit(0)));
+module.exports = { answer };

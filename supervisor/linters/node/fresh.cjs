@@ -1,0 +1,193 @@
+// Makes each request see what a new process would. Any module may remember the folder, or a file that
+// it has read, so every module is loaded again, but for a few large ones that are known to remember
+// neither. Whatever has been patched into those is taken out.
+"use strict";
+
+const childProcess = require("node:child_process");
+const fs = require("node:fs");
+const Module = require("node:module");
+const path = require("node:path");
+const { pathToFileURL } = require("node:url");
+const { isModuleNamespaceObject } = require("node:util").types;
+const v8 = require("node:v8");
+const vm = require("node:vm");
+const { Parsed } = require("./parsed.cjs");
+
+/** The files that stay loaded. typescript-eslint's programs live in its parser, which is not among them. */
+const KEPT = new RegExp(
+  String.raw`\.node$|/node_modules/(?:` +
+    [
+      "eslint|eslint-scope|eslint-visitor-keys|espree|esquery|acorn|ajv|typescript|ts-api-utils|semver|minimatch",
+      "async-function|generator-function|async-generator-function", // ES modules that much else requires
+      "@eslint/(?:eslintrc|config-array|config-helpers|object-schema|plugin-kit)",
+      "@eslint-community/(?:eslint-utils|regexpp)|@humanfs/[^/]+|@humanwhocodes/[^/]+",
+      "@typescript-eslint/(?:scope-manager|types|visitor-keys|utils|experimental-utils|type-utils)",
+      "@typescript-eslint/eslint-plugin/dist/(?:rules|util)",
+      "@typescript-eslint/typescript-estree/dist/(?:ts-estree|jsx)",
+    ]
+      .map((names) => `(?:${names})/(?!node_modules/)`)
+      .join("|") +
+    String.raw`|@typescript-eslint/typescript-estree/dist/(?:convert|node-utils|check-syntax-errors|check-modifiers)\.js$)`,
+);
+
+/** Node cannot unload an ES module. A process that holds more than this between requests makes way for a new one. */
+const HEAP_LIMIT = 512 << 20; // bytes
+
+/** The parts of Node's loader that it does not declare. */
+const loader = /** @type {typeof Module & {_extensions: object, _pathCache: Record<string, string>, prototype: Internals}} */ (Module);
+/** @typedef {{load(file: string): void, _compile(text: string, file: string, format?: string): unknown}} Internals */
+
+/** @param {unknown} value @returns {value is object} */
+const isObject = (value) => Object(value) === value;
+
+/** Objects, each with the properties that it is to keep. */
+class Originals {
+  /** @type {Map<object, Map<string | symbol, PropertyDescriptor>>} */
+  objects = new Map();
+
+  /** @param {unknown} object */
+  add(object) {
+    if (!isObject(object) || this.objects.has(object) || isModuleNamespaceObject(object)) return;
+    this.objects.set(object, new Map(Reflect.ownKeys(object).map((key) => [key, Reflect.getOwnPropertyDescriptor(object, key) ?? {}])));
+  }
+
+  /** Adds what a module exports, down to the methods of its classes. @param {unknown} exports */
+  addExports(exports) {
+    this.add(exports);
+    for (const { value } of (isObject(exports) && this.objects.get(exports)?.values()) || []) {
+      if (typeof value === "function") this.add(value.prototype);
+      if (typeof value === "function" || (isObject(value) && Object.getPrototypeOf(value) === Object.prototype)) this.add(value);
+    }
+    if (typeof exports === "function") this.add(exports.prototype);
+  }
+
+  restore() {
+    for (const [object, properties] of this.objects) {
+      for (const key of Reflect.ownKeys(object)) if (!properties.has(key)) Reflect.deleteProperty(object, key);
+      for (const [key, was] of properties) {
+        const now = Reflect.getOwnPropertyDescriptor(object, key);
+        if (!now || !Object.is(now.value, was.value) || now.get !== was.get) Reflect.defineProperty(object, key, was);
+      }
+    }
+  }
+}
+
+class Fresh {
+  originals = new Originals();
+  parsed = new Parsed();
+  /** The number of requests that have ended, which the thread of fresh.mjs reads. */
+  generation = new Int32Array(new SharedArrayBuffer(4));
+  watching = false;
+  register = Module.register;
+  /** False once something has happened that cannot be undone. */
+  reusable = Boolean(this.register);
+  /** @type {Set<import("node:worker_threads").Worker>} */
+  workers = new Set();
+  /** @type {Set<childProcess.ChildProcess>} */
+  children = new Set();
+
+  /** @param {(module: NodeJS.Module) => void} onLoad gets each module that stays, as soon as it is loaded */
+  constructor(onLoad) {
+    const fresh = this;
+    const { load, _compile: compile } = loader.prototype;
+    loader.prototype.load = function (file) {
+      load.call(this, file);
+      if (KEPT.test(file)) {
+        onLoad(this);
+        fresh.parsed.adopt(this, (object) => fresh.originals.add(object));
+        if (fresh.watching) fresh.originals.addExports(this.exports);
+      } else if (isModuleNamespaceObject(this.exports)) {
+        fresh.requiredForGood(file);
+      }
+    };
+    loader.prototype._compile = function (text, file, format, ...rest) {
+      if (format?.startsWith("module") && !KEPT.test(file)) fresh.requiredForGood(file);
+      return compile.call(this, text, file, format, ...rest);
+    };
+  }
+
+  /**
+   * require() has one copy of an ES module for good. That does no harm for a helper such as
+   * supports-color: installed, no plugin, and with no way to the disk or to another module.
+   * @param {string} file
+   */
+  requiredForGood(file) {
+    const [, installed] = /.*\/node_modules\/(.*)/.exec(file) ?? [];
+    const reachesOut = /\bcwd\b|\bnode:(?:fs|module|path|child_process)\b|\b(?:from|import)\s*\(?\s*["'`](?!node:)/;
+    if (!installed || installed.includes("eslint") || reachesOut.test(fs.readFileSync(file, "utf8"))) this.reusable = false;
+  }
+
+  async begin() {
+    const ended = Atomics.load(this.generation, 0);
+    if (ended === 0) {
+      this.watch();
+    } else if (ended === 1) {
+      this.register(pathToFileURL(path.join(__dirname, "fresh.mjs")), { data: { kept: KEPT, generation: this.generation } });
+      await new Promise(setImmediate); // Node announces the thread that runs it
+    }
+    this.workers.clear();
+    this.children.clear();
+  }
+
+  /** Notes how things stand before the first request, and what a request starts. */
+  watch() {
+    const fresh = this;
+    process.on("worker", (worker) => this.workers.add(worker));
+    const { prototype } = childProcess.ChildProcess;
+    const spawn = Reflect.get(prototype, "spawn");
+    Reflect.set(prototype, "spawn", /** @this {childProcess.ChildProcess} @param {unknown[]} args */ function (...args) {
+      fresh.children.add(this);
+      return spawn.apply(this, args);
+    });
+    for (const name of ["register", "registerHooks"]) {
+      const register = Reflect.get(Module, name);
+      if (!register) continue;
+      Reflect.set(Module, name, (/** @type {unknown[]} */ ...args) => {
+        this.reusable = false;
+        return register(...args);
+      });
+    }
+    Module.syncBuiltinESMExports();
+    this.watching = true;
+    for (const [file, module] of Object.entries(require.cache)) if (KEPT.test(file)) this.originals.addExports(module?.exports);
+    for (const object of [globalThis, Error, console, process.env, fs, Module, Module.prototype, loader._extensions]) this.originals.add(object);
+  }
+
+  /** Undoes a request, and reports whether the process can take another. */
+  async end() {
+    if (!this.reusable || [...this.children].some((child) => child.exitCode === null && child.signalCode === null)) return false;
+    await Promise.all([...this.workers].map((worker) => worker.removeAllListeners("exit").terminate()));
+    this.unload();
+    this.originals.restore();
+    this.parsed.end();
+    Atomics.add(this.generation, 0, 1);
+    return this.reusable && fitsHeap();
+  }
+
+  unload() {
+    const modules = Object.entries(require.cache).filter(([file]) => !file.startsWith(`${__dirname}/`));
+    for (const [file, module] of modules) {
+      // An ES module that has imported the parser would hold its programs for good.
+      if (file.endsWith("/typescript-estree/dist/index.js")) module?.exports.clearCaches?.();
+      // The rules, which stay, are tied to the first parser that uses the native compiler.
+      if (file.includes("/typescript-estree/dist/native/")) this.reusable = false;
+    }
+    for (const [file, module] of modules) {
+      if (!KEPT.test(file)) delete require.cache[file];
+      else if (module) module.children = module.children.filter((child) => KEPT.test(child.filename));
+    }
+    for (const [request, file] of Object.entries(loader._pathCache)) {
+      if (!file.includes("/node_modules/")) delete loader._pathCache[request];
+    }
+  }
+}
+
+function fitsHeap() {
+  const fits = () => v8.getHeapStatistics().used_heap_size < HEAP_LIMIT;
+  if (fits()) return true;
+  v8.setFlagsFromString("--expose-gc");
+  vm.runInNewContext("gc")();
+  return fits();
+}
+
+module.exports = { Fresh };
