@@ -26,6 +26,7 @@ var parts = []struct {
 	{"hook", (*bench).hook},
 	{"scale", (*bench).scale},
 	{"typecheck", (*bench).typecheck},
+	{"eslint", (*bench).eslint},
 	{"wide", (*bench).wide},
 }
 

@@ -76,6 +76,7 @@ func (s *site) reset() {
 
 type result struct {
 	time.Duration
+	cpu    time.Duration // with its children
 	output string
 	memory int // the peak of the process itself, without its children, in MB; 0 where there is no /proc
 }
@@ -117,7 +118,7 @@ func (s *site) run(worst int, argv ...string) result {
 	_ = c.Wait()
 	took := time.Since(began)
 	close(done)
-	r := result{took, string(must(os.ReadFile(stdout.Name()))), <-peak}
+	r := result{took, c.ProcessState.UserTime() + c.ProcessState.SystemTime(), string(must(os.ReadFile(stdout.Name()))), <-peak}
 	if code := c.ProcessState.ExitCode(); code < 0 || code > worst {
 		log.Panicf("exit %d\n%.3000s\n%.3000s", code, r.output, &stderr)
 	}
@@ -140,3 +141,5 @@ func middle(results []result) result {
 }
 
 func ratio(a, b result) string { return fmt.Sprintf("%.1f×", a.Seconds()/b.Seconds()) }
+
+func cpuRatio(a, b result) string { return fmt.Sprintf("%.1f×", a.cpu.Seconds()/b.cpu.Seconds()) }
