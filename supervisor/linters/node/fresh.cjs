@@ -17,7 +17,8 @@ const { Parsed } = require("./parsed.cjs");
 const KEPT = new RegExp(
   String.raw`\.node$|/node_modules/(?:` +
     [
-      "eslint|eslint-scope|eslint-visitor-keys|espree|esquery|acorn|ajv|typescript|ts-api-utils|semver|minimatch",
+      "eslint|eslint-scope|eslint-visitor-keys|espree|esquery|acorn|ajv|typescript|ts-api-utils",
+      "debug|ms|semver|minimatch|picomatch|fdir",
       "async-function|generator-function|async-generator-function", // ES modules that much else requires
       "@eslint/(?:eslintrc|config-array|config-helpers|object-schema|plugin-kit)",
       "@eslint-community/(?:eslint-utils|regexpp)|@humanfs/[^/]+|@humanwhocodes/[^/]+",

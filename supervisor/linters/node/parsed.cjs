@@ -58,6 +58,8 @@ class Parsed {
     // The compiler's exports cannot be replaced, so it gets others.
     const createCompilerHost = { value: this.hostMaker(ts, compiler), enumerable: true, configurable: true, writable: true };
     module.exports = Object.defineProperties({}, { ...Object.getOwnPropertyDescriptors(ts), createCompilerHost });
+    // Without these, each file that imports the compiler copies its 2,000 exports, at every request.
+    Object.defineProperties(module.exports, { __esModule: { value: true }, default: { value: module.exports } });
     Parsed.adopted.add(module.exports);
   }
 
