@@ -91,6 +91,7 @@ class Fresh {
   constructor(onLoad) {
     const fresh = this;
     const { load, _compile: compile } = loader.prototype;
+    /** @this {NodeJS.Module} @param {string} file */
     loader.prototype.load = function (file) {
       load.call(this, file);
       if (KEPT.test(file)) {
@@ -101,9 +102,10 @@ class Fresh {
         fresh.requiredForGood(file);
       }
     };
-    loader.prototype._compile = function (text, file, format, ...rest) {
+    /** @param {string} text @param {string} file @param {string} [format] */
+    loader.prototype._compile = function (text, file, format) {
       if (format?.startsWith("module") && !KEPT.test(file)) fresh.requiredForGood(file);
-      return compile.call(this, text, file, format, ...rest);
+      return Reflect.apply(compile, this, arguments);
     };
   }
 

@@ -11,13 +11,17 @@ const { isMainThread } = require("node:worker_threads");
 /**
  * @typedef {{dir: string, env?: Record<string, string>, args?: string[], question?: import("./questions.cjs").Question}} Request
  * @typedef {(argv: string[], ...rest: unknown[]) => Promise<number>} Execute
- * @typedef {import("./fresh.cjs").Fresh} Fresh
  */
 
 const FLAG = "--lintburn-serve";
 const STDERR_LIMIT = 4000; // characters, from the end
 
-/** @param {(argv: string[]) => Promise<number>} execute @param {NodeJS.Require} requireThere @param {Fresh} fresh */
+/**
+ * @param {(argv: string[]) => Promise<number>} execute
+ * @param {NodeJS.Require} requireThere
+ * @param {import("./fresh.cjs").Fresh} fresh
+ * @returns {Promise<never>}
+ */
 async function serve(execute, requireThere, fresh) {
   const program = process.argv.filter((word) => word !== FLAG);
   const print = process.stdout.write.bind(process.stdout);
