@@ -125,7 +125,7 @@ func (h *history) finish(ctx context.Context, g *runGate, log *recorder) error {
 
 	v := newVerifier(g, h.work)
 	h.job.view.Doing("dividing the changes by their evidence")
-	if err := splitByEvidence(splitting, v, changed, h.branch != nil); err != nil {
+	if err := h.split(splitting, g, v, changed); err != nil {
 		log.note("the proved changes were not told from the others: %v", err)
 	}
 	if h.branch == nil {
@@ -133,13 +133,16 @@ func (h *history) finish(ctx context.Context, g *runGate, log *recorder) error {
 	}
 
 	h.job.view.Doing("committing")
-	files, clean, err := h.committable(committing, changed, log)
+	files, left, clean, err := h.committable(committing, changed)
 	if err != nil {
 		h.failCommit(err)
 		return h.lower(ctx, g.Publish, log)
 	}
+	for _, f := range left {
+		log.note("%s was changed but not committed, since it also holds work of yours", f.path)
+	}
 	if pieces := h.piecesOf(splitting, v, files, log); len(pieces) > 0 {
-		return h.commit(committing, g, v, pieces, changed, clean, log)
+		return h.commit(committing, g, v, pieces, files, left, clean, log)
 	} else if clean[baseline.Name] { // It stays in step with what git has.
 		return h.prune(committing, changed, g.Publish, log)
 	}

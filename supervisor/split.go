@@ -38,7 +38,7 @@ func splitByEvidence(ctx context.Context, v *levels.Verifier, changed []*file, f
 		return err
 	}
 	for i, f := range changed {
-		f.update(func() { f.split = splits[i] })
+		f.update(func() { f.split, f.splitToCommit = splits[i], forCommit })
 	}
 	return nil
 }

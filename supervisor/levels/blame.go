@@ -18,6 +18,9 @@ func blame(moved []*move, e findings.Finding, text []byte, imports []string) []*
 	reason := "without the other changes it causes " + e.Rule + " in " + e.File
 	own := filter(moved, func(m *move) bool { return m.path == e.File })
 	imported := filter(moved, func(m *move) bool { return slices.Contains(imports, m.path) })
+	if len(own) > 0 {
+		own[0].suspectAround(e, reason)
+	}
 	if len(own) > 0 && own[0].barAt(e, reason) {
 		return own
 	}
@@ -36,6 +39,30 @@ func blame(moved []*move, e findings.Finding, text []byte, imports []string) []*
 		}
 	}
 	return nil
+}
+
+// suspectAround keeps in reserve a bar on the top-level statement that holds an error of the result.
+func (m *move) suspectAround(e findings.Finding, reason string) {
+	file, err := syntax.Parse(m.path, m.now.Text)
+	if err != nil {
+		return
+	}
+	for _, n := range file.Statements() {
+		if lines := (record.Lines{First: file.Line(n.Start), Last: file.Line(n.End - 1)}); lines.First <= e.Line && e.Line <= lines.Last {
+			b := bar{follow(diff.MapLines(m.now.Text, m.to.Text), lines), reason}
+			if !slices.Contains(m.bars, b) {
+				m.wider = append(m.wider, b)
+			}
+		}
+	}
+}
+
+// retreat follows a search that has come back with a result that has failed.
+func (m *move) retreat() {
+	if m.wider == nil {
+		m.caution++
+	}
+	m.bars, m.wider = append(m.bars, m.wider...), nil
 }
 
 // refuse notes that the result has failed.

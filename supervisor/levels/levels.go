@@ -6,7 +6,7 @@
 //
 //  1. The difference is split into changes, and those are made that the proof admits (search.go). The formatter lays the
 //     result out, and what is left is split ever more finely, into statements (statements.go) and words (words.go).
-//  2. The moves of all files are linted and type-checked together in the mirror (verify.go). A change that is to blame for
+//  2. The moves of all files are linted and type-checked together in the mirror (verify.go, check.go). A change that is to blame for
 //     a new error is barred, and its file is searched again.
 //
 // The proof is always from the move's first text, as `lintburn prove` would make it from the parent commit.

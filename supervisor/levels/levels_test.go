@@ -38,6 +38,10 @@ func TestTheProvedText(t *testing.T) {
 		"a rewrite between two unproved statements": {
 			fn("f", "console.log(a);", "const b = a ? true : false;", "console.warn(b);"), fn("f", "report(a);", "const b = !!a;", "send(b);"),
 			fn("f", "console.log(a);", "const b = !!a;", "console.warn(b);")},
+		"the move of a function that has also changed": {
+			fn("f", "const b = g(a);", "h(b, a, b, a, b);", "return h(b, a);") + fn("g", "console.log(a);"),
+			fn("g", "report(a);") + fn("f", "const b = g(a);", "h(b, a, b, a, b);", "return h(b, a);"),
+			fn("g", "console.log(a);") + fn("f", "const b = g(a);", "h(b, a, b, a, b);", "return h(b, a);")},
 		"a helper stays with the change that uses it": {
 			fn("f", "console.log(a);"), "function say(x) {\n  erase(x);\n}\n" + fn("f", "report(say(a));"), fn("f", "console.log(a);")},
 	} {
@@ -126,6 +130,44 @@ func TestAChangeThatDoesNotCompileAloneMovesDown(t *testing.T) {
 	if list := splits[1].Unproved; len(list) != 1 || !strings.Contains(list[0].Reason, "TS2345 in b.js") || !slices.Equal(list[0].Rules, []string{"no-var"}) {
 		t.Errorf("got %+v", list)
 	}
+}
+
+func TestAChangeThatNeedsUncommittedWorkMovesDown(t *testing.T) {
+	w := newWorld(t)
+	w.compile = needs("b.js", "const b", "mine.js", "new")
+	w.last["mine.js"], w.others = []byte("// new"), map[string][]byte{"mine.js": []byte("// old")}
+	_, splits := w.split(w.file("b.js", fn("f", "var b = a;", "return b;"), fn("f", "const b = a;", "return b;")))
+	if splits[0].Has(record.Proved) {
+		t.Error("the proved commit would not compile")
+	}
+}
+
+func TestAFileThatWasBlamedWronglyGetsItsChangesBack(t *testing.T) {
+	w := newWorld(t)
+	w.compile = func(files map[string][]byte) []findings.Finding {
+		if bytes.Contains(files["b.js"], []byte("const")) && bytes.Contains(files["b.js"], []byte("console")) {
+			return []findings.Finding{{File: "a.js", Line: 1, Column: 1, Rule: "TS1", Severity: findings.Error}}
+		}
+		return nil
+	}
+	before, after := fn("f", "var b = a;", "g(b);", "console.log(b);"), fn("f", "const b = a;", "g(b);", "report(b);")
+	head := "import { g } from \"./b.js\";\n"
+	_, splits := w.split(w.file("a.js", head+before, head+after, "report("), w.file("b.js", before, after, "report("))
+	expectText(t, splits[0], record.Proved, head+strings.Replace(before, "var", "const", 1))
+	expectText(t, splits[1], record.Proved, before)
+}
+
+func TestAnErrorOnAnOldLineCostsOnlyItsFunction(t *testing.T) {
+	w := newWorld(t)
+	w.compile = func(files map[string][]byte) []findings.Finding {
+		if bytes.Contains(files["a.js"], []byte("const b")) && bytes.Contains(files["a.js"], []byte("console")) {
+			return []findings.Finding{{File: "a.js", Line: 3, Column: 3, Rule: "TS1", Severity: findings.Error}}
+		}
+		return nil
+	}
+	before, other := fn("f", "var b = a;", "h();", "console.log(b);"), fn("g", "const c = a;", "return c;")
+	_, splits := w.split(w.file("a.js", before+fn("g", "var c = a;", "return c;"), fn("f", "const b = a;", "h();", "report(b);")+other, "report("))
+	expectText(t, splits[0], record.Proved, before+other)
 }
 
 func TestAnErrorThatNobodyExplainsEmptiesTheLevel(t *testing.T) {

@@ -29,11 +29,13 @@ type move struct {
 	// wasFormatted and format say whether from and to are formatted.
 	wasFormatted, format bool
 
-	bars    []bar
-	caution caution
-	untyped bool            // the compiler has an error in the result, so the proof cannot believe its types
-	refused map[string]bool // results that have failed
-	why     string          // the last failure
+	bars     []bar
+	wider    []bar // to be set if those prove too narrow
+	caution  caution
+	untyped  bool            // the compiler has an error in the result, so the proof cannot believe its types
+	refused  map[string]bool // results that have failed
+	why      string          // the last failure
+	unblamed *move           // as it was when the checks first failed
 
 	now         findings.Version // the result so far
 	isFormatted bool
@@ -110,6 +112,12 @@ func (m *move) refine() {
 		return
 	}
 	j := m.judge()
+	// A declaration that has moved and changed goes to its new place as it was, and is compared there.
+	if last, now := j.parse(m.to.Text), j.parse(m.now.Text); last != nil && now != nil {
+		if moved := syntax.Unmove(last, now); j.parse(moved) != nil {
+			m.advance(j, moved, syntax.SplitFinely)
+		}
+	}
 	for _, split := range []func(before, after *syntax.File) *syntax.Edit{syntax.SplitFinely, splitRenames, splitStatements, splitWords} {
 		m.advance(j, m.to.Text, split)
 	}

@@ -50,6 +50,8 @@ type Verifier struct {
 	// Facts returns those of the project with other texts in some files.
 	Facts     func(texts map[string][]byte) Facts
 	Selection findings.Selection
+	// Others are the texts that the commits will have of files which they leave out, where the user has other ones.
+	Others map[string][]byte
 
 	first, last map[string][]byte // each file before the run and after it
 	state       map[string][]byte // and as the moves so far have left it
@@ -58,6 +60,7 @@ type Verifier struct {
 
 func (v *Verifier) start(ctx context.Context, files []File) error {
 	v.first, v.last = map[string][]byte{}, map[string][]byte{}
+	maps.Copy(v.first, v.Others)
 	for _, f := range files {
 		v.first[f.Path], v.last[f.Path] = f.First.Text, f.Last.Text
 	}
@@ -66,7 +69,7 @@ func (v *Verifier) start(ctx context.Context, files []File) error {
 }
 
 // maxRounds is how often one state is tried in the mirror. If it still fails, no file moves.
-const maxRounds = 12
+const maxRounds = 20
 
 // settle takes each move as far as passes the linter and the checks, with the others.
 func (v *Verifier) settle(ctx context.Context, moves []*move) error {
@@ -99,6 +102,9 @@ func (v *Verifier) settle(ctx context.Context, moves []*move) error {
 		if err == nil && len(open) == 0 {
 			open, err = v.check(ctx, moves)
 		}
+		if err == nil && len(open) == 0 {
+			err = v.appeal(ctx, moves)
+		}
 		if found := v.after(moves); err == nil && len(open) == 0 && !maps.EqualFunc(found, guess, bytes.Equal) {
 			open, guess = v.proveAgain(ctx, moves, found), found
 		}
@@ -126,7 +132,7 @@ func (v *Verifier) search(ctx context.Context, moves, open []*move) error {
 			return !m.atStart() && m.refused[string(m.now.Text)]
 		})
 		for _, m := range open {
-			m.caution++
+			m.retreat()
 		}
 	}
 	return context.Cause(ctx)
@@ -167,109 +173,6 @@ func (v *Verifier) format(ctx context.Context, moves, open []*move) error {
 	return nil
 }
 
-// lint returns the moves whose results have a finding that neither of their ends has.
-func (v *Verifier) lint(ctx context.Context, moves, open []*move) ([]*move, error) {
-	if open = filter(open, func(m *move) bool { return !m.atStart() && !m.atEnd() }); len(open) == 0 {
-		return nil, nil
-	}
-	if err := v.Mirror.Stage(ctx, v.after(moves)); err != nil {
-		return nil, err
-	}
-	result, err := v.Mirror.Lint(ctx, paths(open))
-	if err != nil {
-		return nil, err
-	}
-	return failing(ctx, open, func(m *move) (fails bool) {
-		if m.now.Findings = result[m.path]; m.proved && m.inSteps && !m.provesOnward() {
-			m.caution = stay
-			return true
-		}
-		for _, f := range brought(m.now, m.from, m.to) {
-			if f.Severity.AtLeast(findings.Warning) || v.Selection.Has(f) {
-				fails = true
-				if reason := "without the other changes it brings in " + f.Rule; !m.barAt(f, reason) && !m.barNamed(f, m.now.Text, reason) {
-					m.refuse(reason)
-				}
-			}
-		}
-		return fails
-	}), nil
-}
-
-// brought returns the findings of a version that none of some others has.
-func brought(now findings.Version, others ...findings.Version) (list []findings.Finding) {
-	isOld := make([]bool, len(now.Findings))
-	for _, other := range others {
-		if !slices.Contains(isOld, false) {
-			break
-		}
-		for i, origin := range findings.Compare(other, now).Origin {
-			isOld[i] = isOld[i] || origin >= 0
-		}
-	}
-	for i, f := range now.Findings {
-		if !isOld[i] || f.IsLintFailure() {
-			list = append(list, f)
-		}
-	}
-	return list
-}
-
-// check returns the moves that are blamed for an error which the project had neither before the run nor after it.
-func (v *Verifier) check(ctx context.Context, moves []*move) (failed []*move, err error) {
-	moved := filter(moves, func(m *move) bool { return !m.atStart() })
-	if len(moved) == 0 || maps.EqualFunc(v.after(moves), v.last, bytes.Equal) { // the gate has passed that
-		return nil, nil
-	}
-	if err := v.Mirror.Stage(ctx, v.after(moves)); err != nil {
-		return nil, err
-	}
-	now, err := v.Checks.Measure(ctx)
-	if err != nil {
-		return nil, err
-	}
-	landed, blamed := v.Checks.Landed(), map[*move]bool{}
-	for i, files := range now.Checks {
-		for _, file := range slices.Sorted(maps.Keys(files)) {
-			if len(brought(files[file], landed.Checks[i][file])) == 0 {
-				continue
-			}
-			if err := v.measureFirst(ctx); err != nil {
-				return nil, err
-			}
-			for _, e := range brought(files[file], landed.Checks[i][file], v.firstErrors.Checks[i][file]) {
-				for _, m := range blame(moved, e, files[file].Text, v.Checks.Imports(file, files[file].Text)) {
-					blamed[m] = true
-				}
-			}
-		}
-	}
-	if len(blamed) > 0 {
-		return filter(moved, func(m *move) bool { return blamed[m] }), nil
-	}
-	// An old error that a later change mends also keeps a proof from believing the file's types.
-	failed = filter(moved, func(m *move) bool {
-		return m.proved && !m.whole && !m.untyped && now.Uncompiled[m.path] && !landed.Uncompiled[m.path]
-	})
-	for _, m := range failed {
-		m.untyped = true
-	}
-	return failed, nil
-}
-
-// proveAgain returns the moves that are not proved with the facts of a state.
-func (v *Verifier) proveAgain(ctx context.Context, moves []*move, state map[string][]byte) []*move {
-	facts := v.Facts(state)
-	return failing(ctx, filter(moves, func(m *move) bool { return m.proved && !m.atStart() }), func(m *move) bool {
-		m.know(facts)
-		if m.judge().object(m.from.Text, m.now.Text) == nil {
-			return false
-		}
-		m.refuse(notAlone)
-		return true
-	})
-}
-
 // failing tests moves side by side, and returns those that fail.
 func failing(ctx context.Context, moves []*move, fails func(*move) bool) (failed []*move) {
 	isFailed := make([]bool, len(moves))
@@ -280,20 +183,6 @@ func failing(ctx context.Context, moves []*move, fails func(*move) bool) (failed
 		}
 	}
 	return failed
-}
-
-func (v *Verifier) measureFirst(ctx context.Context) error {
-	if v.firstErrors != nil {
-		return nil
-	}
-	if err := v.Mirror.Stage(ctx, v.first); err != nil {
-		return err
-	}
-	first, err := v.Checks.Measure(ctx)
-	if err == nil {
-		v.firstErrors = &first
-	}
-	return err
 }
 
 // eachAtOnce does some work for each index below n, on all cores, until ctx ends.

@@ -154,6 +154,10 @@ func splitRenames(before, after *syntax.File) *syntax.Edit {
 		if !old.Has(syntax.Declares) || !after.NodeAt(name).Has(syntax.Declares) || old.Binding == nil || renamed[old.Binding] {
 			continue
 		}
+		// If most uses go to another variable, the new name would only have to be changed back.
+		if now := after.NodeAt(name).Binding; now == nil || 2*len(now.Refs) < len(old.Binding.Refs)-1 {
+			continue
+		}
 		renamed[old.Binding] = true
 		var change syntax.Change
 		for _, n := range slices.Concat(old.Binding.Decls, old.Binding.Refs) {

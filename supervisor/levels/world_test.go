@@ -25,6 +25,7 @@ type world struct {
 	// compile returns the errors of a state.
 	compile  func(files map[string][]byte) []findings.Finding
 	measured int
+	others   map[string][]byte
 }
 
 func newWorld(t *testing.T) *world {
@@ -117,7 +118,7 @@ func (w *world) file(path, before, after string, marks ...string) File {
 func (w *world) split(files ...File) (*Verifier, []*Split) {
 	w.t.Helper()
 	root := w.t.TempDir()
-	v := &Verifier{Mirror: w, Checks: w, Facts: func(texts map[string][]byte) Facts { return facts.New(root, nil, facts.Options{Texts: texts}) }}
+	v := &Verifier{Mirror: w, Checks: w, Others: w.others, Facts: func(texts map[string][]byte) Facts { return facts.New(root, nil, facts.Options{Texts: texts}) }}
 	splits, err := v.Split(w.t.Context(), files)
 	if err != nil {
 		w.t.Fatal(err)
