@@ -22,7 +22,8 @@ func (j *job) nextSteps(run *record.Run) []record.Step {
 		for _, left := range f.Remaining {
 			if left.Held == inPatch || left.Declined != "" {
 				continue
-			} else if left.Skipped == "" {
+			}
+			if left.Skipped == "" {
 				open++
 			} else if left.Skipped == policy.WhySkipped(left.Finding) && policy.Remedy(left.Finding) == rules.Risky {
 				risky++
