@@ -188,6 +188,9 @@ func (f *file) fill(b brief) brief {
 // ran out of time, and otherwise from the landed version.
 func briefAfter(path string, a attempt, last brief) brief {
 	v := a.verdict
+	if v.Whole != nil && a.unlanded != nil {
+		v = *v.Whole
+	}
 	next := brief{number: last.number, slice: last.slice, sliced: last.sliced, last: &prompt.Setback{Reason: v.Reason}}
 	switch {
 	case v.Whole != nil:

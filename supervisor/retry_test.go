@@ -33,6 +33,7 @@ type step struct {
 	outcome record.Outcome
 	limited bool
 	save    string // what the user saves meanwhile
+	whole   string // the edit, if a new finding has kept all but text from landing
 }
 
 // script plays the agent, the gate and the user, and notes what each attempt was given.
@@ -60,6 +61,10 @@ func (s *script) step() step { return s.steps[min(len(s.given), len(s.steps))-1]
 func (s *script) verify(c gate.Candidate) gate.Verdict {
 	v := gate.Verdict{Outcome: s.step().outcome, Version: version(s.step().text), Failure: &checks.Failure{Output: "why"}}
 	v.Comparison = findings.Compare(c.Base, v.Version)
+	if whole := version(s.step().whole); len(whole.Text) > 0 {
+		v.Dropped = []record.Change{{Line: 2}}
+		v.Whole = &gate.Verdict{Outcome: record.Introduced, Version: whole, Comparison: findings.Compare(c.Base, whole)}
+	}
 	return v
 }
 
@@ -97,6 +102,7 @@ func TestWhereARetryStarts(t *testing.T) {
 		"a fix needs none":     {[]step{done}, []string{first}},
 		"from what landed":     {[]step{{text: "a badB", outcome: record.Landed}, done}, []string{first, "2: a badB, 1 to do"}},
 		"from a new finding":   {[]step{{text: "a badC", outcome: record.Introduced}, done}, []string{first, "2: a badC, 1 to do"}},
+		"from the whole edit":  {[]step{{text: "a badB", whole: "a badC", outcome: record.Landed}, done}, []string{first, "2: a badC, 1 to do"}},
 		"not from a cheat":     {[]step{{text: "x y", outcome: record.Refused}, done}, []string{first, "2: badA badB, 2 to do"}},
 		"after a failed check": {[]step{{text: "x y", outcome: record.CheckFailed}, done}, []string{first, "2: badA badB, 2 to do, told why"}},
 		"a rate limit is free": {[]step{{limited: true}, {limited: true}, {limited: true}, done}, slices.Repeat([]string{first}, 4)},

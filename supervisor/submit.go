@@ -75,6 +75,10 @@ func (r *retrier) judge(f *file, waiting []*submission) {
 		switch v := r.verify(c); {
 		case v.Outcome == record.Landed:
 			f.barren.Store(0)
+			// To mend a new finding costs less than to write again the function that was dropped for it.
+			if len(group) == 1 && v.Whole != nil && v.Whole.Outcome == record.Introduced {
+				group[0].goOnFrom(f, *v.Whole, v.Text)
+			}
 			r.shareOut(f, group, v)
 		case len(group) == 1:
 			f.barren.Add(1)
@@ -108,13 +112,19 @@ func (s *submission) withoutConflicts(path string, landed []byte, conflicts []di
 // turnDown concludes a lone edit that has not landed.
 func (r *retrier) turnDown(f *file, s *submission, v gate.Verdict) {
 	if s.base = f.landed.Text; v.Outcome == record.Introduced || v.Outcome == record.NoProgress && s.agentErr != nil {
-		var open slicing
-		f.update(func() { open = f.openSlices(s.brief.number + 1) })
-		if todo := open.follow(v.Comparison, s.brief.slice).of(v.Findings, s.brief.slice); len(todo) > 0 {
-			s.unlanded = &start{v.Version, s.base, todo}
-		}
+		s.goOnFrom(f, v, s.base)
 	}
 	r.conclude(f, s, v)
+}
+
+// goOnFrom has the next attempt start from an edit that has not landed, if that leaves it anything to do. By then
+// the file will hold base.
+func (s *submission) goOnFrom(f *file, v gate.Verdict, base []byte) {
+	var open slicing
+	f.update(func() { open = f.openSlices(s.brief.number + 1) })
+	if todo := open.follow(v.Comparison, s.brief.slice).of(v.Findings, s.brief.slice); len(todo) > 0 {
+		s.unlanded = &start{v.Version, base, todo}
+	}
 }
 
 // shareOut concludes the edits that have landed as one. Each gets the findings and the dropped changes

@@ -89,8 +89,9 @@ func (e *excerpt) fold(list []findings.Finding) {
 		// In JavaScript the comment holds the types of what follows.
 		typed := !e.tree.TypeScript && strings.Contains(c.Text, "{")
 		within := findings.Filter(list, func(f findings.Finding) bool { return first <= f.Line && f.Line <= last })
+		next := e.tree.Line(len(e.tree.Text) - len(strings.TrimLeft(e.tree.Text[c.End:], " \t\r\n")))
 		switch {
-		case slices.ContainsFunc(list, func(f findings.Finding) bool { return f.Line == last+1 && (typed || strings.Contains(f.Rule, "doc")) }):
+		case slices.ContainsFunc(list, func(f findings.Finding) bool { return f.Line == next && (typed || strings.Contains(f.Rule, "doc")) }):
 		case len(within) == 0:
 			e.folds[first] = last
 		default:
@@ -180,11 +181,12 @@ func isContainer(n *syntax.Node) bool {
 	return n.Is(syntax.Namespace) || n.Is(syntax.Block) && n.Parent.Is(syntax.Namespace)
 }
 
-// withComments returns the line at which the comments directly above a line start.
+// withComments returns the line at which the comments directly above a line start. A doc comment may stand apart.
 func (e *excerpt) withComments(line int) int {
 	for _, c := range slices.Backward(e.tree.CommentsIn(syntax.Span{End: e.tree.LineSpan(line).Start})) {
 		first, last := e.linesOf(c.Span)
-		if last != line-1 || strings.TrimSpace(e.tree.Text[e.tree.LineSpan(first).Start:c.Start]) != "" {
+		isAbove := last == line-1 || strings.HasPrefix(c.Text, "/**") && strings.TrimSpace(e.tree.Text[c.End:e.tree.LineSpan(line).Start]) == ""
+		if !isAbove || strings.TrimSpace(e.tree.Text[e.tree.LineSpan(first).Start:c.Start]) != "" {
 			break
 		}
 		line = first

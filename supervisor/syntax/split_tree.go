@@ -179,10 +179,15 @@ func (f *File) restOfLine(from, limit int) int {
 }
 
 // units divides a stretch among its items. Comments that a blank line parts from the next item are a unit of their own.
+// A doc comment is not, unless it opens the file.
 func (f *File) units(items []*Node, inside Span) (units []*unit, rest Span) {
 	at := inside.Start
 	for _, item := range items {
-		for _, comment := range slices.Backward(f.CommentsIn(Span{at, item.Start})) {
+		comments := f.CommentsIn(Span{at, item.Start})
+		if last := len(comments) - 1; last >= 0 && strings.HasPrefix(comments[last].Text, "/**") && comments[last].Start > f.preamble() {
+			comments = comments[:last]
+		}
+		for _, comment := range slices.Backward(comments) {
 			end := f.restOfLine(comment.End, item.Start)
 			if next := strings.TrimLeft(f.Text[end:item.Start], " \t\r"); end > comment.End && strings.HasPrefix(next, "\n") {
 				units, at = append(units, &unit{Span: Span{at, end}, text: f.Text}), end
