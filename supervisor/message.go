@@ -32,10 +32,14 @@ func (h *history) message(p levels.Piece, rewritten []string, isLast bool, suite
 	for _, e := range p.Edits {
 		selection := h.work.policy.Selection
 		gain += len(selection.Of(e.Old.Findings)) - len(selection.Of(e.New.Findings))
-		for rule, n := range findings.ByRule(selection.Of(findings.Compare(e.Old, e.New).Fixed)) {
+		fixed := findings.ByRule(selection.Of(findings.Compare(e.Old, e.New).Fixed))
+		for rule, n := range fixed {
 			counts[rule] += n
 		}
-		byAgent = byAgent || h.files[e.Path].fixed > 0
+		for _, attempt := range h.files[e.Path].attempts {
+			byAgent = byAgent || slices.ContainsFunc(attempt.Fixed, func(f findings.Finding) bool { return fixed[f.Rule] > 0 }) ||
+				p.Level != record.Proved && attempt.Unproved != nil
+		}
 		own, others := []string{"the linter"}, []string{}
 		for _, name := range suite.Covering(e.Path) {
 			if suite.IsCommand(name) && !isLast {
