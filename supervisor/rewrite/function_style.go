@@ -124,15 +124,10 @@ func (p *pass) conciseBody(body *node, offset, column int, end string) []edit {
 //
 //	const f = (a) => a  →  function f(a) { return a }    wrong if the arrow uses the this around it
 func (p *pass) declareFunction(statement *node) []edit {
-	if !inList(statement) || len(statement.Items()) != 1 {
+	if !inList(statement) || len(statement.Items()) != 1 || !mayBeDeclared(statement.Items()[0]) {
 		return nil
 	}
-	holder := statement.Items()[0]
-	name, fn := holder.Name(), holder.Init()
-	if !name.Is(syntax.Identifier) || holder.Type() != nil || !fn.Is(syntax.Arrow, syntax.Function) || fn.Parenthesized() ||
-		name.Binding.Reassigned() || fn.Is(syntax.Arrow) && usesReceiver(fn) || fn.Name() != nil && fn.Name().Text != name.Text {
-		return nil
-	}
+	name, fn := statement.Items()[0].Name(), statement.Items()[0].Init()
 	start, body := statement.Start, fn.Body()
 	if statement.Has(syntax.Exported) {
 		start = p.skipSpace(start + len("export"))
@@ -167,4 +162,15 @@ func (p *pass) declareFunction(statement *node) []edit {
 	}
 	edits = append(edits, p.reindent(text, p.indent(text.Start), outer+p.step)...)
 	return append(edits, replace(p.backSpace(arrow), text.Start, " {\n"+outer+p.step+"return "), replace(text.End, last, p.semicolon+"\n"+outer+"}"))
+}
+
+func mayBeDeclared(holder *node) bool {
+	name, fn := holder.Name(), holder.Init()
+	if !name.Is(syntax.Identifier) || holder.Type() != nil || name.Binding.Reassigned() || !fn.IsFunction() || fn.Parenthesized() {
+		return false
+	}
+	if fn.Is(syntax.Arrow) {
+		return !usesReceiver(fn)
+	}
+	return fn.Name() == nil || fn.Name().Text == name.Text
 }

@@ -94,6 +94,11 @@ func (p *pass) endsLine(offset int) bool {
 
 func (p *pass) oneLine(start, end int) bool { return p.Line(start) == p.Line(end) }
 
+// isAt reports whether the byte at an offset is one of some.
+func (p *pass) isAt(offset int, some string) bool {
+	return strings.IndexByte(some, p.Text[offset]) >= 0
+}
+
 func (p *pass) slice(s span) string { return p.Text[s.Start:s.End] }
 
 // skipSpace returns the offset of the first byte from here on that is not white space.
@@ -166,7 +171,7 @@ func (p *pass) terminator(offset int) string {
 	case next == len(p.Text):
 	case p.Text[next] == ';' && p.oneLine(offset, next):
 		return ""
-	case strings.Contains("([`+-/", p.Text[next:next+1]), p.oneLine(offset, next) && p.Text[next] != '}':
+	case p.isAt(next, "([`+-/"), p.oneLine(offset, next) && p.Text[next] != '}':
 		return ";"
 	}
 	return p.semicolon

@@ -35,7 +35,7 @@ func liftComment(p *pass, at site) []edit {
 	if earlier, ok := p.commentBefore(c.Start); ok && earlier.End == code {
 		return nil
 	}
-	if strings.Contains("{[(", p.Text[code-1:code]) {
+	if p.isAt(code-1, "{[(") {
 		inner := "\n" + indent + p.step
 		if next := p.skipSpace(end); len(p.indent(next)) > len(indent) {
 			inner = "\n" + p.indent(next)
@@ -70,7 +70,7 @@ func (p *pass) continued(first syntax.Comment) (lines []string, end int) {
 // subjectOf returns the start of the line above which to describe the code that ends at an offset, or -1 if there is none.
 func (p *pass) subjectOf(end int) int {
 	start := p.skipSpace(p.lineStart(end - 1))
-	if strings.Contains("}])", p.Text[start:start+1]) {
+	if p.isAt(start, "}])") {
 		// The line closes something. A bare brace's comment says which block ends, and would be false above it.
 		closed := p.NodeAt(span{Start: start, End: len(strings.TrimRight(p.Text[:end], ",;"))})
 		if end == start+1 && p.Text[start] == '}' || closed.End > end || closed.Is(syntax.Program) {
@@ -83,7 +83,7 @@ func (p *pass) subjectOf(end int) int {
 	inTag := around.Is(syntax.JSXText, syntax.JSXElement, syntax.JSXExpression) && around.Parent.Is(syntax.JSXElement)
 	inMarkup := p.Page && (around.Is(syntax.Program, syntax.Script) || around == nil)
 	// A formatter puts a comment above the branch of a ternary back beside its ? or :.
-	if ok && c.End > start || p.inText(start) || inTag || inMarkup || strings.Contains("}])?:", p.Text[start:start+1]) {
+	if ok && c.End > start || p.inText(start) || inTag || inMarkup || p.isAt(start, "}])?:") {
 		return -1
 	}
 	return start

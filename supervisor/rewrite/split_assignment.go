@@ -1,6 +1,7 @@
 package rewrite
 
 import (
+	"slices"
 	"strings"
 
 	"lintburn/supervisor/syntax"
@@ -49,9 +50,9 @@ func splitAssignment(p *pass, at site) []edit {
 	if holder >= 0 {
 		lines, text = []string{heads[holder] + " = " + text}, names[holder]
 	}
-	for i := len(heads) - 1; i >= 0; i-- {
+	for i, head := range slices.Backward(heads) {
 		if i != holder {
-			lines = append(lines, heads[i]+" = "+text)
+			lines = append(lines, head+" = "+text)
 		}
 	}
 	return []edit{replace(statement.Start, p.ownEnd(statement), strings.Join(lines, p.semicolon+"\n"+p.indent(statement.Start))+p.semicolon)}
