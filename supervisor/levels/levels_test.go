@@ -199,11 +199,11 @@ func divided(w *world, d Division, files ...File) (list []string) {
 		w.t.Fatal(err)
 	}
 	for _, p := range pieces {
-		text := string(p.Level)
+		text := []string{string(p.Level)}
 		for _, e := range p.Edits {
-			text += fmt.Sprint(" ", e.Path, strings.TrimPrefix(fmt.Sprint(findings.ByRule(findings.Compare(e.Old, e.New).Fixed)), "map"))
+			text = append(text, e.Path+strings.TrimPrefix(fmt.Sprint(findings.ByRule(findings.Compare(e.Old, e.New).Fixed)), "map"))
 		}
-		list = append(list, text)
+		list = append(list, strings.Join(text, " "))
 	}
 	return list
 }
@@ -237,10 +237,11 @@ func TestAGroupWaitsForTheOneThatItNeeds(t *testing.T) {
 func TestBySizePartsOnlyAFileThatIsTooLarge(t *testing.T) {
 	w := newWorld(t)
 	noisy := func(path string, functions int) File {
-		var before string
+		var text strings.Builder
 		for i := range functions {
-			before += fn(fmt.Sprint("f", i), "console.log(a);")
+			text.WriteString(fn(fmt.Sprint("f", i), "console.log(a);"))
 		}
+		before := text.String()
 		return w.file(path, before, strings.ReplaceAll(before, "console.log", "report"), "report(")
 	}
 	expectPieces(t, divided(w, BySize(4), noisy("a.js", 1), noisy("b.js", 1), noisy("c.js", 3), noisy("d.js", 1)),

@@ -3,7 +3,9 @@ package suppressions
 import "testing"
 
 func TestRestoreUndoesPruning(t *testing.T) {
-	entry := func(file string) string { return "\n  \"" + file + "\": {\n    \"r\": {\n      \"count\": 2\n    }\n  }" }
+	entry := func(file string) string {
+		return "\n  \"" + file + "\": {\n    \"r\": {\n      \"count\": 2\n    }\n  }"
+	}
 	earlier := "{" + entry("a.js") + "," + entry("b.js") + "," + entry("c.js") + "\n}\n"
 	list, err := parse(Place{"web/" + Name, "web"}, []byte("{}\n"))
 	for _, step := range []struct{ file, want string }{
