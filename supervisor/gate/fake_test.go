@@ -134,6 +134,10 @@ func (w *world) Probe(_ context.Context, files []*probe.File) (*checks.Failure, 
 	return w.check(texts), nil
 }
 
+func (w *world) Try(ctx context.Context, edited []string) (*checks.Failure, error) {
+	return w.Run(ctx, edited)
+}
+
 func (w *world) publish(edits []source.Edit) (map[string]bool, error) {
 	published := map[string]bool{}
 	for _, e := range edits {

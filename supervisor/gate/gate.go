@@ -41,7 +41,9 @@ type Checks interface {
 	Reset(ctx context.Context) (worse bool, err error)
 	// Run checks the mirror with edits of these files in it.
 	Run(ctx context.Context, edited []string) (*checks.Failure, error)
-	// RunCommands is Run with the user's commands alone, and remembers nothing.
+	// Try is Run, and remembers nothing.
+	Try(ctx context.Context, edited []string) (*checks.Failure, error)
+	// RunCommands is Try with the user's commands alone.
 	RunCommands(ctx context.Context) (*checks.Failure, error)
 	// Probe runs those on a copy with these files in it, and tells the files what was reached.
 	Probe(ctx context.Context, files []*probe.File) (*checks.Failure, error)

@@ -178,7 +178,7 @@ func (g *Gate) passes(ctx context.Context, r *remainder, text []byte) (bool, err
 		return false, err
 	}
 	if r.verdict.Outcome == record.CheckFailed {
-		failure, err := g.Checks.Run(ctx, []string{path})
+		failure, err := g.Checks.Try(ctx, []string{path})
 		return failure == nil && err == nil, err
 	}
 	result, err := g.Mirror.Lint(ctx, []string{path})

@@ -116,17 +116,9 @@ func (s *Suite) Reset(ctx context.Context) (worse bool, err error) {
 // Run checks the mirror with edits of these files in it, cheapest check first. A state that passes
 // becomes the one to compare with.
 func (s *Suite) Run(ctx context.Context, edited []string) (*Failure, error) {
-	due := slices.DeleteFunc(slices.Clone(s.compared), func(c *compared) bool { return !c.concerns(edited) })
-	now, err := s.measure(ctx, due)
-	if err != nil {
-		return nil, err
-	}
-	for i, c := range due {
-		if errors := c.introduced(now[i], edited); len(errors) > 0 {
-			return &Failure{Check: c.name, Output: describe(errors), Errors: errors, Imported: s.importedBy(errors, now[i])}, nil
-		}
-	}
-	if failure, err := s.RunCommands(ctx); failure != nil || err != nil {
+	due := s.due(edited)
+	now, failure, err := s.run(ctx, due, edited)
+	if failure != nil || err != nil {
 		return failure, err
 	}
 	for i, c := range due {
@@ -134,6 +126,29 @@ func (s *Suite) Run(ctx context.Context, edited []string) (*Failure, error) {
 	}
 	s.noteCoverage(due, edited)
 	return nil, nil
+}
+
+// Try is Run for edits that will not be published, so it remembers nothing.
+func (s *Suite) Try(ctx context.Context, edited []string) (*Failure, error) {
+	_, failure, err := s.run(ctx, s.due(edited), edited)
+	return failure, err
+}
+
+func (s *Suite) due(edited []string) []*compared {
+	return slices.DeleteFunc(slices.Clone(s.compared), func(c *compared) bool { return !c.concerns(edited) })
+}
+
+func (s *Suite) run(ctx context.Context, due []*compared, edited []string) (now []state, _ *Failure, err error) {
+	if now, err = s.measure(ctx, due); err != nil {
+		return nil, nil, err
+	}
+	for i, c := range due {
+		if errors := c.introduced(now[i], edited); len(errors) > 0 {
+			return nil, &Failure{Check: c.name, Output: describe(errors), Errors: errors, Imported: s.importedBy(errors, now[i])}, nil
+		}
+	}
+	failure, err := s.RunCommands(ctx)
+	return now, failure, err
 }
 
 func (s *Suite) noteCoverage(passed []*compared, edited []string) {
