@@ -109,7 +109,8 @@ func TestWarmESLintEqualsItsCommandLine(t *testing.T) {
 			return
 		}
 		files := texts{"remember.cjs": remembering, "shared.cjs": `module.exports = { "own/remember": 2 };`,
-			"preset.mjs": `import remember from "./remember.cjs";
+			"index.cjs": `module.exports = require("./rules.cjs");`, "rules.cjs": `exports.remember = require("./remember.cjs");`,
+			"preset.mjs": `import { remember } from "./index.cjs";
 				export default { plugins: { own: { rules: { remember } } }, rules: { "no-var": process.cwd().endsWith("/b") ? 2 : 0 } };`,
 			"c/eslint-suppressions.json": `{"a.js": {"no-debugger": {"count": 1}, "eqeqeq": {"count": 1}}}`, "d/broken.js": ")"}
 		for name, extra := range (texts{"a": onlyWarns, "b": `require("../shared.cjs").eqeqeq = 2;`, "c": "", "d": ""}) {

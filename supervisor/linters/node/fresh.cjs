@@ -31,12 +31,22 @@ const KEPT = new RegExp(
     String.raw`|@typescript-eslint/typescript-estree/dist/(?:convert|node-utils|check-syntax-errors|check-modifiers)\.js$)`,
 );
 
+/** An ES module that eslint-plugin-vue requires. Its rules look at layout alone, so only its presets need watching. */
+const STYLISTIC = /\/node_modules\/@stylistic\/eslint-plugin\/dist\/index\.js$/;
+
 /** Node cannot unload an ES module. A process that holds more than this between requests makes way for a new one. */
 const HEAP_LIMIT = 512 << 20; // bytes
 
 /** The parts of Node's loader that it does not declare. */
-const loader = /** @type {typeof Module & {_extensions: object, _pathCache: Record<string, string>, prototype: Internals}} */ (Module);
-/** @typedef {{load(file: string): void, _compile(text: string, file: string, format?: string): unknown}} Internals */
+const loader = /** @type {typeof Module & Loader} */ (Module);
+/**
+ * @typedef {object} Loader
+ * @property {object} _extensions
+ * @property {Record<string, string>} _pathCache
+ * @property {(request: string, parent: NodeJS.Module | null, ...rest: unknown[]) => unknown} _load
+ * @property {(request: string, parent: NodeJS.Module) => string} _resolveFilename
+ * @property {{load(file: string): void, _compile(text: string, file: string, format?: string): unknown}} prototype
+ */
 
 /** @param {unknown} value @returns {value is object} */
 const isObject = (value) => Object(value) === value;
@@ -62,6 +72,13 @@ class Originals {
     if (typeof exports === "function") this.add(exports.prototype);
   }
 
+  /** Adds an object with all the objects in it. @param {unknown} data */
+  addData(data) {
+    if (typeof data !== "object" || !data || this.objects.has(data)) return;
+    this.add(data);
+    for (const { value } of this.objects.get(data)?.values() ?? []) this.addData(value);
+  }
+
   restore() {
     for (const [object, properties] of this.objects) {
       for (const key of Reflect.ownKeys(object)) if (!properties.has(key)) Reflect.deleteProperty(object, key);
@@ -79,6 +96,8 @@ class Fresh {
   /** The number of requests that have ended, which the thread of fresh.mjs reads. */
   generation = new Int32Array(new SharedArrayBuffer(4));
   watching = false;
+  /** The modules whose code has started to run. @type {WeakSet<NodeJS.Module>} */
+  begun = new WeakSet();
   register = Module.register;
   /** False once something has happened that cannot be undone. */
   reusable = Boolean(this.register);
@@ -93,18 +112,21 @@ class Fresh {
     const { load, _compile: compile } = loader.prototype;
     /** @this {NodeJS.Module} @param {string} file */
     loader.prototype.load = function (file) {
+      fresh.begun.add(this);
       load.call(this, file);
       if (KEPT.test(file)) {
         onLoad(this);
         fresh.parsed.adopt(this, (object) => fresh.originals.add(object));
         if (fresh.watching) fresh.originals.addExports(this.exports);
+      } else if (STYLISTIC.test(file)) {
+        fresh.originals.addData((this.exports.default ?? this.exports).configs);
       } else if (isModuleNamespaceObject(this.exports)) {
         fresh.requiredForGood(file);
       }
     };
     /** @param {string} text @param {string} file @param {string} [format] */
     loader.prototype._compile = function (text, file, format) {
-      if (format?.startsWith("module") && !KEPT.test(file)) fresh.requiredForGood(file);
+      if (format?.startsWith("module") && !KEPT.test(file) && !STYLISTIC.test(file)) fresh.requiredForGood(file);
       return Reflect.apply(compile, this, arguments);
     };
   }
@@ -151,9 +173,24 @@ class Fresh {
       });
     }
     Module.syncBuiltinESMExports();
+    this.loadReexports();
     this.watching = true;
     for (const [file, module] of Object.entries(require.cache)) if (KEPT.test(file)) this.originals.addExports(module?.exports);
     for (const object of [globalThis, Error, console, process.env, fs, Module, Module.prototype, loader._extensions]) this.originals.add(object);
+  }
+
+  /**
+   * For an import of a CommonJS module, Node puts those that it re-exports in the cache before they have
+   * run. Where a folder has asked for one before, require() takes it for a cycle, and gives no exports.
+   */
+  loadReexports() {
+    const { _load: load } = loader;
+    loader._load = (request, parent, ...rest) => {
+      const file = parent && Atomics.load(this.generation, 0) > 0 ? resolved(request, parent) : "";
+      const module = require.cache[file];
+      const waits = module && !module.loaded && !this.begun.has(module);
+      return waits ? load.call(Module, file, null, ...rest) : load.call(Module, request, parent, ...rest);
+    };
   }
 
   /** Undoes a request, and reports whether the process can take another. */
@@ -182,6 +219,15 @@ class Fresh {
     for (const [request, file] of Object.entries(loader._pathCache)) {
       if (!file.includes("/node_modules/")) delete loader._pathCache[request];
     }
+  }
+}
+
+/** @param {string} request @param {NodeJS.Module} parent */
+function resolved(request, parent) {
+  try {
+    return loader._resolveFilename(request, parent);
+  } catch {
+    return ""; // the load says why
   }
 }
 
