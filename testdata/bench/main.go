@@ -27,6 +27,8 @@ var parts = []struct {
 	{"scale", (*bench).scale},
 	{"typecheck", (*bench).typecheck},
 	{"eslint", (*bench).eslint},
+	{"culprits", (*bench).culprits},
+	{"state", (*bench).state},
 	{"wide", (*bench).wide},
 }
 

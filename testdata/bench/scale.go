@@ -36,12 +36,12 @@ func (b *bench) scale() {
 }
 
 func (b *bench) typecheck() {
-	table("with the default type check", "time", "one cold `tsc`", "findings", "autofixed", "our peak memory")
+	table("with the default type check", "time", "one cold `tsc`", "against it", "findings", "autofixed", "our peak memory")
 	for _, packages := range [][]string{{"zod"}, {"effect", "fastify", "zod"}} {
 		s := b.corpus(1, packages...)
 		tsc := s.run(2, filepath.Join(b.modules("bench"), ".bin", "tsc"))
 		r := s.run(1, b.lintburn, "fix", "--format=json")
-		row(fmt.Sprint("`fix` on ", packages), r.String(), tsc.String(), output.Number(summaryOf(r).Found), output.Number(summaryOf(r).Autofixed), fmt.Sprintf("%d MB", r.memory))
+		row(fmt.Sprint("`fix` on ", packages), r.String(), tsc.String(), ratio(r, tsc), output.Number(summaryOf(r).Found), output.Number(summaryOf(r).Autofixed), fmt.Sprintf("%d MB", r.memory))
 	}
 }
 
