@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/config"
@@ -34,9 +35,21 @@ func examineWorkspaces(ctx context.Context, e *exam) []Item {
 			return append([]Item{item}, misplaced(ctx, b.Workspace, e.Options)...)
 		}})
 	}
+	// Workspaces may share one start of a formatter. Only if that fails does each get its own, to tell whose fault it is.
+	allFormat := sync.OnceValue(func() bool {
+		var files []string
+		for _, b := range e.formatters {
+			files = append(files, sampleOf(b)...)
+		}
+		_, err := e.tools.Unformatted(ctx, files)
+		return err == nil
+	})
 	for _, b := range e.formatters {
 		trials = append(trials, trial{b.Dir, func() []Item {
 			return []Item{try(ctx, b, "formats", func(files []string) error {
+				if len(e.formatters) > 1 && allFormat() {
+					return nil
+				}
 				_, err := e.tools.Unformatted(ctx, files)
 				return err
 			})}
@@ -67,14 +80,17 @@ func examineWorkspaces(ctx context.Context, e *exam) []Item {
 // sample is how many of a workspace's files a tool is tried on. It may ignore some.
 const sample = 5
 
-func try(ctx context.Context, b linters.Batch, verb string, use func(files []string) error) Item {
-	var files []string
+func sampleOf(b linters.Batch) (files []string) {
 	for i := range min(sample, len(b.Files)) {
 		files = append(files, b.Files[i*len(b.Files)/min(sample, len(b.Files))])
 	}
+	return files
+}
+
+func try(ctx context.Context, b linters.Batch, verb string, use func(files []string) error) Item {
 	version, err := b.Version(ctx)
 	if err == nil {
-		err = use(files)
+		err = use(sampleOf(b))
 	}
 	tool := strings.TrimSpace(b.Name + " " + version)
 	if err != nil {
