@@ -166,6 +166,10 @@ func TestWarmESLintSeesNewTypes(t *testing.T) {
 func TestWarmESLintKeepsTypedWorkspacesApart(t *testing.T) {
 	t.Parallel()
 	files := texts{}
+	for _, name := range []string{"plain1", "plain2"} { // The parser stays after these, and must forget their folders.
+		files[name+"/eslint.config.cjs"] = notesProcess + `module.exports = require("typescript-eslint").configs.recommended;`
+		files[name+"/a.ts"] = "export let a: any;\n"
+	}
 	for name, strict := range map[string]bool{"a": true, "b": false} {
 		files[name+"/tsconfig.json"] = fmt.Sprintf(`{"compilerOptions": {"strictNullChecks": %v, "lib": ["es5"], "types": []}}`, strict)
 		files[name+"/eslint.config.mjs"] = `import ts from "typescript-eslint"; import { createRequire } from "node:module";
@@ -173,7 +177,7 @@ func TestWarmESLintKeepsTypedWorkspacesApart(t *testing.T) {
 			`export default [...ts.configs.strictTypeChecked, { languageOptions: { parserOptions: { projectService: true } } }];`
 		files[name+"/a.ts"] = "export const f = (a: string | null, b: any) => (a ? [a].pop()! : b.c + `${a}`);\n"
 	}
-	if result := warmWith(t, newest, files).equalsCommandLine("a/a.ts", "b/a.ts"); len(result["a/a.ts"]) == 0 || len(result["a/a.ts"]) == len(result["b/a.ts"]) {
+	if result := warmWith(t, newest, files).equalsCommandLine("plain1/a.ts", "plain2/a.ts", "a/a.ts", "b/a.ts"); len(result["a/a.ts"]) == 0 || len(result["a/a.ts"]) == len(result["b/a.ts"]) {
 		t.Errorf("got %+v", result)
 	}
 }

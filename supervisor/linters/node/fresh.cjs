@@ -11,6 +11,7 @@ const { pathToFileURL } = require("node:url");
 const { isModuleNamespaceObject } = require("node:util").types;
 const v8 = require("node:v8");
 const vm = require("node:vm");
+const { Originals } = require("./originals.cjs");
 const { Parsed } = require("./parsed.cjs");
 
 /** The files that stay loaded. typescript-eslint's programs live in its parser, which is not among them. */
@@ -31,6 +32,9 @@ const KEPT = new RegExp(
     String.raw`|@typescript-eslint/typescript-estree/dist/(?:convert|node-utils|check-syntax-errors|check-modifiers)\.js$)`,
 );
 
+/** That parser stays as long as it has read no project: until then, its clearCaches() empties it. */
+const PARSER = /\/node_modules\/@typescript-eslint\/(?:parser|typescript-estree|project-service|tsconfig-utils)\/dist\//;
+
 /** An ES module that eslint-plugin-vue requires. Its rules look at layout alone, so only its presets need watching. */
 const STYLISTIC = /\/node_modules\/@stylistic\/eslint-plugin\/dist\/index\.js$/;
 
@@ -48,50 +52,9 @@ const loader = /** @type {typeof Module & Loader} */ (Module);
  * @property {{load(file: string): void, _compile(text: string, file: string, format?: string): unknown}} prototype
  */
 
-/** @param {unknown} value @returns {value is object} */
-const isObject = (value) => Object(value) === value;
-
-/** Objects, each with the properties that it is to keep. */
-class Originals {
-  /** @type {Map<object, Map<string | symbol, PropertyDescriptor>>} */
-  objects = new Map();
-
-  /** @param {unknown} object */
-  add(object) {
-    if (!isObject(object) || this.objects.has(object) || isModuleNamespaceObject(object)) return;
-    this.objects.set(object, new Map(Reflect.ownKeys(object).map((key) => [key, Reflect.getOwnPropertyDescriptor(object, key) ?? {}])));
-  }
-
-  /** Adds what a module exports, down to the methods of its classes. @param {unknown} exports */
-  addExports(exports) {
-    this.add(exports);
-    for (const { value } of (isObject(exports) && this.objects.get(exports)?.values()) || []) {
-      if (typeof value === "function") this.add(value.prototype);
-      if (typeof value === "function" || (isObject(value) && Object.getPrototypeOf(value) === Object.prototype)) this.add(value);
-    }
-    if (typeof exports === "function") this.add(exports.prototype);
-  }
-
-  /** Adds an object with all the objects in it. @param {unknown} data */
-  addData(data) {
-    if (typeof data !== "object" || !data || this.objects.has(data)) return;
-    this.add(data);
-    for (const { value } of this.objects.get(data)?.values() ?? []) this.addData(value);
-  }
-
-  restore() {
-    for (const [object, properties] of this.objects) {
-      for (const key of Reflect.ownKeys(object)) if (!properties.has(key)) Reflect.deleteProperty(object, key);
-      for (const [key, was] of properties) {
-        const now = Reflect.getOwnPropertyDescriptor(object, key);
-        if (!now || !Object.is(now.value, was.value) || now.get !== was.get) Reflect.defineProperty(object, key, was);
-      }
-    }
-  }
-}
-
 class Fresh {
   originals = new Originals();
+  parserOriginals = new Originals();
   parsed = new Parsed();
   /** The number of requests that have ended, which the thread of fresh.mjs reads. */
   generation = new Int32Array(new SharedArrayBuffer(4));
@@ -118,6 +81,8 @@ class Fresh {
         onLoad(this);
         fresh.parsed.adopt(this, (object) => fresh.originals.add(object));
         if (fresh.watching) fresh.originals.addExports(this.exports);
+      } else if (PARSER.test(file) && !isModuleNamespaceObject(this.exports)) {
+        fresh.parserOriginals.addExports(this.exports);
       } else if (STYLISTIC.test(file)) {
         fresh.originals.addData((this.exports.default ?? this.exports).configs);
       } else if (isModuleNamespaceObject(this.exports)) {
@@ -206,15 +171,25 @@ class Fresh {
 
   unload() {
     const modules = Object.entries(require.cache).filter(([file]) => !file.startsWith(`${__dirname}/`));
+    let parserStays = !this.parsed.readDisk;
     for (const [file, module] of modules) {
-      // An ES module that has imported the parser would hold its programs for good.
-      if (file.endsWith("/typescript-estree/dist/index.js")) module?.exports.clearCaches?.();
+      // Even a parser that goes is cleared, or an ES module that has imported it would hold its programs for good.
+      if (file.endsWith("/typescript-estree/dist/index.js")) {
+        module?.exports.clearCaches?.();
+        parserStays &&= Boolean(module?.exports.addCandidateTSConfigRootDir); // older ones may clear less
+      }
+      // What a compiler of another name reads is not seen.
+      if (file.endsWith("/typescript-estree/dist/version-check.js")) parserStays &&= Boolean(module?.children.some((child) => Parsed.adopted.has(child.exports)));
       // The rules, which stay, are tied to the first parser that uses the native compiler.
       if (file.includes("/typescript-estree/dist/native/")) this.reusable = false;
     }
+    if (parserStays) this.parserOriginals.restore();
+    else this.parserOriginals = new Originals();
+    /** @param {string} file */
+    const stays = (file) => KEPT.test(file) || (parserStays && PARSER.test(file));
     for (const [file, module] of modules) {
-      if (!KEPT.test(file)) delete require.cache[file];
-      else if (module) module.children = module.children.filter((child) => KEPT.test(child.filename));
+      if (!module?.loaded || !stays(file)) delete require.cache[file];
+      else module.children = module.children.filter((child) => stays(child.filename));
     }
     for (const [request, file] of Object.entries(loader._pathCache)) {
       if (!file.includes("/node_modules/")) delete loader._pathCache[request];

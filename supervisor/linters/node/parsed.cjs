@@ -25,6 +25,8 @@ class Parsed {
   trees = new Map();
   request = 0;
   compilers = 0;
+  /** Whether a compiler has looked at the disk during this request. */
+  readDisk = false;
 
   /** A tree serves one program of a request, since a service may edit it. @param {string} key @param {() => string | undefined} read */
   take(key, read) {
@@ -41,6 +43,7 @@ class Parsed {
   }
 
   end() {
+    this.readDisk = false;
     if (![...this.trees.values()].some(({ used }) => used === this.request)) return;
     this.request++;
     for (const [key, { used }] of this.trees) if (this.request - used > UNUSED_LIMIT) this.trees.delete(key);
@@ -52,6 +55,14 @@ class Parsed {
     const ts = module.exports;
     if (!/\/typescript\/lib\/(?:typescript|tsserverlibrary)\.js$/.test(module.filename) || !ts.sys || Parsed.adopted.has(ts)) return;
     ts.sys.getCurrentDirectory = () => process.cwd(); // its own remembers the first
+    for (const name of /** @type {const} */ (["readFile", "fileExists", "directoryExists", "readDirectory", "realpath"])) {
+      const look = ts.sys[name];
+      if (!look) continue;
+      ts.sys[name] = (/** @type {unknown[]} */ ...args) => {
+        this.readDisk = true;
+        return Reflect.apply(look, ts.sys, args);
+      };
+    }
     protect(ts.sys);
     const compiler = this.compilers++;
     this.serveService(ts, compiler);
