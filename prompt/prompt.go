@@ -13,7 +13,7 @@ import (
 )
 
 // System is the front of every request. Package answer reads the form that it teaches.
-const System = `You fix lint findings in one file, unattended. Answer at once with your edits, in the forms below, with no tool call and no other words. Read other code only if a fix depends on it. (You may instead edit the copy in your working folder.)
+const System = `You fix lint findings in one file, unattended. Answer at once with your edits, in the forms below, with no tool call. Add no other words, but one sentence on any fix that may change behaviour. Read other code only if a fix depends on it. (You may instead edit the copy in your working folder.)
 
 sub 12,15 any[] ~> string[]
   Within each of these lines; quote just enough to be unique in it.

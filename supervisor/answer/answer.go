@@ -20,7 +20,7 @@ import (
 type Answer struct {
 	Ops      []Op
 	Declines []Decline
-	Prose    string // the lines that are no edit
+	Prose    string // the lines that are neither
 }
 
 // Verb says what an operation does.
@@ -79,8 +79,7 @@ func Parse(output, prompt, source string) Answer {
 		}
 		if decline, ok := readDecline(line); ok && inPrompt[raw] == nil && !strings.Contains(source, line) {
 			a.Declines = append(a.Declines, decline)
-		}
-		if !isFence(lines[i]) {
+		} else if !isFence(lines[i]) {
 			prose = append(prose, lines[i])
 		}
 	}

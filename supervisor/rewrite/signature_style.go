@@ -19,6 +19,9 @@ func signatureStyle(p *pass, at site) []edit {
 		return p.asMethodSignature(member)
 	}
 	overloads := p.membersByKey(member.Parent)[p.Source(member.Key())]
+	if slices.ContainsFunc(overloads, setsVariance) {
+		return nil
+	}
 	if len(overloads) > 1 {
 		return p.asCallSignatures(overloads)
 	}
@@ -36,6 +39,21 @@ func signatureStyle(p *pass, at site) []edit {
 	}
 	return []edit{replace(p.keyEnd(member), p.skipSpace(p.keyEnd(member)), ": "), replace(p.backSpace(colon), colon+1, arrow)}
 }
+
+// setsVariance reports whether a method takes its owner's type, or one of the owner's type parameters. The compiler compares a
+// property's parameters more strictly than a method's, so Box<Dog> would stop being a Box<Animal>, in any file.
+func setsVariance(method *node) bool {
+	return slices.ContainsFunc(method.Params(), func(param *node) bool {
+		for n := range param.All() {
+			if isThisType(n) || n.Binding != nil && n.Binding.Keyword == "typeparam" && !method.Contains(n.Binding.Decl().Span) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func isThisType(n *node) bool { return n.Is(syntax.KeywordType) && n.Text == "this" }
 
 // mayMerge reports whether another declaration may add to an interface.
 func mayMerge(n *node) bool {
@@ -75,12 +93,17 @@ func (p *pass) colonBefore(annotation *node) int {
 
 // asCallSignatures gathers overloads that stand together, each with its comments.
 //
-//	on(a: A): R; on(b: B): S  →  on: { (a: A): R; (b: B): S }
+//	on(a: A): R; on(b: B): S  →  on: { (a: A): R; (b: B): S }    wrong for the type this, which those braces cannot name
 func (p *pass) asCallSignatures(overloads []*node) []edit {
 	first, last := overloads[0], overloads[len(overloads)-1]
 	if !p.settle(first) || indexIn(last)-indexIn(first) != len(overloads)-1 || !p.endsLine(last.End) ||
 		slices.ContainsFunc(overloads, func(each *node) bool { return !each.Is(syntax.Method) || !p.startsLine(each.Start) }) {
 		return nil
+	}
+	for _, each := range overloads {
+		if slices.ContainsFunc(slices.Collect(each.All()), isThisType) {
+			return nil
+		}
 	}
 	start, indent := p.commentsStart(first), p.indent(first.Start)
 	closing := "\n" + indent + "}"
