@@ -67,13 +67,18 @@ type event struct {
 
 func (e *event) describe(in *version) string { return quote(in, e.at) }
 
+// quote returns a node's text on one line. Of a long one it keeps both ends, since a chain of calls differs at its end.
 func quote(in *version, n *node) string {
-	const longest = 40
-	text, _, cut := strings.Cut(in.Source(n), "\n")
-	if letters := []rune(strings.TrimSpace(text)); cut || len(letters) > longest {
-		text = string(letters[:min(len(letters), longest)]) + "…"
+	const kept, looked = 28, 400 // letters, and bytes, at each end
+	text := in.Source(n)
+	if len(text) > 2*looked {
+		text = strings.ToValidUTF8(text[:looked]+text[len(text)-looked:], "")
 	}
-	return "`" + text + "`"
+	letters := []rune(strings.Join(strings.Fields(text), " "))
+	if len(letters) > 2*kept {
+		letters = slices.Concat(letters[:kept], []rune("…"), letters[len(letters)-kept:])
+	}
+	return "`" + string(letters) + "`"
 }
 
 // record adds an event to the old side's list, or checks it against the next one there.
