@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 
@@ -18,10 +19,11 @@ import (
 type Journal struct {
 	dir, root string
 	log       *log
+	last      map[string]string // by file, the sum of what its last edit made
 }
 
 // New returns a journal in a run's folder, for the project at root.
-func New(dir, root string) *Journal { return &Journal{dir: dir, root: root} }
+func New(dir, root string) *Journal { return &Journal{dir: dir, root: root, last: map[string]string{}} }
 
 // Record has the edits on disk when it returns.
 func (j *Journal) Record(edits []source.Edit) error {
@@ -44,10 +46,22 @@ func (j *Journal) record(edits []source.Edit) (err error) {
 	if j.log.size == 0 {
 		entries = append(entries, entry{Op: opStart, Version: version, Root: j.root})
 	}
+	made := map[string]string{}
 	for _, e := range edits {
-		entries = append(entries, entry{Op: opHold, Path: e.Path, Text: string(e.Old), Sum: sum(e.Old)}, entry{Op: opKeep, Path: e.Path, Sum: sum(e.New)})
+		switch old, now := sum(e.Old), sum(e.New); {
+		case old == now:
+		case old == j.last[e.Path]:
+			entries, made[e.Path] = append(entries, entry{Op: opMore, Path: e.Path, Sum: now}), now
+		default:
+			entries = append(entries, entry{Op: opHold, Path: e.Path, Text: string(e.Old), Sum: old}, entry{Op: opKeep, Path: e.Path, Sum: now})
+			made[e.Path] = now
+		}
 	}
-	return j.log.append(entries...)
+	if err := j.log.append(entries...); err != nil {
+		return err
+	}
+	maps.Copy(j.last, made)
+	return nil
 }
 
 // Close lets go of the journal's file.

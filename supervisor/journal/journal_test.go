@@ -61,6 +61,17 @@ func (s site) record(edits ...string) {
 	}
 }
 
+func TestAChainOfEditsKeepsOneText(t *testing.T) {
+	s := newSite(t, "three")
+	s.record("user>one", "one>two", "two>three")
+	if text, _ := os.ReadFile(filepath.Join(s.dir, fileName)); strings.Count(string(text), `"text"`) != 1 {
+		t.Errorf("the journal is\n%s", text)
+	}
+	_, _, err := Undo(s.dir, s.root, s.publish)
+	s.must(err)
+	s.want("user")
+}
+
 func TestUndo(t *testing.T) {
 	for name, c := range map[string]struct {
 		edits     []string

@@ -18,7 +18,7 @@ import (
 
 // A journal is one JSON object a line.
 const (
-	version  = 1
+	version  = 2 // 1 has no opMore
 	fileName = "journal"
 )
 
@@ -26,6 +26,7 @@ const (
 	opStart = "start" // Version, Root
 	opHold  = "hold"  // Text and Sum are the old bytes of Path
 	opKeep  = "keep"  // and Sum is its new ones
+	opMore  = "more"  // Sum is the new bytes of an edit that goes on from the last one of Path
 	opUndo  = "undo"  // the run has been taken back
 )
 
@@ -149,6 +150,12 @@ func (h *history) apply(e entry) bool {
 			h.edits[e.Path] = append(h.edits[e.Path], edit{old, e.Sum})
 		}
 		return held
+	case opMore: // Undo never stops between the two, so the text there is not kept.
+		earlier := h.edits[e.Path]
+		if earlier != nil {
+			h.edits[e.Path] = append(earlier, edit{earlier[len(earlier)-1].old, e.Sum})
+		}
+		return earlier != nil
 	case opUndo:
 		h.undone = true
 	default:

@@ -46,7 +46,7 @@ func Reopen(dir, root string) (*Past, error) {
 		log.close()
 		return nil, ErrNothingToUndo
 	}
-	return &Past{&Journal{dir, root, log}, h.edits}, nil
+	return &Past{&Journal{dir, root, log, map[string]string{}}, h.edits}, nil
 }
 
 // Files lists those that the run has changed.
