@@ -72,7 +72,19 @@ func (s Style) Write(m Message) string {
 	// Git reads trailers only in the last paragraph, so the template's own go there.
 	theirs := trailer.FindString(head)
 	trailers := strings.TrimSpace(theirs + "\n" + strings.Join(m.Trailers, "\n"))
-	return strings.TrimSuffix(head, theirs) + "\n\n" + wrap(strings.TrimSpace(m.Body)) + "\n\n" + trailers + "\n"
+	return strings.TrimSuffix(head, theirs) + "\n\n" + wrap(disarm(strings.TrimSpace(m.Body))) + "\n\n" + trailers + "\n"
+}
+
+// Forges and release tools act on these words in a message: they skip CI, close an issue or raise the major version.
+var (
+	skipsCI  = regexp.MustCompile(`(?i)\[((?:skip|no)[ _-](?:ci|actions|azp)|(?:ci|actions|azp)[ _-]skip)\]`)
+	closes   = regexp.MustCompile(`(?i)\b((?:clos|fix|resolv|implement)(?:e?[sd]?|ing):? +(?:issues? +)?)((?:[\w./-]*#|GH-|https?://\S+/issues/)\d+)`)
+	breaking = regexp.MustCompile(`(?i)\bbreaking[ -]changes?\b`)
+)
+
+// disarm puts such words in parentheses, where they are only text. A body quotes agents and source files.
+func disarm(body string) string {
+	return breaking.ReplaceAllString(closes.ReplaceAllString(skipsCI.ReplaceAllString(body, "($1)"), "$1($2)"), "($0)")
 }
 
 // wrap breaks lines at spaces only, so that a rule's name or a path can be searched for. An item of a list stays indented.

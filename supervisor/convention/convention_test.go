@@ -58,3 +58,19 @@ func TestTemplatesTrailersStayTrailers(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestABodyGivesNoOrders(t *testing.T) {
+	for body, want := range map[string]string{
+		"This fixes #12, and Closes: a/b#3.":    "This fixes (#12), and Closes: (a/b#3).",
+		"Resolves https://example.com/issues/4": "Resolves (https://example.com/issues/4)",
+		"A BREAKING CHANGE: it is a Map.":       "A (BREAKING CHANGE): it is a Map.",
+		"Drops [skip ci] and [CI-skip].":        "Drops (skip ci) and (CI-skip).",
+		"Fixes #count in app/[id], see #12.":    "Fixes #count in app/[id], see #12.",
+	} {
+		m := message
+		m.Body = body
+		if got := (Style{}).Write(m); !strings.Contains(got, "\n\n"+want+"\n\n") {
+			t.Errorf("got %q, want %q in it", got, want)
+		}
+	}
+}
