@@ -108,7 +108,6 @@ func (f *file) land(v gate.Verdict) {
 func (f *file) addAttempt(entry record.Attempt, a attempt, gain int) {
 	f.update(func() {
 		if v := a.verdict; v.Outcome == record.Landed && !a.joined {
-			v.Unproved = withWords(v.Unproved, entry.Said)
 			f.land(v)
 			f.slices = f.slices.follow(v.Comparison, noSlice)
 		}

@@ -108,6 +108,9 @@ func (c *crew) run(t *testing.T, book *declineBook, jobs int, files ...*file) (t
 				if v.Comparison = findings.Compare(candidate.Base, v.Version); strings.Contains(string(v.Text), "cheat") {
 					v.Outcome = record.Refused
 				}
+				for _, x := range v.Comparison.Fixed {
+					v.Unproved = append(v.Unproved, record.Change{Line: x.Line, Places: []record.Lines{{First: x.Line, Last: x.Line}}})
+				}
 				return v
 			}}
 		var workers sync.WaitGroup
@@ -166,5 +169,22 @@ func TestSlicesRunSideBySide(t *testing.T) {
 				t.Errorf("the attempts have fixed %v", fixes)
 			}
 		})
+	}
+}
+
+func TestAChangeHasTheWordsOfItsOwnSlice(t *testing.T) {
+	team := &crew{agent: func(b brief) attempt {
+		a := fixed(b, "good")
+		a.Said = fmt.Sprint(b.slice)
+		return a
+	}}
+	f := &file{path: "f.js", landed: linted(functions(30, 10)), status: taken}
+	team.run(t, bookOf(t, "m"), 12, f)
+	said := map[string]int{}
+	for _, mark := range f.trail.Marks {
+		said[mark.Said]++
+	}
+	if !maps.Equal(said, map[string]int{"1": 50, "2": 50, "3": 50, "4": 50, "5": 50, "6": 50}) {
+		t.Errorf("the changes, by what was said of them: %v", said)
 	}
 }

@@ -128,7 +128,8 @@ func (s *submission) goOnFrom(f *file, v gate.Verdict, base []byte) {
 }
 
 // shareOut concludes the edits that have landed as one. Each gets the findings and the dropped changes
-// that are nearest to its slice, and the last that has fixed any gets the diff.
+// that are nearest to its slice, and the last that has fixed any gets the diff. An unproved change gets
+// the words of the nearest.
 func (r *retrier) shareOut(f *file, group []*submission, v gate.Verdict) {
 	ownerAt := func(line int) (owner *submission) {
 		nearest := math.MaxInt
@@ -152,6 +153,10 @@ func (r *retrier) shareOut(f *file, group []*submission, v gate.Verdict) {
 	for _, change := range v.Dropped {
 		owner := ownerAt(change.Line)
 		dropped[owner] = append(dropped[owner], change)
+	}
+	v.Unproved = slices.Clone(v.Unproved)
+	for i, change := range v.Unproved {
+		v.Unproved[i].Said = ownerAt(change.Line).Said
 	}
 	for _, s := range append(slices.DeleteFunc(slices.Clone(group), func(s *submission) bool { return s == carrier }), carrier) {
 		own := v
