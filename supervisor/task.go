@@ -26,14 +26,17 @@ func (s *surroundings) task(ctx context.Context, f *file, b brief) prompt.Task {
 	}
 	if b.last != nil {
 		last := *b.last
-		last.Output, last.Diff = redact(last.Output), redact(last.Diff)
+		last.Reason, last.Output, last.Diff, last.Dropped = redact(last.Reason), redact(last.Output), redact(last.Diff), nil
+		for _, why := range b.last.Dropped {
+			last.Dropped = append(last.Dropped, redact(why))
+		}
 		task.Last = &last
 	}
 	for _, x := range b.todo {
 		task.Diagnostics = append(task.Diagnostics, prompt.Diagnostic{File: x.File, Line: x.Line, Column: x.Column, Rule: x.Rule,
 			Message: redact(x.Message), Severity: string(x.Severity), Help: redact(x.Help), URL: x.URL, Raw: x.Raw})
 		if x.IsHeld() && x.Hold.Suggestion != "" {
-			task.Suggestions = append(task.Suggestions, prompt.Suggestion{Line: x.Line, Text: string(source.Plain([]byte(x.Hold.Suggestion)))})
+			task.Suggestions = append(task.Suggestions, prompt.Suggestion{Line: x.Line, Text: redact(string(source.Plain([]byte(x.Hold.Suggestion))))})
 		}
 	}
 	return task

@@ -15,6 +15,7 @@ import (
 	"lintburn/supervisor/gate/changes"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
+	"lintburn/supervisor/secrets"
 )
 
 // withheld is what --require has kept out of a file. It makes one patch, which follows what lands
@@ -46,6 +47,9 @@ func (r *recorder) withhold(f *file, attempts *[]record.Attempt, v gate.Verdict)
 	}
 	patch := diff.Unified(f.path, landed, w.text)
 	file, err := r.job.store.Attach(r.job.id, fmt.Sprintf("%s%.60s-%s.patch", patchPrefix, path.Base(f.path), digest([]byte(f.path))), patch)
+	if secrets.Known.Redact(patch) != patch {
+		r.note("the patch of what --require has kept out of %s has a secret masked, so make its changes by hand", f.path)
+	}
 	f.update(func() {
 		f.withheld = withheld{landed, w.text}
 		for _, list := range [][]record.Attempt{f.autofixes, f.attempts} {
