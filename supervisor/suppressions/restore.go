@@ -24,21 +24,34 @@ func (l *List) Restore(earlier []byte, files []string) (*List, error) {
 		return l, nil
 	}
 	nameOf := func(m hujson.ObjectMember) string { return m.Name.Value.(hujson.Literal).String() }
+	index, wanted := map[string]int{}, map[string]bool{}
+	for i, member := range now.Members {
+		index[nameOf(member)] = i
+	}
+	for _, file := range files {
+		wanted[file] = true
+	}
+	// Each run ends in a member of today, after those that come back before it.
+	runs := make([][]hujson.ObjectMember, len(now.Members)+1)
 	at := 0 // after the last member that came before this one
 	for _, member := range old.Members {
-		i := slices.IndexFunc(now.Members, func(m hujson.ObjectMember) bool { return nameOf(m) == nameOf(member) })
-		switch wanted := slices.Contains(files, path.Join(l.Dir, nameOf(member))); {
-		case i >= 0 && wanted:
+		i, stands := index[nameOf(member)]
+		switch isWanted := wanted[path.Join(l.Dir, nameOf(member))]; {
+		case stands && isWanted:
 			now.Members[i].Value.Value, at = member.Value.Value, i+1
-		case i >= 0:
+		case stands:
 			at = i + 1
-		case wanted:
+		case isWanted:
 			if len(now.Members) == 0 {
 				now.AfterExtra = old.AfterExtra
 			}
 			member.Value.AfterExtra = nil
-			now.Members, at = slices.Insert(now.Members, at, member), at+1
+			runs[at] = append(runs[at], member)
 		}
 	}
+	for i, member := range now.Members {
+		runs[i] = append(runs[i], member)
+	}
+	now.Members = slices.Concat(runs...)
 	return parse(l.Place, slices.Concat(l.Text[:len(l.Text)-len(plain)], root.Pack()))
 }
