@@ -60,7 +60,7 @@ func suspects(c Candidate, v Verdict, errors, fixed []findings.Finding) []findin
 		for _, lines := range []int{0, 1, 10, 50} {
 			near := findings.Filter(fixed, func(f findings.Finding) bool { return f.Line <= last+lines && f.EndLine >= first-lines })
 			if len(near) > 0 {
-				blamed = append(blamed, near...)
+				blamed = append(blamed, innermost(near)...)
 				break
 			}
 		}
@@ -74,6 +74,16 @@ func suspects(c Candidate, v Verdict, errors, fixed []findings.Finding) []findin
 		return findings.Filter(fixed, func(f findings.Finding) bool { return f.Fix != findings.SafeFix })
 	}
 	return blamed
+}
+
+// innermost leaves out the findings that span another, as one about a whole function does. If the
+// autofix fails again, they are the next to be blamed.
+func innermost(list []findings.Finding) []findings.Finding {
+	return findings.Filter(list, func(f findings.Finding) bool {
+		return f.Line == f.EndLine || !slices.ContainsFunc(list, func(inner findings.Finding) bool {
+			return f.Line <= inner.Line && inner.EndLine <= f.EndLine && inner.EndLine-inner.Line < f.EndLine-f.Line
+		})
+	})
 }
 
 // resume starts a trial from the sound part of its earlier round. What cannot stay of that in one step is left
