@@ -111,7 +111,7 @@ func (t *trial) untested() map[changeID]string {
 	for i, change := range t.unproved {
 		switch id := change.step.identify(change.Places); {
 		case t.Unproved[i].Evidence == record.Tested:
-			why[id] += ""
+			why[id] += "" // unless a change with the same id is not tested
 		case !t.probes.Testable(i) && !t.unprobed:
 			why[id] = "no run of the check can test it"
 		case t.probesFailed, t.unprobed:

@@ -115,7 +115,7 @@ func (t text) fixed() {
 		if f.Fixed > 0 {
 			parts = append(parts, output.Number(f.Fixed)+" by the agent")
 		}
-		entry := output.Line(f.Path) + "  " + t.Green(cmp.Or(strings.Join(parts, ", "), "tidied, with no fix to count"))
+		entry := output.Line(f.Path) + "  " + t.Green(cmp.Or(strings.Join(parts, ", "), "tidied: layout, or findings that were not selected"))
 		if f.Evidence != "" {
 			entry += "  " + t.Dim(string(f.Evidence))
 		}
