@@ -9,8 +9,14 @@ import (
 
 // FromRewrites makes those of our own rewrites for a candidate's findings that are proved, as one change. It needs no
 // After. It reports whether another pass may fix more of these findings.
-func FromRewrites(c Candidate) (_ Result, more bool) {
+func FromRewrites(c Candidate) (r Result, more bool) {
 	nothing := Result{Text: c.Before}
+	// A rewrite that trips over one odd file must not end every run on the project. Its findings stay for the other fixers.
+	defer func() {
+		if recover() != nil {
+			r, more = nothing, false
+		}
+	}()
 	before, err := syntax.Parse(c.Path, c.Before)
 	if err != nil {
 		return nothing, false
