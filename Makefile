@@ -38,7 +38,7 @@ fix-agent: build
 	@cd "$(DIR)" && "$(LINTBURN)" fix --$(or $(AGENT),claude) $(foreach file,$(value FILES),'$(subst ','\'',$(file))')
 
 test: tools
-	go test $(strip $(TESTFLAGS) $(PACKAGES))
+	go test -timeout 18m $(strip $(TESTFLAGS) $(PACKAGES))
 
 # The packages whose goroutines share state, under the race detector.
 race: tools

@@ -49,11 +49,11 @@ class Parsed {
     for (const [key, { used }] of this.trees) if (this.request - used > UNUSED_LIMIT) this.trees.delete(key);
   }
 
-  /** Takes on a module if it is a compiler. @param {NodeJS.Module} module @param {(object: object) => void} protect undoes later patches */
-  adopt(module, protect) {
+  /** Takes on a module if it is a compiler. @param {NodeJS.Module} loaded @param {(object: object) => void} protect undoes later patches */
+  adopt(loaded, protect) {
     /** @type {TypeScript} */
-    const ts = module.exports;
-    if (!/\/typescript\/lib\/(?:typescript|tsserverlibrary)\.js$/.test(module.filename) || !ts.sys || Parsed.adopted.has(ts)) return;
+    const ts = loaded.exports;
+    if (!/\/typescript\/lib\/(?:typescript|tsserverlibrary)\.js$/.test(loaded.filename) || !ts.sys || Parsed.adopted.has(ts)) return;
     ts.sys.getCurrentDirectory = () => process.cwd(); // its own remembers the first
     for (const name of /** @type {const} */ (["readFile", "fileExists", "directoryExists", "readDirectory", "realpath"])) {
       const look = ts.sys[name];
@@ -68,10 +68,10 @@ class Parsed {
     this.serveService(ts, compiler);
     // The compiler's exports cannot be replaced, so it gets others.
     const createCompilerHost = { value: this.hostMaker(ts, compiler), enumerable: true, configurable: true, writable: true };
-    module.exports = Object.defineProperties({}, { ...Object.getOwnPropertyDescriptors(ts), createCompilerHost });
+    loaded.exports = Object.defineProperties({}, { ...Object.getOwnPropertyDescriptors(ts), createCompilerHost });
     // Without these, each file that imports the compiler copies its 2,000 exports, at every request.
-    Object.defineProperties(module.exports, { __esModule: { value: true }, default: { value: module.exports } });
-    Parsed.adopted.add(module.exports);
+    Object.defineProperties(loaded.exports, { __esModule: { value: true }, default: { value: loaded.exports } });
+    Parsed.adopted.add(loaded.exports);
   }
 
   static adopted = new WeakSet();

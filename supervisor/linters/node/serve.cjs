@@ -19,7 +19,7 @@ const STDERR_LIMIT = 4000; // characters, from the end
 /**
  * @param {(argv: string[]) => Promise<number>} execute
  * @param {NodeJS.Require} requireThere
- * @param {import("./fresh.cjs").Fresh} fresh
+ * @param {InstanceType<typeof import("./fresh.cjs").Fresh>} fresh
  * @returns {Promise<never>}
  */
 async function serve(execute, requireThere, fresh) {
