@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -38,12 +39,15 @@ type step struct {
 
 // script plays the agent, the gate and the user, and notes what each attempt was given.
 type script struct {
+	mu    sync.Mutex // slices run side by side
 	steps []step
 	saved string
 	given []string
 }
 
 func (s *script) launch(_ context.Context, _ *file, b brief) attempt {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	given := fmt.Sprintf("%d: %s, %d to do", b.number, strings.Join(strings.Fields(string(b.Text)), " "), len(b.todo))
 	if b.last != nil && b.last.Output != "" {
 		given += ", told " + b.last.Output
@@ -59,6 +63,8 @@ func (s *script) launch(_ context.Context, _ *file, b brief) attempt {
 func (s *script) step() step { return s.steps[min(len(s.given), len(s.steps))-1] }
 
 func (s *script) verify(c gate.Candidate) gate.Verdict {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	v := gate.Verdict{Outcome: s.step().outcome, Version: version(s.step().text), Failure: &checks.Failure{Output: "why"}}
 	v.Comparison = findings.Compare(c.Base, v.Version)
 	if whole := version(s.step().whole); len(whole.Text) > 0 {
@@ -68,9 +74,15 @@ func (s *script) verify(c gate.Candidate) gate.Verdict {
 	return v
 }
 
-func (s *script) isCurrent(*file) bool { return s.saved == "" }
+func (s *script) isCurrent(*file) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.saved == ""
+}
 
 func (s *script) reread(_ context.Context, f *file, slice int) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	saved := version(s.saved)
 	f.landed, f.slices, s.saved = saved, f.slices.follow(findings.Compare(f.landed, saved), slice), ""
 	return nil
