@@ -55,6 +55,9 @@ func (b Batch) mayReport(ctx context.Context, name string) bool {
 // RulesOn returns the rules that are likely to be on for the batch's files, among other names. Where the
 // linter cannot say, they are those that its configuration names.
 func (b Batch) RulesOn(ctx context.Context) []string {
+	if o, ok := b.linter.(*oxlint); ok && !o.mayUse("extends") && !o.mayUse("categories") {
+		return mentioned(b.configText()) // which saves a start of the linter before the first attempt
+	}
 	on, err := b.listRulesOn(ctx)
 	if err != nil {
 		return mentioned(b.configText())
@@ -135,11 +138,8 @@ func (o *oxlint) rulesOn(ctx context.Context, files []string) (on []string, err 
 	if typeAware {
 		return on, nil
 	}
-	var all []struct {
-		Value     string
-		TypeAware bool `json:"type_aware"`
-	}
-	if err := o.printed(ctx, &all, "[\n", "--rules", "--format=json"); err != nil {
+	all, err := o.rules(ctx)
+	if err != nil {
 		return nil, err
 	}
 	// These are set up, and do not run.

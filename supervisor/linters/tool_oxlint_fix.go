@@ -20,11 +20,10 @@ import (
 	"lintburn/supervisor/source"
 )
 
-// oxlintCatalogs holds the built-in rules of each install, which many workspaces may share.
-var oxlintCatalogs sync.Map // install → *lazy[map[string]oxlintFix]
+// oxlintRules holds the built-in rules of each install, which many workspaces may share.
+var oxlintRules sync.Map // install → *lazy[[]oxlintRule]
 
-// catalog returns what each built-in rule can fix.
-func (o *oxlint) catalog(ctx context.Context) (map[string]oxlintFix, error) {
+func (o *oxlint) rules(ctx context.Context) ([]oxlintRule, error) {
 	program, err := o.program()
 	if err != nil {
 		return nil, err
@@ -33,33 +32,36 @@ func (o *oxlint) catalog(ctx context.Context) (map[string]oxlintFix, error) {
 	if o.startsPackage() {
 		install = o.packageDir() // pnpm gives each workspace a script of its own for one package
 	}
-	entry, _ := oxlintCatalogs.LoadOrStore(install, &lazy[map[string]oxlintFix]{})
-	return entry.(*lazy[map[string]oxlintFix]).get(func() (map[string]oxlintFix, error) {
-		rules, err := o.rules(ctx)
-		if err != nil {
-			return nil, err
-		}
-		catalog := map[string]oxlintFix{}
-		for _, rule := range rules {
-			catalog[oxlintRuleName(strings.ReplaceAll(rule.Scope, "_", "-"), rule.Value)] = oxlintFix(rule.Fix)
-		}
-		// These are rated as always fixing, and on real code they do not.
-		for _, rule := range []string{"jsdoc/require-param-description", "unicorn/throw-new-error", "unicorn/prefer-bigint-literals"} {
-			if catalog[rule].rating() == findings.SafeFix {
-				catalog[rule] = oxlintMayFix
-			}
-		}
-		return catalog, nil
-	})
+	entry, _ := oxlintRules.LoadOrStore(install, &lazy[[]oxlintRule]{})
+	return entry.(*lazy[[]oxlintRule]).get(func() ([]oxlintRule, error) { return o.listRules(ctx) })
 }
 
-type oxlintRule struct{ Scope, Value, Fix string }
+// catalog returns what each built-in rule can fix.
+func (o *oxlint) catalog(ctx context.Context) (map[string]oxlintFix, error) {
+	rules, err := o.rules(ctx)
+	catalog := make(map[string]oxlintFix, len(rules))
+	for _, rule := range rules {
+		catalog[oxlintRuleName(strings.ReplaceAll(rule.Scope, "_", "-"), rule.Value)] = oxlintFix(rule.Fix)
+	}
+	// These are rated as always fixing, and on real code they do not.
+	for _, rule := range []string{"jsdoc/require-param-description", "unicorn/throw-new-error", "unicorn/prefer-bigint-literals"} {
+		if catalog[rule].rating() == findings.SafeFix {
+			catalog[rule] = oxlintMayFix
+		}
+	}
+	return catalog, err
+}
+
+type oxlintRule struct {
+	Scope, Value, Fix string
+	TypeAware         bool `json:"type_aware"`
+}
 
 // oxlintRow matches a rule's name, its plugin and its last column in the table of rules.
 var oxlintRow = regexp.MustCompile(`(?m)^\| ([a-z][\w/-]*) +\| (\w+) .*\|([^|\n]*)\|$`)
 
-// rules lists the built-in rules. Old versions say only in their table, with signs, which can fix.
-func (o *oxlint) rules(ctx context.Context) (rules []oxlintRule, err error) {
+// listRules asks for the built-in rules. Old versions say only in their table, with signs, which can fix.
+func (o *oxlint) listRules(ctx context.Context) (rules []oxlintRule, err error) {
 	if err := o.printed(ctx, &rules, "[\n", "--rules", "--format=json"); err != nil || len(rules) == 0 || rules[0].Fix != "" {
 		return rules, err
 	}
