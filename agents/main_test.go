@@ -18,7 +18,6 @@ var pinned string
 
 // TestMain empties the environment, so that no test can find a real login or another copy of an agent.
 func TestMain(m *testing.M) {
-	sandbox.Init()
 	pinned, _ = filepath.Abs("../testdata/agents/node_modules/.bin")
 	tools, err := os.MkdirTemp("", "tools")
 	if err != nil {

@@ -22,11 +22,9 @@ const (
 	killTimeout = 2 * time.Second // for a process that SIGKILL does not end, such as another user's
 )
 
-var initialized bool
-
-// Init must be called first in main and in TestMain. In a keeper it never returns.
-func Init() {
-	initialized = true
+// In a keeper this never returns. It does not wait for main, since the packages above this one take
+// as long to initialize as all the rest of a keeper's start.
+func init() {
 	if len(os.Args) == 0 || os.Args[0] != keeperName {
 		return
 	}

@@ -16,7 +16,6 @@ import (
 const hostScript = "SANDBOX_TEST_HOST_SCRIPT"
 
 func TestMain(m *testing.M) {
-	Init()
 	if script := os.Getenv(hostScript); script != "" {
 		if os.Getenv("SANDBOX_TEST_DELETE_SELF") != "" {
 			os.Remove(os.Args[0])

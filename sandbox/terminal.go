@@ -3,7 +3,6 @@ package sandbox
 import (
 	"encoding/gob"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -16,9 +15,6 @@ import (
 
 // runUnderKeeper runs cmd by way of a keeper, whose exit code is the program's.
 func runUnderKeeper(cmd *exec.Cmd, c Command) error {
-	if !initialized {
-		return errors.New("sandbox.Init was not called")
-	}
 	self, err := executable()
 	if err != nil {
 		return err

@@ -12,13 +12,11 @@ import (
 	"strings"
 	"syscall"
 
-	"lintburn/sandbox"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/secrets"
 )
 
 func main() {
-	sandbox.Init()
 	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }
 

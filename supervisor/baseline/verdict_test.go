@@ -11,15 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"lintburn/sandbox"
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/findings"
 )
-
-func TestMain(m *testing.M) {
-	sandbox.Init()
-	os.Exit(m.Run())
-}
 
 // tree is a project whose linter reports each "bad".
 type tree struct {

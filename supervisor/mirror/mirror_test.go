@@ -15,11 +15,6 @@ import (
 	"lintburn/supervisor/project"
 )
 
-func TestMain(m *testing.M) {
-	sandbox.Init()
-	os.Exit(m.Run())
-}
-
 // site is a git project, laid out by a script.
 type site struct {
 	*testing.T

@@ -8,17 +8,11 @@ import (
 	"strings"
 	"testing"
 
-	"lintburn/sandbox"
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/declines"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/project"
 )
-
-func TestMain(m *testing.M) {
-	sandbox.Init()
-	os.Exit(m.Run())
-}
 
 // repeated is a finding on each of some lines of some files, which all hold the code.
 func repeated(f findings.Finding, code string, files, lines int) (*planner, []rated) {

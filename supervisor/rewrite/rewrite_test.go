@@ -12,7 +12,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"lintburn/sandbox"
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
@@ -22,11 +21,6 @@ import (
 )
 
 var update = flag.Bool("update", false, "write what the rewrites make of each sample into testdata")
-
-func TestMain(m *testing.M) {
-	sandbox.Init()
-	os.Exit(m.Run())
-}
 
 // An archive in testdata starts with a line for each linter: its name, and its rules as JSON. A sample is a file's text,
 // then a line "===" and the new text unless it must be left alone. Oxlint reads all samples, and the others the first.

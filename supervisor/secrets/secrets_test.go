@@ -11,12 +11,10 @@ import (
 
 	"pgregory.net/rapid"
 
-	"lintburn/sandbox"
 	"lintburn/supervisor/secrets"
 )
 
 func TestMain(m *testing.M) {
-	sandbox.Init()
 	if err := flag.Set("rapid.seed", "1"); err != nil {
 		panic(err)
 	}

@@ -13,14 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"lintburn/sandbox"
 )
-
-func TestMain(m *testing.M) {
-	sandbox.Init()
-	os.Exit(m.Run())
-}
 
 const (
 	classic = "../../testdata/tools/node_modules/typescript"
