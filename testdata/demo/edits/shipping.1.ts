@@ -1,4 +1,6 @@
 export function postage(grams: number): number {
-  // oxlint-disable-next-line no-nested-ternary
-  return grams > 2000 ? 890 : grams > 500 ? 490 : 290;
+  if (grams >= 2000) {
+    return 890;
+  }
+  return grams > 500 ? 490 : 290;
 }
