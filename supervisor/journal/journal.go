@@ -48,9 +48,9 @@ func (j *Journal) record(edits []source.Edit) (err error) {
 	}
 	made := map[string]string{}
 	for _, e := range edits {
-		switch old, now := sum(e.Old), sum(e.New); {
-		case old == now:
-		case old == j.last[e.Path]:
+		switch old, now := sum(e.Old), sum(e.New); old {
+		case now: // nothing to take back
+		case j.last[e.Path]:
 			entries, made[e.Path] = append(entries, entry{Op: opMore, Path: e.Path, Sum: now}), now
 		default:
 			entries = append(entries, entry{Op: opHold, Path: e.Path, Text: string(e.Old), Sum: old}, entry{Op: opKeep, Path: e.Path, Sum: now})
