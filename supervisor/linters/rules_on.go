@@ -138,12 +138,12 @@ func (o *oxlint) rulesOn(ctx context.Context, files []string) (on []string, err 
 	if typeAware {
 		return on, nil
 	}
-	all, err := o.rules(ctx)
+	all, err := o.builtins(ctx)
 	if err != nil {
 		return nil, err
 	}
 	// These are set up, and do not run.
-	for _, rule := range all {
+	for _, rule := range all.rules {
 		on = slices.DeleteFunc(on, func(name string) bool { return rule.TypeAware && name == "typescript/"+rule.Value })
 	}
 	return on, nil

@@ -20,25 +20,38 @@ import (
 	"lintburn/supervisor/source"
 )
 
-// oxlintRules holds the built-in rules of each install, which many workspaces may share.
-var oxlintRules sync.Map // install → *lazy[[]oxlintRule]
+// oxlintBuiltins are the rules of one install.
+type oxlintBuiltins struct {
+	rules   []oxlintRule
+	catalog map[string]oxlintFix // what each can fix
+}
 
-func (o *oxlint) rules(ctx context.Context) ([]oxlintRule, error) {
+// oxlintInstalls holds the built-in rules of each install, which many workspaces may share.
+var oxlintInstalls sync.Map // install → *lazy[oxlintBuiltins]
+
+func (o *oxlint) builtins(ctx context.Context) (oxlintBuiltins, error) {
 	program, err := o.program()
 	if err != nil {
-		return nil, err
+		return oxlintBuiltins{}, err
 	}
 	install, _ := filepath.EvalSymlinks(program[0]) // empty for Yarn, which is found on the PATH
 	if o.startsPackage() {
 		install = o.packageDir() // pnpm gives each workspace a script of its own for one package
 	}
-	entry, _ := oxlintRules.LoadOrStore(install, &lazy[[]oxlintRule]{})
-	return entry.(*lazy[[]oxlintRule]).get(func() ([]oxlintRule, error) { return o.listRules(ctx) })
+	entry, _ := oxlintInstalls.LoadOrStore(install, &lazy[oxlintBuiltins]{})
+	return entry.(*lazy[oxlintBuiltins]).get(func() (oxlintBuiltins, error) {
+		rules, err := o.listRules(ctx)
+		return oxlintBuiltins{rules, catalogOf(rules)}, err
+	})
 }
 
 // catalog returns what each built-in rule can fix.
 func (o *oxlint) catalog(ctx context.Context) (map[string]oxlintFix, error) {
-	rules, err := o.rules(ctx)
+	all, err := o.builtins(ctx)
+	return all.catalog, err
+}
+
+func catalogOf(rules []oxlintRule) map[string]oxlintFix {
 	catalog := make(map[string]oxlintFix, len(rules))
 	for _, rule := range rules {
 		catalog[oxlintRuleName(strings.ReplaceAll(rule.Scope, "_", "-"), rule.Value)] = oxlintFix(rule.Fix)
@@ -49,7 +62,7 @@ func (o *oxlint) catalog(ctx context.Context) (map[string]oxlintFix, error) {
 			catalog[rule] = oxlintMayFix
 		}
 	}
-	return catalog, err
+	return catalog
 }
 
 type oxlintRule struct {
