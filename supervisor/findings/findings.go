@@ -54,6 +54,24 @@ func (f Finding) Position() string {
 	return fmt.Sprintf("%s:%d:%d", f.File, f.Line, max(f.Column, 1))
 }
 
+// Site tells apart the findings of one version of a file.
+type Site struct {
+	Rule         string
+	Line, Column int
+}
+
+// Site returns the finding's rule and place.
+func (f Finding) Site() Site { return Site{f.Rule, f.Line, f.Column} }
+
+// Sites returns the set of those of some findings.
+func Sites(list []Finding) map[Site]bool {
+	sites := make(map[Site]bool, len(list))
+	for _, f := range list {
+		sites[f.Site()] = true
+	}
+	return sites
+}
+
 // Fix says whether the linter can fix a finding itself.
 type Fix uint8
 

@@ -62,9 +62,9 @@ func (g *Gate) fix(ctx context.Context, fixer findings.Fixer, staged, group []*t
 	}
 	files := make([]linters.File, len(group))
 	for i, t := range group {
-		wanted := sitesOf(t.wanted)
+		wanted := findings.Sites(t.wanted)
 		files[i] = linters.File{Path: t.path, Text: t.Text, Wanted: t.wanted, Suggestions: fixer == findings.Suggestions,
-			Others: findings.Filter(t.Findings, func(f findings.Finding) bool { return !wanted[siteOf(f)] })}
+			Others: findings.Filter(t.Findings, func(f findings.Finding) bool { return !wanted[f.Site()] })}
 	}
 	if err := g.Mirror.Fix(ctx, files); err != nil {
 		return err

@@ -8,30 +8,14 @@ import (
 	"lintburn/supervisor/gate/changes"
 )
 
-// site tells apart the findings of one version.
-type site struct {
-	rule         string
-	line, column int
-}
-
-func siteOf(f findings.Finding) site { return site{f.Rule, f.Line, f.Column} }
-
-func sitesOf(list []findings.Finding) map[site]bool {
-	sites := make(map[site]bool, len(list))
-	for _, f := range list {
-		sites[siteOf(f)] = true
-	}
-	return sites
-}
-
 // endPass marks those of a pass's findings that its fixer need not try again, and gives others their holds.
-func (t *trial) endPass(done func(findings.Finding) bool, holds map[site]*findings.Hold) {
-	tried := sitesOf(findings.Filter(t.wanted, done))
+func (t *trial) endPass(done func(findings.Finding) bool, holds map[findings.Site]*findings.Hold) {
+	tried := findings.Sites(findings.Filter(t.wanted, done))
 	t.Findings, t.wanted = slices.Clone(t.Findings), nil // they may be the base's
 	for i, f := range t.Findings {
-		if hold := holds[siteOf(f)]; hold != nil && t.last.fixer == findings.Autofixes {
+		if hold := holds[f.Site()]; hold != nil && t.last.fixer == findings.Autofixes {
 			t.Findings[i].Hold = hold
-		} else if hold != nil || tried[siteOf(f)] {
+		} else if hold != nil || tried[f.Site()] {
 			t.Findings[i].Tried |= t.last.fixer
 		}
 	}
@@ -39,10 +23,10 @@ func (t *trial) endPass(done func(findings.Finding) bool, holds map[site]*findin
 
 // endLinterPass ends a pass in which the linter has made these changes.
 func (t *trial) endLinterPass(result changes.Result) {
-	touched := map[site]bool{}
+	touched := map[findings.Site]bool{}
 	for _, change := range slices.Concat(result.Kept, result.Dropped) {
 		for _, f := range change.Findings {
-			touched[siteOf(f)] = true
+			touched[f.Site()] = true
 			if change.Evidence != "" {
 				t.autofixed[f.Rule] = true
 			}
@@ -52,13 +36,13 @@ func (t *trial) endLinterPass(result changes.Result) {
 	t.endPass(func(f findings.Finding) bool {
 		// A fix that overlaps another waits for the next pass, and may be far from its finding.
 		mayWait := len(result.Kept) > 0 && f.Fix == findings.SafeFix
-		return !touched[siteOf(f)] && !mayWait && !t.held[f.Rule]
+		return !touched[f.Site()] && !mayWait && !t.held[f.Rule]
 	}, holds)
 }
 
 // blameFixes returns a hold for each finding whose fix was dropped. Where one change has the fixes of several
 // rules, it blames those that are least likely to be sound, and the others get the next pass to themselves.
-func (t *trial) blameFixes(dropped []changes.Change) map[site]*findings.Hold {
+func (t *trial) blameFixes(dropped []changes.Change) map[findings.Site]*findings.Hold {
 	tried, heldAlone := findings.ByRule(t.wanted), map[string]bool{}
 	causes := make([][]findings.Finding, len(dropped))
 	for i, change := range dropped {
@@ -70,7 +54,7 @@ func (t *trial) blameFixes(dropped []changes.Change) map[site]*findings.Hold {
 	doubt := func(f findings.Finding) int {
 		return slices.Index([]bool{t.autofixed[f.Rule] && !heldAlone[f.Rule], !heldAlone[f.Rule] && f.Fix == findings.SafeFix, !heldAlone[f.Rule], true}, true)
 	}
-	holds := map[site]*findings.Hold{}
+	holds := map[findings.Site]*findings.Hold{}
 	for i, change := range dropped {
 		if len(causes[i]) == 0 {
 			continue
@@ -84,7 +68,7 @@ func (t *trial) blameFixes(dropped []changes.Change) map[site]*findings.Hold {
 			t.held[f.Rule] = true
 			// A rule that fixes only some of its findings may just have one on the same line.
 			if heldAlone[f.Rule] || f.Fix == findings.SafeFix || t.autofixed[f.Rule] || t.last.fixer == findings.Suggestions {
-				holds[siteOf(f)] = hold
+				holds[f.Site()] = hold
 			}
 		}
 	}

@@ -125,12 +125,12 @@ func (t *trial) label(ran func(change int) bool) {
 func (t *trial) testedFixes() (count int) {
 	type answered struct {
 		*step
-		site
+		findings.Site
 	}
 	untested, tested := map[answered]bool{}, map[answered]bool{}
 	mark := func(set map[answered]bool, s *step, list []findings.Finding) {
 		for _, f := range list {
-			set[answered{s, siteOf(f)}] = true
+			set[answered{s, f.Site()}] = true
 		}
 	}
 	for i, change := range t.unproved {
@@ -142,8 +142,8 @@ func (t *trial) testedFixes() (count int) {
 	}
 	fixed := findings.ByRule(t.Comparison.Fixed)
 	for f := range tested {
-		if !untested[f] && fixed[f.rule] > t.provedFixes[f.rule] {
-			fixed[f.rule]--
+		if !untested[f] && fixed[f.Rule] > t.provedFixes[f.Rule] {
+			fixed[f.Rule]--
 			count++
 		}
 	}

@@ -53,16 +53,9 @@ func (a *agentEdit) dropUncalled() {
 }
 
 func union(list, more []findings.Finding) []findings.Finding {
-	type identity struct {
-		line, column int
-		rule         string
-	}
-	has := map[identity]bool{}
-	for _, f := range list {
-		has[identity{f.Line, f.Column, f.Rule}] = true
-	}
+	has := findings.Sites(list)
 	for _, f := range more {
-		if !has[identity{f.Line, f.Column, f.Rule}] {
+		if !has[f.Site()] {
 			list = append(list, f)
 		}
 	}
