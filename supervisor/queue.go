@@ -9,6 +9,7 @@ import (
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output/progress"
 )
 
@@ -53,7 +54,7 @@ func longestFirst(files []*file, forAgent func(findings.Finding) bool) []*file {
 	size := map[*file]int{}
 	for _, f := range files {
 		if f.failedRuns == 0 {
-			size[f] = len(findings.Filter(f.landed.Findings, forAgent))
+			size[f] = len(lists.Filter(f.landed.Findings, forAgent))
 		}
 	}
 	return slices.SortedStableFunc(slices.Values(files), func(a, b *file) int {

@@ -10,6 +10,7 @@ import (
 
 	"lintburn/prompt"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/source"
 	"lintburn/supervisor/syntax"
 )
@@ -88,7 +89,7 @@ func (e *excerpt) fold(list []findings.Finding) {
 		}
 		// In JavaScript the comment holds the types of what follows.
 		typed := !e.tree.TypeScript && strings.Contains(c.Text, "{")
-		within := findings.Filter(list, func(f findings.Finding) bool { return first <= f.Line && f.Line <= last })
+		within := lists.Filter(list, func(f findings.Finding) bool { return first <= f.Line && f.Line <= last })
 		next := e.tree.Line(len(e.tree.Text) - len(strings.TrimLeft(e.tree.Text[c.End:], " \t\r\n")))
 		switch {
 		case slices.ContainsFunc(list, func(f findings.Finding) bool { return f.Line == next && (typed || strings.Contains(f.Rule, "doc")) }):

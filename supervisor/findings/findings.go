@@ -111,22 +111,6 @@ func Sort(list []Finding) {
 	})
 }
 
-// Filter returns the findings that keep accepts, in a new slice.
-func Filter(list []Finding, keep func(Finding) bool) []Finding {
-	// A Finding is large, so the list is sized before any is copied.
-	var indices []int
-	for i, f := range list {
-		if keep(f) {
-			indices = append(indices, i)
-		}
-	}
-	kept := slices.Grow([]Finding(nil), len(indices))
-	for _, i := range indices {
-		kept = append(kept, list[i])
-	}
-	return kept
-}
-
 // ByRule counts the findings of each rule.
 func ByRule(list []Finding) map[string]int {
 	counts := map[string]int{}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"lintburn/supervisor/lists"
 )
 
 // Selection is the findings that a command is about. The zero value takes errors and warnings of every rule.
@@ -26,7 +28,7 @@ func (s Selection) Has(f Finding) bool {
 }
 
 // Of returns the selected findings.
-func (s Selection) Of(list []Finding) []Finding { return Filter(list, s.Has) }
+func (s Selection) Of(list []Finding) []Finding { return lists.Filter(list, s.Has) }
 
 // Names reports whether the user asked for the rule by name.
 func (s Selection) Names(rule string) bool { return namedIn(s.Rules, rule) }

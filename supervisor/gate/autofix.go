@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 )
 
@@ -63,7 +64,7 @@ func (g *Gate) Autofix(ctx context.Context, candidates []Candidate) ([]Autofixed
 		if err != nil || round == autofixRounds {
 			return results, err
 		}
-		eachAtOnce(failed, func(i int) { next[i] = g.retreat(next[i], results[i].Rounds[round-1]) })
+		lists.EachParallel(failed, func(i int) { next[i] = g.retreat(next[i], results[i].Rounds[round-1]) })
 		open = slices.DeleteFunc(failed, func(i int) bool { return next[i].Bans.all })
 	}
 	return results, nil

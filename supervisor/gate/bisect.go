@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lintburn/supervisor/gate/checks"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 )
 
@@ -109,7 +110,7 @@ func suspect(group []*trial, failure *checks.Failure) (suspects, others []*trial
 		func(t *trial) bool { return failure.Errors == nil && t.reached() },
 		func(t *trial) bool { return len(t.Unproved) > 0 },
 	} {
-		if suspects, others = partition(group, sign); len(suspects) > 0 && len(others) > 0 {
+		if suspects, others = lists.Partition(group, sign); len(suspects) > 0 && len(others) > 0 {
 			return suspects, others
 		}
 	}
@@ -217,7 +218,7 @@ func (b *bisection) confirmCulprit(ctx context.Context, a accused) (err error) {
 // failuresOf counts the failures of a check that only one trial can explain, since all others of the group have passed.
 func (b *bisection) failuresOf(t *trial, check string) (count int) {
 	for _, run := range b.failed {
-		unexplained := filter(run.group, func(other *trial) bool { return !b.hasPassed(other) })
+		unexplained := lists.Filter(run.group, func(other *trial) bool { return !b.hasPassed(other) })
 		if run.check == check && len(unexplained) == 1 && unexplained[0] == t {
 			count++
 		}

@@ -3,15 +3,13 @@ package gate
 import (
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/changes"
 	"lintburn/supervisor/gate/guards"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/prove"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/syntax"
@@ -25,19 +23,6 @@ type Facts interface {
 	Exists(file, specifier string) bool
 	// Changed says that files have new bytes.
 	Changed(files ...string)
-}
-
-// eachAtOnce works on a group side by side. Splitting and proving take no other resource than a core.
-func eachAtOnce[T any](group []T, work func(T)) {
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, t := range group {
-		workers.Go(func() error {
-			work(t)
-			return nil
-		})
-	}
-	_ = workers.Wait() // none fails
 }
 
 // step describes one step of a trial, from one text to the next. A tool that the user has declared was asked for.
@@ -62,7 +47,7 @@ func (g *Gate) filterEdit(t *trial) {
 		return
 	}
 	c := g.step(t, t.base, t.Text, "")
-	c.Findings = findings.Filter(c.Findings, func(f findings.Finding) bool { return !f.Undone }) // they call for nothing
+	c.Findings = lists.Filter(c.Findings, func(f findings.Finding) bool { return !f.Undone }) // they call for nothing
 	c.MayReformat, c.MayLose = slices.Contains(g.GuardsOff, guards.Reformat), slices.Contains(g.GuardsOff, guards.Gutting)
 	result := changes.FromAgent(c)
 	for _, change := range result.Dropped {
@@ -82,7 +67,7 @@ func (g *Gate) filterFixes(t *trial, fixed []byte) []byte {
 	if t.last.fixer == findings.Suggestions {
 		c.Findings, c.Unproved = t.wanted, changes.Hold
 	} else {
-		c.Findings = findings.Filter(c.Findings, func(f findings.Finding) bool { return f.Fix != findings.NoFix })
+		c.Findings = lists.Filter(c.Findings, func(f findings.Finding) bool { return f.Fix != findings.NoFix })
 	}
 	result := changes.FromAutofix(c)
 	t.keep(t.Text, result)

@@ -12,6 +12,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/changes"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/source"
 )
 
@@ -25,7 +26,7 @@ func (g *Gate) fixAndLint(ctx context.Context, group []*trial) error {
 		return err
 	}
 	unfinished := func(t *trial) bool { return g.hasPass(t, fixers...) || g.needsLayout(t) }
-	for moving := group; len(moving) > 0; moving = filter(moving, unfinished) {
+	for moving := group; len(moving) > 0; moving = lists.Filter(moving, unfinished) {
 		for _, fixer := range fixers {
 			if err := g.fix(ctx, fixer, group, g.startPasses(fixer, moving)); err != nil {
 				return err
@@ -57,20 +58,20 @@ func (g *Gate) fix(ctx context.Context, fixer findings.Fixer, staged, group []*t
 		return nil
 	}
 	if fixer == findings.Rewrites {
-		eachAtOnce(group, g.rewrite)
+		lists.EachParallel(group, g.rewrite)
 		return g.stage(ctx, staged)
 	}
 	files := make([]linters.File, len(group))
 	for i, t := range group {
 		wanted := findings.Sites(t.wanted)
 		files[i] = linters.File{Path: t.path, Text: t.Text, Wanted: t.wanted, Suggestions: fixer == findings.Suggestions,
-			Others: findings.Filter(t.Findings, func(f findings.Finding) bool { return !wanted[f.Site()] })}
+			Others: lists.Filter(t.Findings, func(f findings.Finding) bool { return !wanted[f.Site()] })}
 	}
 	if err := g.Mirror.Fix(ctx, files); err != nil {
 		return err
 	}
 	_, err := g.takeIn(ctx, staged, group, g.filterFixes)
-	for _, t := range filter(group, func(t *trial) bool { return t.wanted != nil }) { // the linter wrote nothing
+	for _, t := range lists.Filter(group, func(t *trial) bool { return t.wanted != nil }) { // the linter wrote nothing
 		t.endLinterPass(changes.Result{})
 	}
 	return err
@@ -115,14 +116,14 @@ const fewFiles = 16
 func (g *Gate) formatAndLint(ctx context.Context, staged, group []*trial) error {
 	unlinted := func(t *trial) bool { return !t.linted }
 	// After rewrites, the layout waits for the pass of the linter that is sure to follow.
-	unformatted := filter(group, func(t *trial) bool {
+	unformatted := lists.Filter(group, func(t *trial) bool {
 		return g.needsLayout(t) && (t.last.fixer != findings.Rewrites || t.linted || !g.hasPass(t, findings.Autofixes))
 	})
 	var result linters.Result
 	var early errgroup.Group
 	guessing, discard := context.WithCancel(ctx)
 	defer discard()
-	if files := paths(filter(group, unlinted)); len(unformatted) > 0 && len(files) <= fewFiles {
+	if files := paths(lists.Filter(group, unlinted)); len(unformatted) > 0 && len(files) <= fewFiles {
 		early.Go(func() (err error) {
 			result, err = g.Mirror.Lint(guessing, files)
 			return err
@@ -139,13 +140,13 @@ func (g *Gate) formatAndLint(ctx context.Context, staged, group []*trial) error 
 		return err
 	}
 
-	group = filter(group, unlinted)
+	group = lists.Filter(group, unlinted)
 	if result == nil {
 		if result, err = g.Mirror.Lint(ctx, paths(group)); err != nil {
 			return err
 		}
 	}
-	eachAtOnce(group, func(t *trial) {
+	lists.EachParallel(group, func(t *trial) {
 		list, looked := result[t.path]
 		t.setFindings(list)
 		t.ignored = !looked
@@ -165,7 +166,7 @@ func (g *Gate) takeIn(ctx context.Context, staged, group []*trial, keep func(*tr
 		wrote = wrote || !bytes.Equal(text, t.Text)
 		written[t] = text
 	}
-	eachAtOnce(group, func(t *trial) {
+	lists.EachParallel(group, func(t *trial) {
 		if bytes.Equal(written[t], t.Text) {
 			return
 		}

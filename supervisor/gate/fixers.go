@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/rewrite"
 	"lintburn/supervisor/rules"
 )
@@ -68,13 +69,13 @@ func (p Policy) nextPass(fixer findings.Fixer, t *trial) (pass, []findings.Findi
 	if len(t.passes) >= maxPasses || t.candidate.earlier != nil && len(t.passes) >= maxResumedPasses {
 		return pass{}, nil
 	}
-	wanted := findings.Filter(t.Findings, func(f findings.Finding) bool {
+	wanted := lists.Filter(t.Findings, func(f findings.Finding) bool {
 		return p.mayTry(fixer, t.candidate, f) && (fixer == findings.Rewrites || !t.held[f.Rule])
 	})
 	for len(wanted) > 0 {
 		next := pass{fixer: fixer, linter: wanted[0].Linter, text: sha256.Sum256(t.Text)}
 		inPass := func(f findings.Finding) bool { return fixer == findings.Rewrites || f.Linter == next.linter }
-		own := findings.Filter(wanted, inPass)
+		own := lists.Filter(wanted, inPass)
 		if next.wanted = len(own); !t.passes[next] {
 			return next, own
 		}
@@ -94,7 +95,7 @@ func (p Policy) hasPass(t *trial, among ...findings.Fixer) bool {
 // startPasses returns the trials in which a fixer now makes a pass. Rewrites take turns with the linter's
 // own fixes, since each makes work for the other.
 func (p Policy) startPasses(fixer findings.Fixer, group []*trial) []*trial {
-	return filter(group, func(t *trial) bool {
+	return lists.Filter(group, func(t *trial) bool {
 		if !t.linted || fixer == findings.Rewrites && t.last.fixer == fixer && p.hasPass(t, findings.Autofixes) {
 			return false
 		}

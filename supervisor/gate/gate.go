@@ -11,6 +11,7 @@ import (
 
 	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/probe"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/rules"
@@ -98,7 +99,7 @@ func (g *Gate) Judge(ctx context.Context, candidates []Candidate) ([]Verdict, er
 }
 
 func (g *Gate) judge(ctx context.Context, batch []*trial) error {
-	eachAtOnce(batch, g.runGuards)
+	lists.EachParallel(batch, g.runGuards)
 	if batch = g.pending(batch); len(batch) == 0 {
 		return nil
 	}
@@ -118,14 +119,14 @@ func (g *Gate) judge(ctx context.Context, batch []*trial) error {
 
 // prepare brings each trial to its final text, and decides those that need no check to be turned down.
 func (g *Gate) prepare(ctx context.Context, batch []*trial) error {
-	eachAtOnce(batch, g.filterEdit)
-	eachAtOnce(batch, g.resume)
+	lists.EachParallel(batch, g.filterEdit)
+	lists.EachParallel(batch, g.resume)
 	g.status("linting", len(batch))
 	if err := g.fixAndLint(ctx, g.pending(batch)); err != nil {
 		return err
 	}
-	eachAtOnce(g.pending(batch), g.compareFindings)
-	eachAtOnce(batch, (*trial).locate)
+	lists.EachParallel(g.pending(batch), g.compareFindings)
+	lists.EachParallel(batch, (*trial).locate)
 	return nil
 }
 

@@ -6,11 +6,12 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/changes"
+	"lintburn/supervisor/lists"
 )
 
 // endPass marks those of a pass's findings that its fixer need not try again, and gives others their holds.
 func (t *trial) endPass(done func(findings.Finding) bool, holds map[findings.Site]*findings.Hold) {
-	tried := findings.Sites(findings.Filter(t.wanted, done))
+	tried := findings.Sites(lists.Filter(t.wanted, done))
 	t.Findings, t.wanted = slices.Clone(t.Findings), nil // they may be the base's
 	for i, f := range t.Findings {
 		if hold := holds[f.Site()]; hold != nil && t.last.fixer == findings.Autofixes {
@@ -46,7 +47,7 @@ func (t *trial) blameFixes(dropped []changes.Change) map[findings.Site]*findings
 	tried, heldAlone := findings.ByRule(t.wanted), map[string]bool{}
 	causes := make([][]findings.Finding, len(dropped))
 	for i, change := range dropped {
-		causes[i] = findings.Filter(change.Findings, func(f findings.Finding) bool { return tried[f.Rule] > 0 })
+		causes[i] = lists.Filter(change.Findings, func(f findings.Finding) bool { return tried[f.Rule] > 0 })
 		if len(findings.ByRule(causes[i])) == 1 {
 			heldAlone[causes[i][0].Rule] = true
 		}

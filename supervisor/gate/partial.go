@@ -7,6 +7,7 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/changes"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/syntax"
 )
@@ -71,7 +72,7 @@ func (g *Gate) trim(ctx context.Context, r *remainder) (bool, error) {
 	}
 	edit := syntax.Split(c.Path, c.Base.Text, v.Text)
 	groups := changes.Groups(c.Path, edit)
-	blamed := blame(edit, groups, findings.Filter(errors, func(f findings.Finding) bool { return f.File == c.Path }), v.Unproved)
+	blamed := blame(edit, groups, lists.Filter(errors, func(f findings.Finding) bool { return f.File == c.Path }), v.Unproved)
 	if blamed == nil {
 		var err error
 		if blamed, err = g.search(ctx, r, edit, groups); err != nil {

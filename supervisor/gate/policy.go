@@ -8,6 +8,7 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/guards"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/secrets"
 )
@@ -50,7 +51,7 @@ func (p Policy) compareFindings(t *trial) {
 		return
 	}
 	t.Comparison = findings.Compare(t.base, t.Version)
-	t.Introduced = findings.Filter(t.Comparison.Introduced, func(f findings.Finding) bool {
+	t.Introduced = lists.Filter(t.Comparison.Introduced, func(f findings.Finding) bool {
 		return f.Severity.AtLeast(findings.Warning) || p.Selection.Has(f)
 	})
 	gain, byAgent := len(p.Selection.Of(t.base.Findings))-len(p.Selection.Of(t.Findings)), t.candidate.ByAgent

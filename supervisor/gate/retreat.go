@@ -6,6 +6,7 @@ import (
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/changes"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/rules"
 	"lintburn/supervisor/syntax"
@@ -24,7 +25,7 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 	if v.Failure != nil {
 		errors = v.Failure.In(c.Path).Errors
 	}
-	fixed := findings.Filter(v.Comparison.Fixed, func(f findings.Finding) bool {
+	fixed := lists.Filter(v.Comparison.Fixed, func(f findings.Finding) bool {
 		return slices.ContainsFunc(fixers, func(fixer findings.Fixer) bool { return p.serves(fixer, c, f) })
 	})
 	edit := syntax.Split(c.Path, c.Base.Text, v.Text)
@@ -44,7 +45,7 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 		c.earlier = &earlierRound{v.Version, fixed, edit.Apply(edit.Without(culprits...))}
 		return c
 	}
-	blamed := suspects(c, v, errors, findings.Filter(fixed, func(f findings.Finding) bool { return !c.Bans.Has(f.Rule) }))
+	blamed := suspects(c, v, errors, lists.Filter(fixed, func(f findings.Finding) bool { return !c.Bans.Has(f.Rule) }))
 	c.earlier, c.Bans = nil, c.Bans.with(blamed)
 	c.Bans.all = len(blamed) == 0
 	return c
@@ -53,12 +54,12 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 // suspects puts a failed autofix down to the fixes closest to the new errors, and to the risky ones. If the
 // errors are all elsewhere, it blames the unproved fixes, or else those that the linter does not vouch for in every case.
 func suspects(c Candidate, v Verdict, errors, fixed []findings.Finding) []findings.Finding {
-	blamed := findings.Filter(fixed, func(f findings.Finding) bool { return rules.Risk(f.Rule) != "" })
+	blamed := lists.Filter(fixed, func(f findings.Finding) bool { return rules.Risk(f.Rule) != "" })
 	back := diff.MapLines(v.Text, c.Base.Text)
 	for _, e := range errors {
 		first, last := back.Follow(e.Line)
 		for _, lines := range []int{0, 1, 10, 50} {
-			near := findings.Filter(fixed, func(f findings.Finding) bool { return f.Line <= last+lines && f.EndLine >= first-lines })
+			near := lists.Filter(fixed, func(f findings.Finding) bool { return f.Line <= last+lines && f.EndLine >= first-lines })
 			if len(near) > 0 {
 				blamed = append(blamed, innermost(near)...)
 				break
@@ -66,12 +67,12 @@ func suspects(c Candidate, v Verdict, errors, fixed []findings.Finding) []findin
 		}
 	}
 	if len(blamed) == 0 {
-		blamed = findings.Filter(fixed, func(f findings.Finding) bool {
+		blamed = lists.Filter(fixed, func(f findings.Finding) bool {
 			return slices.ContainsFunc(v.Unproved, func(c record.Change) bool { return slices.Contains(c.Rules, f.Rule) })
 		})
 	}
 	if len(blamed) == 0 {
-		return findings.Filter(fixed, func(f findings.Finding) bool { return f.Fix != findings.SafeFix })
+		return lists.Filter(fixed, func(f findings.Finding) bool { return f.Fix != findings.SafeFix })
 	}
 	return blamed
 }
@@ -79,7 +80,7 @@ func suspects(c Candidate, v Verdict, errors, fixed []findings.Finding) []findin
 // innermost leaves out the findings that span another, as one about a whole function does. If the
 // autofix fails again, they are the next to be blamed.
 func innermost(list []findings.Finding) []findings.Finding {
-	return findings.Filter(list, func(f findings.Finding) bool {
+	return lists.Filter(list, func(f findings.Finding) bool {
 		return f.Line == f.EndLine || !slices.ContainsFunc(list, func(inner findings.Finding) bool {
 			return f.Line <= inner.Line && inner.EndLine <= f.EndLine && inner.EndLine-inner.Line < f.EndLine-f.Line
 		})

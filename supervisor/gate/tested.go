@@ -6,6 +6,7 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/checks"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/probe"
 	"lintburn/supervisor/record"
 )
@@ -38,7 +39,7 @@ func (g *Gate) testAndLand(ctx context.Context, batch []*trial) error {
 // testWithoutCulprits tests what is left of a group whose probed run has failed. If all is left, the probes
 // were at fault, and the files that the failure names go without.
 func (g *Gate) testWithoutCulprits(ctx context.Context, group []*trial, failure *checks.Failure) error {
-	rest := filter(group, func(t *trial) bool { return t.Outcome == record.Undecided || t.Outcome == record.Landed })
+	rest := lists.Filter(group, func(t *trial) bool { return t.Outcome == record.Undecided || t.Outcome == record.Landed })
 	isWorthARun := len(rest) < len(group)
 	if !isWorthARun {
 		g.noteFailedProbes(failure)
@@ -66,7 +67,7 @@ func (g *Gate) test(ctx context.Context, group []*trial) (*checks.Failure, error
 	if !g.Checked || g.Require == record.Proved {
 		return nil, nil
 	}
-	eachAtOnce(group, (*trial).planProbes)
+	lists.EachParallel(group, (*trial).planProbes)
 	var files []*probe.File
 	for _, t := range group {
 		files = append(files, t.probes)

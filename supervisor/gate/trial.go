@@ -3,7 +3,6 @@ package gate
 import (
 	"bytes"
 	"maps"
-	"slices"
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/checks"
@@ -97,22 +96,6 @@ func (t *trial) reject(failure *checks.Failure) {
 }
 
 func (t *trial) unchanged() bool { return bytes.Equal(t.Text, t.base.Text) }
-
-// partition splits a group by a test.
-func partition(group []*trial, test func(*trial) bool) (yes, no []*trial) {
-	for _, t := range group {
-		if test(t) {
-			yes = append(yes, t)
-		} else {
-			no = append(no, t)
-		}
-	}
-	return yes, no
-}
-
-func filter(group []*trial, keep func(*trial) bool) []*trial {
-	return slices.DeleteFunc(slices.Clone(group), func(t *trial) bool { return !keep(t) })
-}
 
 func paths(group []*trial) []string {
 	names := make([]string, len(group))

@@ -10,6 +10,7 @@ import (
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/gate/changes"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 )
 
@@ -63,7 +64,7 @@ func (t *trial) isTooWeak() bool {
 
 // withholdWeak repeats the trials that have a change with too weak evidence, without those changes.
 func (g *Gate) withholdWeak(ctx context.Context, batch []*trial) error {
-	weak := filter(batch, func(t *trial) bool {
+	weak := lists.Filter(batch, func(t *trial) bool {
 		// What has spoiled a trial may be a change that could not have landed anyway.
 		spoiled := g.Require == record.Proved && slices.Contains([]record.Outcome{record.Introduced, record.Refused}, t.Outcome)
 		return (t.Outcome == record.Undecided || spoiled) && t.isTooWeak()

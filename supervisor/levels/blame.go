@@ -8,6 +8,7 @@ import (
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/syntax"
 )
@@ -16,8 +17,8 @@ import (
 // and imports those files. Where no change can be singled out, the moves come back with more caution.
 func blame(moved []*move, e findings.Finding, text []byte, imports []string) []*move {
 	reason := "without the other changes it causes " + e.Rule + " in " + e.File
-	own := filter(moved, func(m *move) bool { return m.path == e.File })
-	imported := filter(moved, func(m *move) bool { return slices.Contains(imports, m.path) })
+	own := lists.Filter(moved, func(m *move) bool { return m.path == e.File })
+	imported := lists.Filter(moved, func(m *move) bool { return slices.Contains(imports, m.path) })
 	if len(own) > 0 {
 		own[0].suspectAround(e, reason)
 	}
@@ -25,12 +26,12 @@ func blame(moved []*move, e findings.Finding, text []byte, imports []string) []*
 		return own
 	}
 	near := slices.Concat(own, imported)
-	if named := filter(near, func(m *move) bool { return m.barNamed(e, text, reason) }); len(named) > 0 {
+	if named := lists.Filter(near, func(m *move) bool { return m.barNamed(e, text, reason) }); len(named) > 0 {
 		return named
 	}
 	// A file that is only part of the way is likelier to be wrong than one that is whole.
 	partial := func(m *move) bool { return !m.atEnd() }
-	for _, suspects := range [][]*move{filter(own, partial), filter(imported, partial), near, filter(moved, partial), moved} {
+	for _, suspects := range [][]*move{lists.Filter(own, partial), lists.Filter(imported, partial), near, lists.Filter(moved, partial), moved} {
 		for _, m := range suspects {
 			m.refuse(reason)
 		}

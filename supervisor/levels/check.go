@@ -7,11 +7,12 @@ import (
 	"slices"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // lint returns the moves whose results have a finding that neither of their ends has.
 func (v *Verifier) lint(ctx context.Context, moves, open []*move) ([]*move, error) {
-	if open = filter(open, func(m *move) bool { return !m.atStart() && !m.atEnd() }); len(open) == 0 {
+	if open = lists.Filter(open, func(m *move) bool { return !m.atStart() && !m.atEnd() }); len(open) == 0 {
 		return nil, nil
 	}
 	if err := v.Mirror.Stage(ctx, v.after(moves)); err != nil {
@@ -59,7 +60,7 @@ func brought(now findings.Version, others ...findings.Version) (list []findings.
 
 // check returns the moves that are blamed for an error which the project had neither before the run nor after it.
 func (v *Verifier) check(ctx context.Context, moves []*move) ([]*move, error) {
-	moved := filter(moves, func(m *move) bool { return !m.atStart() })
+	moved := lists.Filter(moves, func(m *move) bool { return !m.atStart() })
 	if len(moved) == 0 || maps.EqualFunc(v.after(moves), v.last, bytes.Equal) { // the gate has passed that
 		return nil, nil
 	}
@@ -81,7 +82,7 @@ func (v *Verifier) check(ctx context.Context, moves []*move) ([]*move, error) {
 			blamed[m] = true
 		}
 	}
-	return filter(moved, func(m *move) bool { return blamed[m] }), nil
+	return lists.Filter(moved, func(m *move) bool { return blamed[m] }), nil
 }
 
 // newError comes with the text of its file.
@@ -114,7 +115,7 @@ func (v *Verifier) newErrors(ctx context.Context, moves []*move) (errors []newEr
 			}
 		}
 	}
-	return errors, filter(moves, func(m *move) bool {
+	return errors, lists.Filter(moves, func(m *move) bool {
 		return m.proved && !m.whole && !m.untyped && !m.atStart() && now.Uncompiled[m.path] && !landed.Uncompiled[m.path]
 	}), nil
 }
@@ -131,7 +132,7 @@ func (v *Verifier) appeal(ctx context.Context, moves []*move) error {
 			lost[m] = ChangedLines(m.now.Text, m.unblamed.now.Text)
 		}
 	}
-	blamed := filter(moves, func(m *move) bool { return lost[m] > 0 })
+	blamed := lists.Filter(moves, func(m *move) bool { return lost[m] > 0 })
 	if len(blamed) < 2 { // A lone one was the cause.
 		return nil
 	}
@@ -154,7 +155,7 @@ func (v *Verifier) appeal(ctx context.Context, moves []*move) error {
 // proveAgain returns the moves that are not proved with the facts of a state.
 func (v *Verifier) proveAgain(ctx context.Context, moves []*move, state map[string][]byte) []*move {
 	facts := v.Facts(state)
-	return failing(ctx, filter(moves, func(m *move) bool { return m.proved && !m.atStart() }), func(m *move) bool {
+	return failing(ctx, lists.Filter(moves, func(m *move) bool { return m.proved && !m.atStart() }), func(m *move) bool {
 		m.know(facts)
 		if m.judge().object(m.from.Text, m.now.Text) == nil {
 			return false

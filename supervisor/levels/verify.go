@@ -14,6 +14,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/prove"
 	"lintburn/supervisor/source"
 	"lintburn/supervisor/syntax"
@@ -125,7 +126,7 @@ func (v *Verifier) search(ctx context.Context, moves, open []*move) error {
 				return err
 			}
 		}
-		open = filter(open, func(m *move) bool {
+		open = lists.Filter(open, func(m *move) bool {
 			if m.wasFormatted && m.format && !m.isFormatted {
 				m.refuse("it cannot be formatted without the other changes")
 			}
@@ -151,7 +152,7 @@ func (v *Verifier) format(ctx context.Context, moves, open []*move) error {
 	for _, m := range open {
 		m.isFormatted = m.isFormatted || m.format && v.Mirror.Formatter(m.path) == ""
 	}
-	if open = filter(open, (*move).needsFormat); len(open) == 0 {
+	if open = lists.Filter(open, (*move).needsFormat); len(open) == 0 {
 		return nil
 	}
 	if err := v.Mirror.Stage(ctx, v.after(moves)); err != nil {
@@ -162,7 +163,7 @@ func (v *Verifier) format(ctx context.Context, moves, open []*move) error {
 	if err != nil && !onlySome {
 		return err
 	}
-	open = filter(open, func(m *move) bool { return !slices.Contains(failed, m.path) })
+	open = lists.Filter(open, func(m *move) bool { return !slices.Contains(failed, m.path) })
 	written := make([][]byte, len(open))
 	for i, m := range open {
 		if written[i], err = v.Mirror.Read(m.path); err != nil {
@@ -198,10 +199,6 @@ func eachAtOnce(ctx context.Context, n int, work func(i int)) {
 		})
 	}
 	_ = workers.Wait() // none fails
-}
-
-func filter(moves []*move, keep func(*move) bool) []*move {
-	return slices.DeleteFunc(slices.Clone(moves), func(m *move) bool { return !keep(m) })
 }
 
 func paths(moves []*move) []string {

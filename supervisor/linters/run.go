@@ -15,6 +15,7 @@ import (
 
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // Lint lints files, each workspace's at once. A file that has no linter, that its linter's
@@ -109,8 +110,8 @@ func (s *Set) Fix(ctx context.Context, files []File) error {
 			work := map[string]File{}
 			for _, name := range b.present() {
 				file := byPath[path.Join(b.Dir, name)]
-				if wanted := findings.Filter(file.Wanted, reported); len(wanted) > 0 {
-					work[name] = File{name, file.Text, wanted, findings.Filter(file.Others, reported), file.Suggestions}
+				if wanted := lists.Filter(file.Wanted, reported); len(wanted) > 0 {
+					work[name] = File{name, file.Text, wanted, lists.Filter(file.Others, reported), file.Suggestions}
 				}
 			}
 			_, err := b.rewriteEach(slices.Sorted(maps.Keys(work)), func(names []string) error {

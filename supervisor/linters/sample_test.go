@@ -13,6 +13,7 @@ import (
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 )
 
 type texts map[string]string
@@ -82,8 +83,8 @@ func (s *sample) fix(result linters.Result, file string, rules ...string) {
 	wanted := func(f findings.Finding) bool { return slices.Contains(rules, f.Rule) }
 	s.must(s.Fix(s.Context(), []linters.File{{
 		Path: file, Text: []byte(s.disk[file]),
-		Wanted: findings.Filter(result[file], wanted),
-		Others: findings.Filter(result[file], func(f findings.Finding) bool { return !wanted(f) }),
+		Wanted: lists.Filter(result[file], wanted),
+		Others: lists.Filter(result[file], func(f findings.Finding) bool { return !wanted(f) }),
 	}}))
 }
 

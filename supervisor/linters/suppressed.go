@@ -15,6 +15,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/source"
 	"lintburn/supervisor/suppressions"
@@ -87,7 +88,7 @@ func (s *Set) Prune(list *suppressions.List, before, now Result) *suppressions.L
 	for file, found := range now {
 		for _, w := range s.LintersOf(file) {
 			if list.Has(file) && slices.Contains(w.suppressionPlaces(), list.Place) {
-				own[file] = findings.Filter(found, func(f findings.Finding) bool { return f.Linter == w.Name })
+				own[file] = lists.Filter(found, func(f findings.Finding) bool { return f.Linter == w.Name })
 			}
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"sync"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/source"
 )
@@ -229,7 +230,7 @@ func qualified(rule string) string {
 // off there: it reaches neither overrides nor JavaScript plugins, and knows no single file.
 func (o *oxlint) stubborn(ctx context.Context, file File, catalog map[string]oxlintFix, wanted map[string]bool) ([]string, error) {
 	own := findings.ByRule(file.Wanted)
-	unwanted := findings.ByRule(findings.Filter(file.Others, func(f findings.Finding) bool {
+	unwanted := findings.ByRule(lists.Filter(file.Others, func(f findings.Finding) bool {
 		return f.Fix != findings.NoFix && (f.Fix != findings.UnsafeFix || o.isBold(file)) && own[f.Rule] == 0
 	}))
 	if len(unwanted) == 0 {

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/syntax"
 )
 
@@ -19,7 +20,7 @@ type site struct {
 
 // sitesOf returns the findings that have a rewrite, by the first of its rules and in the order of the text.
 func sitesOf(file *syntax.File, wanted []findings.Finding) map[string][]site {
-	wanted = findings.Filter(wanted, func(f findings.Finding) bool { return rewriteFor(f) != nil })
+	wanted = lists.Filter(wanted, func(f findings.Finding) bool { return rewriteFor(f) != nil })
 	slices.SortStableFunc(wanted, func(a, b findings.Finding) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
 	sites := map[string][]site{}
 	var line, column, offset int

@@ -17,6 +17,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/source"
 )
 
@@ -85,7 +86,7 @@ func (l *List) Mark(file string, list []findings.Finding) {
 }
 
 func errorCounts(list []findings.Finding) map[string]int {
-	return findings.ByRule(findings.Filter(list, func(f findings.Finding) bool { return f.Severity == findings.Error }))
+	return findings.ByRule(lists.Filter(list, func(f findings.Finding) bool { return f.Severity == findings.Error }))
 }
 
 // Prune returns the list with no count above what ESLint now finds in these files. A rule for which ran

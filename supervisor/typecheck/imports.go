@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"sync"
+
+	"lintburn/supervisor/lists"
 )
 
 // Imports follows the imports of a project's scripts, as their tsconfigs resolve them. It errs
@@ -46,7 +48,7 @@ func (x *Imports) Reached(file string, text []byte) (reached []string) {
 
 // Closure returns these files and all that they import, directly or not.
 func (x *Imports) Closure(files []string) map[string]bool {
-	closure, queue, followed := setOf(files), slices.Clone(files), map[[2]string]bool{}
+	closure, queue, followed := lists.Set(files), slices.Clone(files), map[[2]string]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
 		from := queue[0]
 		if !isScript(from) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"lintburn/sandbox"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 )
 
@@ -72,7 +73,7 @@ func (t *tree) pageCheckers() (checkers []*PageChecker) {
 	isPage := func(file string) bool { return path.Ext(file) == t.pages }
 	pages := slices.DeleteFunc(slices.Clone(t.files), func(file string) bool { return !isPage(file) })
 	for _, c := range t.projects() {
-		if slices.ContainsFunc(c.roots, isPage) || tool.wrapsCompiler && t.reaches(c, setOf(pages)) {
+		if slices.ContainsFunc(c.roots, isPage) || tool.wrapsCompiler && t.reaches(c, lists.Set(pages)) {
 			add(t.workspaceOf(c.path), c.path, c.roots)
 		}
 	}

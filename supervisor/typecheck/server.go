@@ -8,6 +8,7 @@ import (
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 var (
@@ -68,6 +69,6 @@ func (c *Compiler) ask(ctx context.Context) (_ []findings.Finding, err error) {
 	} else if a.Failure != "" {
 		err = errors.New(a.Failure)
 	}
-	c.checked = setOf(a.Checked)
+	c.checked = lists.Set(a.Checked)
 	return a.Errors, err
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"lintburn/supervisor/lists"
 )
 
 // tree is the project's files, with what has been read of them so far.
@@ -93,7 +95,7 @@ func (t *tree) projects() []*tsconfig {
 		}
 		c := t.config(file)
 		chosen[file] = c
-		maps.Copy(covered, setOf(c.roots))
+		maps.Copy(covered, lists.Set(c.roots))
 		for _, reference := range c.references() {
 			choose(reference)
 		}

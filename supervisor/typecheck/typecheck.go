@@ -16,6 +16,7 @@ import (
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // Compiler checks the TypeScript projects that a run can affect. It is safe for concurrent use.
@@ -31,7 +32,7 @@ type Compiler struct {
 // all that git does not ignore; both lists are relative to root, with slashes. It starts no process.
 func Find(root string, files, targets []string) *Compiler {
 	t := newTree(root, files)
-	changing := setOf(targets)
+	changing := lists.Set(targets)
 	var projects []program
 	for _, config := range t.projects() {
 		if found := findCompiler(t.abs(path.Dir(config.path))); found.Version != "" && t.reaches(config, changing) {
@@ -122,12 +123,4 @@ func Installs(root string, files []string) []Install {
 		installs = append(installs, Install{config.path, findCompiler(filepath.Dir(t.abs(config.path))).Version})
 	}
 	return installs
-}
-
-func setOf(list []string) map[string]bool {
-	set := make(map[string]bool, len(list))
-	for _, item := range list {
-		set[item] = true
-	}
-	return set
 }

@@ -8,6 +8,7 @@ import (
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/changes"
+	"lintburn/supervisor/lists"
 )
 
 // reportChanges judges each edit as an agent's. A change counts as a fix if a finding on its lines has gone:
@@ -27,7 +28,7 @@ func reportChanges(samples []sample) {
 			Path: s.Path, Before: s.Before, After: s.After, Findings: s.Findings, Resolves: func(string) bool { return true },
 		})
 		for _, change := range slices.Concat(result.Kept, result.Dropped) {
-			own := findings.Filter(cleared, func(f findings.Finding) bool {
+			own := lists.Filter(cleared, func(f findings.Finding) bool {
 				return slices.ContainsFunc(change.Old, func(lines changes.Lines) bool { return lines.First <= f.Line && f.Line <= lines.Last })
 			})
 			if len(own) == 0 {

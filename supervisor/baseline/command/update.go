@@ -15,6 +15,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/journal"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
@@ -80,7 +81,7 @@ func (u Update) Run(ctx context.Context) (complete bool, err error) {
 		}
 	}
 	beyond := o.now.Check(ctx, survey.Result, u.Options.Selection()).New
-	o.lintFailures = findings.Filter(beyond, findings.Finding.IsLintFailure)
+	o.lintFailures = lists.Filter(beyond, findings.Finding.IsLintFailure)
 	o.refused = slices.DeleteFunc(beyond, findings.Finding.IsLintFailure)
 	return len(o.lintFailures) == 0, printFailed(u.print(o))
 }

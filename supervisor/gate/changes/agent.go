@@ -9,6 +9,7 @@ import (
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/prove/loads"
 	"lintburn/supervisor/prove/python"
 	"lintburn/supervisor/prove/refute"
@@ -143,7 +144,7 @@ func (a *agentEdit) licensing(group []int) []findings.Finding {
 	if !slices.ContainsFunc(all, isTouched) {
 		return all
 	}
-	return findings.Filter(all, func(f findings.Finding) bool {
+	return lists.Filter(all, func(f findings.Finding) bool {
 		return isTouched(f) || !rules.Of(f).Known() || rules.Of(f).Licence&^inPlace != 0
 	})
 }

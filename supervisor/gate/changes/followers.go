@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/rules"
 	"lintburn/supervisor/syntax"
 )
@@ -15,7 +16,7 @@ func (a *agentEdit) adoptFollowers() {
 	const spreading = rules.Narrow | rules.Rename | rules.Signature | rules.AddAwait | rules.DropAwait | rules.DropExport | rules.DropUnused | rules.Correct | rules.Replace
 	byName := map[string][]findings.Finding{}
 	for i, change := range a.edit.Changes {
-		causes := findings.Filter(a.causes[i], func(f findings.Finding) bool { return rules.Of(f).Licence.Has(spreading) || !rules.Of(f).Known() })
+		causes := lists.Filter(a.causes[i], func(f findings.Finding) bool { return rules.Of(f).Licence.Has(spreading) || !rules.Of(f).Known() })
 		for _, part := range change.Parts {
 			for _, name := range a.reshaped(part) {
 				byName[name] = union(byName[name], causes)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/prove/python"
 	"lintburn/supervisor/prove/refute"
 	"lintburn/supervisor/rules"
@@ -133,7 +134,7 @@ func (a *agentEdit) tokenInventories(group []int) (old, now inventory, ok bool) 
 			inGone = wholly && slices.ContainsFunc(causes, func(f findings.Finding) bool { return s.first <= f.Line && f.Line <= s.last }) ||
 				a.edit.Changes[group[0]].Purpose == syntax.Leftover
 		}
-		may := rules.LicenceOf(findings.Filter(causes, func(f findings.Finding) bool { return s.first <= f.Line && f.Line <= s.last }))
+		may := rules.LicenceOf(lists.Filter(causes, func(f findings.Finding) bool { return s.first <= f.Line && f.Line <= s.last }))
 		if inGone {
 			may |= rules.DropDead
 		}

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/prove/refute"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/rules"
@@ -26,7 +27,7 @@ func (a *agentEdit) proveParts(r Result) {
 		if change.Evidence == record.Proved {
 			counted = union(counted, union(slices.Clip(contested), change.Findings)[len(contested):])
 		} else if len(change.Findings) > 1 {
-			counted = union(counted, findings.Filter(change.Findings, provesFix()))
+			counted = union(counted, lists.Filter(change.Findings, provesFix()))
 		}
 		r.Kept[i].ProvedFixes = slices.Clone(counted[known:])
 	}

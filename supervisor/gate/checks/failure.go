@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // Failure is a check that edits have broken.
@@ -31,7 +32,7 @@ func (f *Failure) Names(file string) bool {
 
 // In narrows a failure to its errors in one file.
 func (f *Failure) In(file string) *Failure {
-	own := findings.Filter(f.Errors, func(e findings.Finding) bool { return e.File == file })
+	own := lists.Filter(f.Errors, func(e findings.Finding) bool { return e.File == file })
 	return &Failure{Check: f.Check, Errors: own, Output: describe(own)}
 }
 

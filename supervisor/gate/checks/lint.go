@@ -11,6 +11,7 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 )
 
@@ -18,7 +19,7 @@ import (
 // as one of its own files, or in a package that it depends on.
 func (s *Suite) lintChecks(ctx context.Context) (list []*compared) {
 	for _, b := range s.scope.Tools.CrossFile(ctx, s.scope.All) {
-		own := setOf(b.Files)
+		own := lists.Set(b.Files)
 		reads := own
 		if slices.ContainsFunc(s.scope.Targets, func(file string) bool { return !own[file] }) {
 			reads = s.scope.Imports.Closure(slices.Concat(b.Files, s.goDependencies(b.Files)))
@@ -83,14 +84,6 @@ func (s *Suite) goDependencies(files []string) []string {
 		name := goModule.FindStringSubmatch(texts[manifestOf(file)])
 		return name == nil || !required[name[1]]
 	})
-}
-
-func setOf(files []string) map[string]bool {
-	set := make(map[string]bool, len(files))
-	for _, file := range files {
-		set[file] = true
-	}
-	return set
 }
 
 func holdsAny(set map[string]bool, files []string) bool {

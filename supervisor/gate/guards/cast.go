@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/syntax"
 	"lintburn/supervisor/tokens"
 )
@@ -148,7 +149,7 @@ var looseJSDoc = regexp.MustCompile(`@type\s*\{\s*(any|\*|\?|unknown|never)\s*\}
 
 // jsdocCasts returns the comments that cast to a loose type, or name one.
 func (v *version) jsdocCasts() []tokens.Token {
-	return filter(v.Comments, func(t tokens.Token) bool {
+	return lists.Filter(v.Comments, func(t tokens.Token) bool {
 		m := looseJSDoc.FindStringSubmatch(t.Text)
 		if m == nil || v.Language != tokens.Script && v.Language != tokens.Page {
 			return false

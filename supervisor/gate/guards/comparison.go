@@ -9,6 +9,7 @@ import (
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/rules"
 	"lintburn/supervisor/syntax"
 	"lintburn/supervisor/tokens"
@@ -105,7 +106,7 @@ func (c *comparison) newComments() []tokens.Token {
 	for _, t := range c.before.Comments {
 		had[keyOf(t.Text)]++
 	}
-	return filter(c.after.Comments, func(t tokens.Token) bool {
+	return lists.Filter(c.after.Comments, func(t tokens.Token) bool {
 		had[keyOf(t.Text)]--
 		return had[keyOf(t.Text)] < 0
 	})
@@ -124,10 +125,6 @@ func (s set) add(words ...string) set {
 
 func (s set) hasAll(words []string) bool {
 	return !slices.ContainsFunc(words, func(word string) bool { return !s[word] })
-}
-
-func filter[T any](list []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(list), func(item T) bool { return !keep(item) })
 }
 
 // contains reports whether a test holds for a node, or for one below it.

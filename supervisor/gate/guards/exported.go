@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/syntax"
 	"lintburn/supervisor/tokens"
 )
@@ -188,7 +189,7 @@ func membersOf(n *syntax.Node) (members []*syntax.Node, open bool) {
 	for _, item := range n.Items() {
 		switch {
 		case item.Is(syntax.Constructor):
-			members = append(members, filter(item.Params(), func(p *syntax.Node) bool {
+			members = append(members, lists.Filter(item.Params(), func(p *syntax.Node) bool {
 				return p.Has(syntax.Public | syntax.Protected | syntax.Private | syntax.Readonly)
 			})...)
 		case n.Is(syntax.Block) && !item.Has(syntax.Exported) && !n.Parent.Has(syntax.Declare):
@@ -198,7 +199,7 @@ func membersOf(n *syntax.Node) (members []*syntax.Node, open bool) {
 			members, open = append(members, item), open || item.Is(syntax.Spread)
 		}
 	}
-	return filter(members, func(m *syntax.Node) bool { return nameOf(m) != "" }), open || n.Extends() != nil || len(n.Implements()) > 0 && n.Is(syntax.Interface)
+	return lists.Filter(members, func(m *syntax.Node) bool { return nameOf(m) != "" }), open || n.Extends() != nil || len(n.Implements()) > 0 && n.Is(syntax.Interface)
 }
 
 func (v *version) isPublic(member *syntax.Node) bool {

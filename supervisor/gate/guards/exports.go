@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/rules"
 	"lintburn/supervisor/syntax"
 	"lintburn/supervisor/tokens"
@@ -27,7 +28,7 @@ func exports(c *comparison) string {
 			continue
 		case e.name == defaultExport && e.commonJS && len(members) > 0:
 			// The keys of module.exports are its named exports.
-			members = filter(members, func(m *syntax.Node) bool { return now[nameOf(m)] == nil })
+			members = lists.Filter(members, func(m *syntax.Node) bool { return now[nameOf(m)] == nil })
 			if o == nil && len(members) > 0 {
 				return c.dropped(nameOf(members[0]), members[0])
 			}
@@ -97,7 +98,7 @@ func (o *offer) add(v *version, e export) {
 func (v *version) members(e export) (public []*syntax.Node) {
 	for _, definer := range e.definers {
 		members, _ := membersOf(definer)
-		public = append(public, filter(members, v.isPublic)...)
+		public = append(public, lists.Filter(members, v.isPublic)...)
 	}
 	return public
 }

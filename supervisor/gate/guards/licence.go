@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/tokens"
 )
 
@@ -30,7 +31,7 @@ func licence(c *comparison) string {
 		}
 		// A comment that is mostly a licence counts whole; one that also describes the file, only for its legal lines.
 		isLegal := func(line string) bool { return notice.MatchString(line) || legalese.MatchString(line) }
-		whole := len(filter(header.lines, isLegal)) > 2 && c.before.Language != tokens.Plain
+		whole := len(lists.Filter(header.lines, isLegal)) > 2 && c.before.Language != tokens.Plain
 		for n, line := range header.lines {
 			if !isLegal(line) && (!whole || strings.Contains(line, "@") || strings.Contains(line, "lint")) {
 				continue
@@ -77,5 +78,5 @@ func (v *version) headers() []header {
 			runs = append(runs, header{t.Line, lines})
 		}
 	}
-	return filter(runs, func(h header) bool { return notice.MatchString(strings.Join(h.lines, "\n")) })
+	return lists.Filter(runs, func(h header) bool { return notice.MatchString(strings.Join(h.lines, "\n")) })
 }

@@ -14,6 +14,7 @@ import (
 	"lintburn/supervisor/gate/guards"
 	"lintburn/supervisor/hooks"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/rules"
 	"lintburn/supervisor/source"
 )
@@ -39,7 +40,7 @@ func unusedSoFar(f findings.Finding) bool {
 func (r *review) findNew(ctx context.Context, files []*file) error {
 	suppressing := map[*file]bool{}
 	for _, f := range files {
-		f.fresh, suppressing[f] = findings.Filter(f.Findings, r.counts), len(suppressions(f, nil)) > 0
+		f.fresh, suppressing[f] = lists.Filter(f.Findings, r.counts), len(suppressions(f, nil)) > 0
 	}
 	hasFresh := func(f *file) bool { return len(f.fresh) > 0 }
 	if err := r.findEarlier(ctx, where(files, func(f *file) bool { return hasFresh(f) || f.loose || suppressing[f] })); err != nil {
@@ -59,7 +60,7 @@ func (r *review) findNew(ctx context.Context, files []*file) error {
 		accepted, err := baseline.Parse(r.project.Root, r.setting(baseline.Name))
 		r.note(err)
 		for _, f := range indebted {
-			f.fresh = both(f.fresh, accepted.Beyond(ctx, f.path, f.Text, findings.Filter(f.Findings, r.counts)))
+			f.fresh = both(f.fresh, accepted.Beyond(ctx, f.path, f.Text, lists.Filter(f.Findings, r.counts)))
 		}
 	}
 	for _, f := range where(files, func(f *file) bool { return suppressing[f] }) {
@@ -75,14 +76,14 @@ func (r *review) findNew(ctx context.Context, files []*file) error {
 
 // introduced returns the findings that an earlier version of the file did not have.
 func (r *review) introduced(f *file, earlier *earlierVersion) []findings.Finding {
-	list := findings.Filter(f.Findings, r.counts)
+	list := lists.Filter(f.Findings, r.counts)
 	if !earlier.blind {
-		old := findings.Version{Text: earlier.Text, Findings: findings.Filter(earlier.Findings, r.counts)}
+		old := findings.Version{Text: earlier.Text, Findings: lists.Filter(earlier.Findings, r.counts)}
 		list = findings.Compare(old, findings.Version{Text: f.Text, Findings: list}).Introduced
 	}
 	// Where the linter cannot tell, an untouched line is taken to be old. No import cycle leads back into the mirror.
 	back := diff.MapLines(source.Plain(f.Text), source.Plain(earlier.Text))
-	return findings.Filter(list, func(x findings.Finding) bool {
+	return lists.Filter(list, func(x findings.Finding) bool {
 		unknowable := earlier.blind && !x.IsLintFailure() || rules.SpansFiles(x) && rules.NeedsPerson(x) != ""
 		return !unknowable || !back.Keeps(x.Line)
 	})
@@ -98,7 +99,7 @@ func both(list, others []findings.Finding) []findings.Finding {
 	for _, f := range others {
 		listed[identity{f.Rule, f.Message, f.Line, f.Column}]++
 	}
-	return findings.Filter(list, func(f findings.Finding) bool {
+	return lists.Filter(list, func(f findings.Finding) bool {
 		id := identity{f.Rule, f.Message, f.Line, f.Column}
 		listed[id]--
 		return listed[id] >= 0
