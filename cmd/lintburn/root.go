@@ -13,7 +13,7 @@ import (
 )
 
 // version stands here alone. .release/dist reads this line.
-const version = "0.1.0"
+const version = "0.2.0"
 
 // app is what the commands share. The options start as the project's lintburn.toml and serve as
 // the flags' defaults, so that flags win.
