@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // Book is the declines of one state folder. It is safe for concurrent use.
@@ -22,8 +23,7 @@ type Book struct {
 	changed map[string]bool // the files whose entries the next Save writes
 	taken   map[topic]int   // since the last Save
 	codes   map[string]*codes
-	since   time.Time        // earlier declines do not count
-	tallies map[topic]*tally // nil after a change
+	tallies *tallies // of kept and taken
 }
 
 // entry is one declined finding.
@@ -47,10 +47,11 @@ func (t topic) isOf(models []string) bool {
 }
 
 // AskAgain sets aside the declines so far, and the decisions that they make. They stay in the book.
+// It is for a book that has just been opened.
 func (b *Book) AskAgain() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.since, b.tallies = time.Now(), nil
+	b.tallies = newTallies(b.kept, time.Now())
 }
 
 // Has reports whether any finding of a file has been declined.
@@ -67,11 +68,11 @@ func (b *Book) Reasons(file string, v findings.Version, models ...string) []stri
 	defer b.mu.Unlock()
 	own, rules := map[string]string{}, map[string]bool{}
 	for _, e := range b.kept.Files[file] {
-		if e.isOf(models) && !e.At.Before(b.since) {
+		if e.isOf(models) && !e.At.Before(b.tallies.since) {
 			own[e.Code], rules[e.Rule] = e.Reason, true
 		}
 	}
-	decisions := b.decisions(models)
+	decisions := b.tallies.decisions(models)
 	reasons := make([]string, len(v.Findings))
 	if len(own)+len(decisions) == 0 {
 		return reasons
@@ -92,16 +93,16 @@ func (b *Book) Add(file string, text []byte, f findings.Finding, model, reason s
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	e := entry{topic{model, f.Rule, f.Message}, f.Help, b.codesOf(file, text).of(f), reason, time.Now().UTC()}
-	others := slices.DeleteFunc(b.kept.Files[file], func(old entry) bool { return old.Code == e.Code && old.Model == model })
-	b.set(file, append(others, e))
+	b.replace(file, func(old entry) bool { return old.Code == e.Code && old.Model == model }, e)
 }
 
 // Took notes that a model has worked on a finding, which speaks against a decision on its kind.
 func (b *Book) Took(f findings.Finding, model string) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.taken[topic{model, f.Rule, f.Message}]++
-	b.tallies = nil
+	of := topic{model, f.Rule, f.Message}
+	b.taken[of]++
+	b.tallies.touch(of).taken++
 }
 
 // Follow carries a file's declines over an edit of lintburn's own, which asks nothing anew. It drops
@@ -132,8 +133,7 @@ func (b *Book) Follow(file string, before, after findings.Version) {
 	}
 	// A run under --rule may not have seen the findings of other rules.
 	seen := findings.ByRule(before.Findings)
-	unseen := slices.DeleteFunc(b.kept.Files[file], func(e entry) bool { return seen[e.Rule] > 0 })
-	b.set(file, append(unseen, moved...))
+	b.replace(file, func(e entry) bool { return seen[e.Rule] > 0 }, moved...)
 }
 
 // ForgetStale drops the declines whose findings a version no longer has, or whose code has changed, if
@@ -146,16 +146,20 @@ func (b *Book) ForgetStale(file string, v findings.Version, among func(rule stri
 		}
 		return current
 	})
-	test := func(e entry) bool { return among(e.Rule) && !current()[e.Code] }
+	isStale := func(e entry) bool { return among(e.Rule) && !current()[e.Code] }
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if entries := b.kept.Files[file]; slices.ContainsFunc(entries, test) {
-		b.set(file, slices.DeleteFunc(entries, test))
+	if slices.ContainsFunc(b.kept.Files[file], isStale) {
+		b.replace(file, isStale)
 	}
 }
 
-func (b *Book) set(file string, entries []entry) {
-	b.kept.Files[file], b.changed[file], b.tallies = entries, true, nil
+// replace takes out those of a file's entries that goes accepts, and adds others.
+func (b *Book) replace(file string, goes func(entry) bool, added ...entry) {
+	b.tallies.count(file, lists.Filter(b.kept.Files[file], goes), -1)
+	b.tallies.count(file, added, 1)
+	b.kept.Files[file] = append(slices.DeleteFunc(b.kept.Files[file], goes), added...)
+	b.changed[file] = true
 }
 
 // codesOf keeps what it has worked out for the latest text of each file.

@@ -145,3 +145,24 @@ func TestADamagedFileIsNamedAndReplaced(t *testing.T) {
 		t.Errorf("it was not replaced: %v", err)
 	}
 }
+
+func TestADecisionFollowsEachChange(t *testing.T) {
+	book, f := open(t, t.TempDir()), findings.Finding{Rule: "tags", Message: "Bad tag."}
+	want := func(when string, decisions int) {
+		t.Helper()
+		if got := book.Decisions("m"); len(got) != decisions {
+			t.Errorf("%s: %v", when, got)
+		}
+	}
+	for _, file := range []string{"a.ts", "a.ts", "b.ts", "c.ts"} {
+		want("before the third file", 0)
+		book.Add(file, nil, f, "m", "ours")
+	}
+	want("in three files", 1)
+	book.ForgetStale("a.ts", findings.Version{}, func(string) bool { return true })
+	want("with one forgotten", 0)
+	book.Add("d.ts", nil, f, "m", "ours")
+	want("in three again", 1)
+	book.Took(f, "m")
+	want("once it is also fixed", 0)
+}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
@@ -45,6 +46,7 @@ func Open(dir string) (*Book, error) {
 	b := &Book{path: filepath.Join(dir, fileName), changed: map[string]bool{}, taken: map[topic]int{}, codes: map[string]*codes{}}
 	var err error
 	b.kept, err = read(b.path)
+	b.tallies = newTallies(b.kept, time.Time{})
 	return b, err
 }
 
@@ -109,7 +111,7 @@ func (b *Book) Save() error {
 	if err != nil {
 		return fmt.Errorf("save the declines: %w", err)
 	}
-	b.kept, b.tallies = merged, nil
+	b.kept, b.tallies = merged, newTallies(merged, b.tallies.since)
 	clear(b.changed)
 	clear(b.taken)
 	return nil
