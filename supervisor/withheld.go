@@ -22,6 +22,7 @@ import (
 // later, so that `git apply` takes it at the end of the run. The last attempt to add to it names it.
 type withheld struct {
 	onto, text []byte // a version that has landed, and the same with the withheld changes
+	file       string // the patch's path; "" while there is nothing to apply
 }
 
 // withheldBy returns what a verdict adds to the patch. An edit that has broken a check is none of it.
@@ -41,37 +42,54 @@ func (r *recorder) withhold(f *file, attempts *[]record.Attempt, v gate.Verdict)
 	case w.text == nil:
 		w.text = whole
 	default:
-		if w.text = changes.Rebase(f.path, w.onto, w.text, landed); whole != nil {
+		w.text = changes.Rebase(f.path, w.onto, w.text, landed)
+		if whole != nil {
 			w.text = changes.Rebase(f.path, landed, w.text, whole)
 		}
 	}
-	patch := diff.Unified(f.path, landed, w.text)
-	file, err := r.job.store.Attach(r.job.id, fmt.Sprintf("%s%.60s-%s.patch", patchPrefix, path.Base(f.path), digest([]byte(f.path))), patch)
-	if secrets.Known.Redact(patch) != patch {
-		r.note("the patch of what --require has kept out of %s has a secret masked, so make its changes by hand", f.path)
-	}
+	file, err := r.savePatch(f.path, diff.Unified(f.path, landed, w.text))
 	f.update(func() {
-		f.withheld = withheld{landed, w.text}
+		f.withheld = withheld{landed, w.text, file}
 		for _, list := range [][]record.Attempt{f.autofixes, f.attempts} {
 			for i := range list {
-				if list[i].Patch == file && (patch == "" || whole != nil) {
+				switch {
+				case w.file == "" || list[i].Patch != w.file:
+				case whole == nil:
+					list[i].Patch = file
+				default:
 					list[i].Patch = ""
 				}
 			}
 		}
-		if whole != nil && patch != "" {
+		if whole != nil && file != "" {
 			(*attempts)[len(*attempts)-1].Patch = file
 		}
 	})
-	if patch == "" {
-		return errors.Join(err, os.Remove(file))
+	if w.file != "" && w.file != file {
+		err = errors.Join(err, os.Remove(w.file))
 	}
 	return err
 }
 
+// savePatch returns the path of the patch, or "" if it is empty. One that cannot be applied gets a
+// name that the report's `git apply` command does not match.
+func (r *recorder) savePatch(file, patch string) (string, error) {
+	if patch == "" {
+		return "", nil
+	}
+	patch, applies := diff.Masked(patch, secrets.Known.Redact)
+	name := fmt.Sprintf("%.60s-%s.patch", path.Base(file), digest([]byte(file)))
+	if !applies {
+		r.note("what --require has kept out of %s changes a line with a secret, so make those changes by hand; %s in the run's folder shows them", file, maskedPrefix+name)
+		return r.job.store.Attach(r.job.id, maskedPrefix+name, patch)
+	}
+	return r.job.store.Attach(r.job.id, patchPrefix+name, patch)
+}
+
 const (
-	patchPrefix = "withheld-"
-	inPatch     = "the agent's fix has weaker evidence than --require asks for, and is kept as a patch"
+	patchPrefix  = "withheld-"
+	maskedPrefix = "masked-"
+	inPatch      = "the agent's fix has weaker evidence than --require asks for, and is kept as a patch"
 )
 
 // withPatches says how to take what --require has kept out.
@@ -92,7 +110,8 @@ func (j *job) withPatches(run *record.Run) []record.Step {
 	if here, _ := j.Project.Rel("."); here != "." {
 		words = []string{"git", "-C", j.Project.Root, "apply"}
 	}
-	return []record.Step{{Command: output.Command(append(words, path.Join(j.store.RunDir(j.id), patchPrefix))...) + "*.patch",
+	// A hunk beside a secret may have no context.
+	return []record.Step{{Command: output.Command(append(words, "--unidiff-zero", path.Join(j.store.RunDir(j.id), patchPrefix))...) + "*.patch",
 		Why: "take what --require has kept out of " + output.Count(count, "file") + ", for you to review"}}
 }
 
