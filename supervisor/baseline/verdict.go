@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // Linted holds the sorted findings of each file that a linter looked at, of every rule.
@@ -40,8 +41,9 @@ func (b *Baseline) check(ctx context.Context, linted Linted, selection findings.
 	origins := b.renames(ctx, linted, read)
 	matches := b.match(ctx, linted, origins, read)
 
-	v := Verdict{New: []findings.Finding{}}
-	fails := map[string]bool{} // has each rule that reported
+	var v Verdict
+	var beyond []*findings.Finding // a finding is large, so each is copied once
+	fails := map[string]bool{}     // has each rule that reported
 	for _, file := range slices.Sorted(maps.Keys(linted)) {
 		m := matches[file]
 		for i, f := range linted[file] {
@@ -49,10 +51,11 @@ func (b *Baseline) check(ctx context.Context, linted Linted, selection findings.
 				continue
 			}
 			accepted := m.accepts(i) || f.Suppressed
-			if fails[f.Rule] = fails[f.Rule] || !accepted; accepted {
+			fails[f.Rule] = fails[f.Rule] || !accepted
+			if accepted {
 				v.Accepted++
 			} else {
-				v.New = append(v.New, f)
+				beyond = append(beyond, &linted[file][i])
 			}
 		}
 		entries := b.files[origins.recordedName(file)]
@@ -62,6 +65,7 @@ func (b *Baseline) check(ctx context.Context, linted Linted, selection findings.
 			}
 		}
 	}
+	v.New = lists.Map(beyond, func(f *findings.Finding) findings.Finding { return *f })
 	for _, failed := range fails {
 		if !failed {
 			v.AcceptedRules++

@@ -40,16 +40,16 @@ type eslintAnswer struct {
 
 // lintWarm runs a command line in a warm process. If that does not work, the workspace is left to
 // processes of its own from then on, so a failure is always the command line's, in its words.
-func (e eslint) lintWarm(ctx context.Context, args, files []string) (_ eslintReport, code int, ok bool) {
+func (e eslint) lintWarm(ctx context.Context, args, files []string) (_ *eslintReport, code int, ok bool) {
 	// ESLint itself remembers the rules of a --rulesdir.
 	if e.set.warm == nil || e.cold.Load() || hasFlag(args, "--rulesdir") {
-		return eslintReport{}, 0, false
+		return nil, 0, false
 	}
 	request := eslintRequest{Dir: e.abs(".")}
 	if e.usesEslintrc() {
 		request.Env = map[string]string{extensionsVariable: e.extensions(files)}
 	}
-	var report eslintReport
+	report := &eslintReport{keepRaw: e.set.KeepRaw}
 	var answer eslintAnswer
 	err := e.set.warm.use(ctx, e.Workspace, e.install(), e.serve, func(ctx context.Context, p *warmProcess) (spent bool, err error) {
 		output := filepath.Join(p.scripts.Dir, "report.json")
@@ -60,13 +60,13 @@ func (e eslint) lintWarm(ctx context.Context, args, files []string) (_ eslintRep
 		} else if eslintFailed(answer.Code, answer.Stderr) {
 			return answer.Spent, errors.New(answer.Stderr)
 		}
-		return answer.Spent, readReport(output, &report)
+		return answer.Spent, decodeFile(output, report)
 	})
 	if err != nil {
 		if ctx.Err() == nil {
 			e.cold.Store(true)
 		}
-		return eslintReport{}, 0, false
+		return nil, 0, false
 	}
 	return report, answer.Code, true
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unsafe"
 
 	"lintburn/supervisor/linters"
 )
@@ -78,4 +79,18 @@ func TestAPoolTreatsEachWorkspaceAsItsOwn(t *testing.T) {
 
 func TestABOMThatOxlintCannotReadIsNamed(t *testing.T) {
 	withTools(t, texts{".oxlintrc.json": "\ufeff{}", "a.js": ""}).fails("a.js", "byte order mark")
+}
+
+func TestEqualFindingsShareTheirTexts(t *testing.T) {
+	t.Parallel()
+	for name, config := range (texts{".oxlintrc.json": "{}", "biome.json": "{}", "eslint.config.cjs": `module.exports = [{ rules: { "no-debugger": 2 } }];`}) {
+		s := withTools(t, texts{name: config, "a.js": "debugger;\n", "b.js": "debugger;\n"})
+		s.KeepRaw = false
+		result, err := s.Lint(t.Context(), []string{"a.js", "b.js"})
+		s.must(err)
+		a, b := result["a.js"][0], result["b.js"][0]
+		if unsafe.StringData(a.Message) != unsafe.StringData(b.Message) || unsafe.StringData(a.URL) != unsafe.StringData(b.URL) || a.Raw != nil {
+			t.Errorf("%s: %+v holds texts of its own", name, a)
+		}
+	}
 }

@@ -85,10 +85,6 @@ type formatter interface {
 	format(ctx context.Context, files []string) error
 }
 
-// Result holds the sorted findings of each file that was linted; a clean file has an empty entry.
-// Findings about the whole tree are under "".
-type Result map[string][]findings.Finding
-
 // File is a file to fix, as it was when it was last linted.
 type File struct {
 	Path   string

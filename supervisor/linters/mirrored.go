@@ -1,9 +1,9 @@
 package linters
 
 import (
+	"bytes"
 	"context"
 	"slices"
-	"strings"
 
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/mirror"
@@ -38,10 +38,11 @@ func (s *Set) OpenMirror(ctx context.Context, p *project.Project, files []string
 // Lint is Set.Lint.
 func (m *Mirrored) Lint(ctx context.Context, files []string) (Result, error) {
 	result, err := m.Set.Lint(ctx, files)
+	top := []byte(m.Top())
 	for _, list := range result {
 		for i, f := range list {
 			list[i].Message, list[i].Help = m.AsProject(f.Message), m.AsProject(f.Help)
-			if strings.Contains(string(f.Raw), m.Top()) {
+			if bytes.Contains(f.Raw, top) {
 				list[i].Raw = []byte(m.AsProject(string(f.Raw)))
 			}
 		}

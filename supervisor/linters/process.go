@@ -1,6 +1,7 @@
 package linters
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -151,7 +152,7 @@ func (w *Workspace) report(ctx context.Context, into any, args []string, flag st
 	if err != nil {
 		return out, err
 	}
-	if err := readReport(file.Name(), into); errors.Is(err, errTooMuch) {
+	if err := decodeFile(file.Name(), into); errors.Is(err, errTooMuch) {
 		return out, fmt.Errorf("run %s: %w", w.Name, err)
 	} else if err != nil {
 		return out, w.failure(out)
@@ -159,7 +160,7 @@ func (w *Workspace) report(ctx context.Context, into any, args []string, flag st
 	return out, nil
 }
 
-func readReport(name string, into any) error {
+func decodeFile(name string, into any) error {
 	file, err := os.Open(name)
 	if err != nil {
 		return err
@@ -168,7 +169,7 @@ func readReport(name string, into any) error {
 	if info, err := file.Stat(); err == nil && info.Size() > sandbox.MaxOutput {
 		return errTooMuch
 	}
-	return json.NewDecoder(file).Decode(into)
+	return decodeFirst(bufio.NewReaderSize(file, 64<<10), into)
 }
 
 var errTooMuch = fmt.Errorf("%w (over %d MiB); give it fewer files", sandbox.ErrTooMuchOutput, sandbox.MaxOutput>>20)

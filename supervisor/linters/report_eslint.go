@@ -2,35 +2,88 @@ package linters
 
 import (
 	"bytes"
-	"encoding/json"
+	"cmp"
 	"errors"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/source"
 )
 
-// eslintReport is what ESLint's json-with-metadata format holds. Its json format is the results alone.
+// eslintReport reads ESLint's json-with-metadata format, or its json format, which is the results alone.
 type eslintReport struct {
-	Results []struct {
-		FilePath                     string
-		Messages, SuppressedMessages []json.RawMessage
-	}
-	Metadata struct {
-		RulesMeta map[string]struct{ Docs struct{ URL string } }
-	}
+	keepRaw     bool // even of a finding with no fix
+	texts       interner
+	files       []eslintFile
+	missingRule string // what ESLint says of a configured rule that does not exist
 }
 
-// UnmarshalJSON reads either format.
-func (r *eslintReport) UnmarshalJSON(text []byte) error {
-	if bytes.HasPrefix(text, []byte("[")) {
-		return json.Unmarshal(text, &r.Results)
+// eslintFile is one result. Its findings' columns count UTF-16 units.
+type eslintFile struct {
+	path     string
+	ignored  bool
+	findings []findings.Finding
+}
+
+// UnmarshalJSONFrom reads either format.
+func (r *eslintReport) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	r.texts = interner{}
+	var report struct {
+		Results  eachRecord
+		Metadata struct {
+			RulesMeta map[string]struct{ Docs struct{ URL string } }
+		}
 	}
-	type object eslintReport
-	return json.Unmarshal(text, (*object)(r))
+	report.Results = r.addFile
+	if decoder.PeekKind() == '[' {
+		return report.Results.UnmarshalJSONFrom(decoder)
+	}
+	err := json.UnmarshalDecode(decoder, &report)
+	for _, file := range r.files {
+		for i, f := range file.findings {
+			file.findings[i].URL = report.Metadata.RulesMeta[f.Rule].Docs.URL
+		}
+	}
+	return err
+}
+
+func (r *eslintReport) addFile(record jsontext.Value) error {
+	var result struct {
+		FilePath                     string
+		Messages, SuppressedMessages []jsontext.Value
+	}
+	if err := decodeRecord(record, &result); err != nil {
+		return err
+	}
+	file := eslintFile{path: result.FilePath, findings: slices.Grow([]findings.Finding(nil), len(result.Messages))}
+	for _, raw := range slices.Concat(result.Messages, result.SuppressedMessages) {
+		var m eslintMessage
+		if err := decodeRecord(raw, &m); err != nil {
+			return err
+		}
+		switch {
+		case m.RuleID == "" && m.Line == 0 && strings.HasPrefix(m.Message, "File ignored"):
+			file.ignored = true
+		case len(m.Suppressions) > 0 && m.Suppressions[0].Kind != "file":
+		// With an .eslintrc, a rule that does not exist is reported at the first character of every file.
+		case strings.HasPrefix(m.Message, "Definition for rule ") && m.Line == 1 && m.Column == 1 && m.EndLine <= 1 && m.EndColumn <= 2:
+			r.missingRule = cmp.Or(r.missingRule, "The configuration names a rule that is not found. "+m.Message)
+		default:
+			f := r.texts.share(m.finding())
+			if r.keepRaw || m.Fix != nil || len(m.Suggestions) > 0 { // rangeFixes reads the edits from it
+				f.Raw = []byte(raw)
+			}
+			file.findings = append(file.findings, f)
+		}
+	}
+	r.files = append(r.files, file)
+	return nil
 }
 
 type eslintMessage struct {
@@ -47,52 +100,30 @@ type eslintMessage struct {
 var eslintReportStart = regexp.MustCompile(`(?m)^(?:\[\s*(?:\{\s*"filePath"|\]\s*\z)|\{\s*"results"\s*:\s*\[)`)
 
 // decodeESLint reads a report in either format, whatever a configuration has printed before it.
-func decodeESLint(text []byte) (report eslintReport, err error) {
+func decodeESLint(text []byte) (*eslintReport, error) {
 	text = source.WithoutBOM(text)
 	start := eslintReportStart.FindIndex(text)
 	if start == nil {
-		return report, errors.New("it holds no list of results")
+		return nil, errors.New("it holds no list of results")
 	}
-	err = json.NewDecoder(bytes.NewReader(text[start[0]:])).Decode(&report)
-	return report, err
+	report := &eslintReport{keepRaw: true}
+	return report, decodeFirst(bytes.NewReader(text[start[0]:]), report)
 }
 
-func readESLint(text []byte) ([]located, error) {
+func readESLint(text []byte) (list []located, err error) {
 	report, err := decodeESLint(text)
 	if err != nil {
 		return nil, err
+	} else if report.missingRule != "" {
+		return nil, errors.New(report.missingRule)
 	}
-	list, _, err := report.read()
-	return list, err
-}
-
-// read returns the findings, and the paths of the files that were linted and not ignored.
-func (r eslintReport) read() (list []located, linted []string, err error) {
-	for _, result := range r.Results {
-		ignored := false
-		for _, raw := range slices.Concat(result.Messages, result.SuppressedMessages) {
-			var m eslintMessage
-			if err := json.Unmarshal(raw, &m); err != nil {
-				return nil, nil, err
-			}
-			switch {
-			case m.RuleID == "" && m.Line == 0 && strings.HasPrefix(m.Message, "File ignored"):
-				ignored = true
-			case len(m.Suppressions) > 0 && m.Suppressions[0].Kind != "file":
-			// With an .eslintrc, a rule that does not exist is reported at the first character of every file.
-			case strings.HasPrefix(m.Message, "Definition for rule ") && m.Line == 1 && m.Column == 1 && m.EndLine <= 1 && m.EndColumn <= 2:
-				return nil, nil, errors.New("The configuration names a rule that is not found. " + m.Message)
-			default:
-				f := m.finding()
-				f.File, f.URL, f.Raw = result.FilePath, r.Metadata.RulesMeta[m.RuleID].Docs.URL, raw
-				list = append(list, located{f, true})
-			}
-		}
-		if !ignored {
-			linted = append(linted, result.FilePath)
+	for _, file := range report.files {
+		for _, f := range file.findings {
+			f.File = file.path
+			list = append(list, located{f, true})
 		}
 	}
-	return list, linted, nil
+	return list, nil
 }
 
 func (m eslintMessage) finding() findings.Finding {
@@ -117,22 +148,22 @@ func (m eslintMessage) finding() findings.Finding {
 }
 
 // eslintResult places a report's findings in the workspace.
-func (w *Workspace) eslintResult(report eslintReport, code int) (Result, error) {
-	list, linted, err := report.read()
-	if err != nil {
-		return nil, &Broken{Workspace: w, Code: code, Words: err.Error()}
+func (w *Workspace) eslintResult(report *eslintReport, code int) (Result, error) {
+	if report.missingRule != "" {
+		return nil, &Broken{Workspace: w, Code: code, Words: report.missingRule}
 	}
-	result, indexes := Result{}, map[string]*source.Index{}
-	for _, file := range linted {
-		result[w.relative(file)] = nil
-	}
-	for _, f := range list {
-		file := w.relative(f.File)
-		if indexes[file] == nil {
-			indexes[file] = w.index(file)
+	result := Result{}
+	for _, file := range report.files {
+		name := w.relative(file.path)
+		if len(file.findings) > 0 {
+			index := w.index(name)
+			for i, f := range file.findings {
+				file.findings[i].Column = index.FromUTF16(f.Line, f.Column)
+			}
+		} else if file.ignored {
+			continue
 		}
-		f.Column = indexes[file].FromUTF16(f.Line, f.Column)
-		result[file] = append(result[file], f.Finding)
+		result.add(name, file.findings)
 	}
 	return result, w.markSuppressed(result)
 }
@@ -144,7 +175,7 @@ func (w *Workspace) eslintPrinted(out sandbox.Output) (Result, error) {
 		return nil, w.failure(out)
 	}
 	result, err := w.eslintResult(report, out.Code)
-	if err == nil && out.Code != 0 && len(result.All()) == 0 {
+	if err == nil && out.Code != 0 && len(result.rules()) == 0 {
 		return nil, w.failure(out)
 	}
 	return result, err

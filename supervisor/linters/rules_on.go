@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -19,7 +18,7 @@ func (s *Set) checkRulesOn(ctx context.Context, survey *Survey) error {
 	if len(s.options.Rules) == 0 {
 		return nil
 	}
-	reported := slices.Collect(maps.Keys(findings.ByRule(survey.Result.All())))
+	reported := survey.Result.rules()
 	batches := Batches(survey.unnarrowed, s.LintersOf)
 	for _, name := range s.options.Rules {
 		if isAmong(name, reported) || slices.ContainsFunc(batches, func(b Batch) bool { return b.mayReport(ctx, name) }) {

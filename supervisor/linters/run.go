@@ -39,11 +39,10 @@ func (s *Set) Lint(ctx context.Context, files []string) (Result, error) {
 			return nil
 		}
 		for file, list := range result {
-			if earlier := all[file]; len(earlier) > 0 {
-				list = append(earlier, list...)
-				findings.Sort(list)
+			all.add(file, list)
+			if len(all[file]) > len(list) { // another linter has found some too
+				findings.Sort(all[file])
 			}
-			all[file] = list
 		}
 		return err
 	})
@@ -77,22 +76,6 @@ func (b Batch) Lint(ctx context.Context) (Result, error) {
 		}
 	}
 	return all, b.rate(ctx, all)
-}
-
-// adopt adds one file's findings under its project path.
-func (r Result) adopt(w *Workspace, file string, list []findings.Finding) {
-	if file != "" {
-		file = path.Join(w.Dir, file)
-	}
-	for i := range list {
-		list[i].File, list[i].Linter, list[i].EndLine = file, w.Name, max(list[i].EndLine, list[i].Line)
-	}
-	findings.Sort(list)
-	r[file] = list
-}
-
-func notLinted(why string) findings.Finding {
-	return findings.Finding{Rule: findings.NotLinted, Severity: findings.Error, Message: why}
 }
 
 // Fix applies one pass of the linters' own fixes, in place.
@@ -195,15 +178,10 @@ func (s *Set) CheckRules(ctx context.Context, names []string, result Result) err
 	if len(names) == 0 {
 		return nil
 	}
-	reported := map[string]bool{}
-	for _, list := range result {
-		for _, f := range list {
-			reported[f.Rule] = true
-		}
-	}
+	reported := result.rules()
 	batches := Batches(result.Files(), s.LintersOf)
 	for _, name := range names {
-		candidates := slices.Sorted(maps.Keys(reported))
+		candidates := slices.Clone(reported)
 		known := slices.ContainsFunc(candidates, func(rule string) bool { return findings.Means(name, rule) })
 		for _, b := range batches {
 			if known {
@@ -229,20 +207,6 @@ func (s *Set) CheckRules(ctx context.Context, names []string, result Result) err
 // among answers knows from a full list of rules.
 func among(name string, rules []string) (known bool, others []string, err error) {
 	return slices.ContainsFunc(rules, func(rule string) bool { return findings.Means(name, rule) }), rules, nil
-}
-
-// Files lists the files that were linted, sorted.
-func (r Result) Files() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(r)), func(file string) bool { return file == "" })
-}
-
-// All lists every finding, sorted.
-func (r Result) All() []findings.Finding {
-	var lists [][]findings.Finding
-	for _, file := range slices.Sorted(maps.Keys(r)) {
-		lists = append(lists, r[file])
-	}
-	return slices.Concat(lists...)
 }
 
 // present returns the batch's files that exist, as the workspace's paths. Linters disagree on what

@@ -3,7 +3,6 @@ package linters
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,9 +13,11 @@ import (
 	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/source"
 )
 
@@ -66,7 +67,7 @@ type biomeDiagnostic struct {
 		Path  string
 		Range struct{ Start, End struct{ Line, Column int } } // code points, the BOM among them
 	}
-	Suggestions []json.RawMessage
+	Suggestions []struct{}
 }
 
 var biomeArgs = []string{"--colors=off", "--max-diagnostics=none", "--no-errors-on-unmatched"}
@@ -124,45 +125,48 @@ func (b *biome) lint(ctx context.Context, files []string) (Result, error) {
 	if !b.has(biomeRdjson) {
 		return b.lintByJSON(ctx, b.unignored(files))
 	}
-	var report struct{ Diagnostics []json.RawMessage }
+	result, given, texts := Result{}, lists.Set(files), interner{}
+	records, unplaced := 0, false
+	report := struct{ Diagnostics eachRecord }{func(record jsontext.Value) error {
+		var d biomeDiagnostic
+		if err := decodeRecord(record, &d); err != nil {
+			return err
+		}
+		records++
+		switch file := b.relative(d.Location.Path); {
+		case d.Code.Value == "format":
+		case !given[file]:
+			unplaced = true
+		default:
+			f := texts.share(d.finding())
+			if b.set.KeepRaw {
+				f.Raw = bytes.Clone(record)
+			}
+			result[file] = append(result[file], f)
+		}
+		return nil
+	}}
 	// Only the verbose summary says which files were looked at.
 	args := append(b.lintArgs(), "--verbose", "--reporter=summary", "--reporter=rdjson")
 	out, err := b.report(ctx, &report, args, "--reporter-file", files)
 	if err != nil {
 		return nil, err
 	}
-	if out.Code > 1 || out.Code == 1 && len(report.Diagnostics) == 0 {
+	if out.Code > 1 || out.Code == 1 && records == 0 {
 		return nil, b.failure(out)
 	}
-	result := Result{}
-	listed, given := biomeProcessed(out), map[string]bool{}
-	for _, file := range files {
-		given[file] = true
-		if listed(file) {
-			result[file] = nil
+	for file, list := range result {
+		index := sync.OnceValue(func() *source.Index { return b.index(file) })
+		for i, f := range list {
+			if f.Line == 1 {
+				list[i].Column = index().FromBOM(f.Line, f.Column)
+			}
 		}
 	}
-	indexes, unplaced := map[string]*source.Index{}, false
-	for _, raw := range report.Diagnostics {
-		var d biomeDiagnostic
-		if err := json.Unmarshal(raw, &d); err != nil {
-			return nil, b.failure(out)
+	for _, file := range lists.Filter(files, biomeProcessed(out)) {
+		if result[file] == nil {
+			result.add(file, nil)
 		}
-		file := b.relative(d.Location.Path)
-		if d.Code.Value == "format" {
-			continue
-		} else if !given[file] {
-			unplaced = true
-			continue
-		}
-		f := d.finding(raw)
-		if f.Line == 1 {
-			if indexes[file] == nil {
-				indexes[file] = b.index(file)
-			}
-			f.Column = indexes[file].FromBOM(f.Line, f.Column)
-		}
-		result[file] = append(result[file], f)
 	}
 	if unplaced {
 		return result, b.addWholeFile(ctx, result, files)
@@ -184,10 +188,10 @@ func (b *biome) addWholeFile(ctx context.Context, result Result, files []string)
 	return b.addRecords(result, list, files)
 }
 
-func (d biomeDiagnostic) finding(raw []byte) findings.Finding {
+func (d biomeDiagnostic) finding() findings.Finding {
 	at := d.Location.Range
 	f := findings.Finding{Message: d.Message, URL: d.Code.URL,
-		Severity: severityOf(d.Severity), Line: at.Start.Line, Column: at.Start.Column, EndLine: at.End.Line, Raw: raw}
+		Severity: severityOf(d.Severity), Line: at.Start.Line, Column: at.Start.Column, EndLine: at.End.Line}
 	if f.Rule, _ = biomeRuleOf(d.Code.Value); f.Rule != findings.ParseError && len(d.Suggestions) > 0 {
 		f.Fix = findings.MaybeFix
 	}

@@ -43,7 +43,7 @@ func (b *biome) records(ctx context.Context, args, files []string) (list []biome
 		}
 		return indexes[file]
 	}
-	decode := b.decodeRecord
+	decode := b.decodeLineRecord
 	if !b.has(biomeCountsLines) {
 		decode = b.decodeSpanRecord
 	}
@@ -98,7 +98,7 @@ func escapeBiomeStrings(output io.Reader) (io.Reader, error) {
 	return bytes.NewReader(text), err
 }
 
-func (b *biome) decodeRecord(decoder *json.Decoder, index func(string) *source.Index) (biomeRecord, error) {
+func (b *biome) decodeLineRecord(decoder *json.Decoder, index func(string) *source.Index) (biomeRecord, error) {
 	var d struct {
 		Category, Severity, Message string
 		Location                    struct {

@@ -103,11 +103,9 @@ func (d declared) lint(ctx context.Context, files []string) (Result, error) {
 // does not name stays clean, since many tools list only those with findings.
 func (d declared) dropUnlinted(result Result, out sandbox.Output) {
 	report, _ := decodeESLint(out.Stdout) // it was read a moment ago
-	_, linted, _ := report.read()
-	slices.Sort(linted)
-	for _, r := range report.Results {
-		if _, found := slices.BinarySearch(linted, r.FilePath); !found {
-			delete(result, d.relative(filepath.Clean(r.FilePath)))
+	for _, file := range report.files {
+		if file.ignored {
+			delete(result, d.relative(filepath.Clean(file.path)))
 		}
 	}
 }

@@ -63,8 +63,8 @@ func (e eslint) lint(ctx context.Context, files []string) (Result, error) {
 		defer scripts.Close()
 		env = []string{e.preloading(scripts, eslintrcScript), extensionsVariable + "=" + e.extensions(files)}
 	}
-	var report eslintReport
-	out, err := e.report(ctx, &report, args, "--output-file", files, env...)
+	report := &eslintReport{keepRaw: e.set.KeepRaw}
+	out, err := e.report(ctx, report, args, "--output-file", files, env...)
 	if err != nil {
 		return nil, err
 	} else if eslintFailed(out.Code, string(out.Stderr)) {

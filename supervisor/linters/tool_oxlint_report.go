@@ -1,20 +1,17 @@
 package linters
 
 import (
-	"cmp"
 	"errors"
 	"io"
 	"regexp"
-	"runtime"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/sync/errgroup"
 
 	"lintburn/supervisor/findings"
-	"lintburn/supervisor/source"
 )
 
 type oxlintDiagnostic struct {
@@ -25,40 +22,40 @@ type oxlintDiagnostic struct {
 	Help     string `json:"help"`
 	Filename string `json:"filename"` // with a slash for each backslash
 	Labels   []struct {
-		Span struct {
-			Offset int `json:"offset"` // in bytes, like the length
-			Length int `json:"length"`
-		} `json:"span"`
+		Span oxlintSpan `json:"span"`
 	} `json:"labels"`
 }
 
-// oxlintReport reads one run's JSON. Oxlint prints it when all its work is done, so every core is
-// free to decode a part.
+// oxlintSpan counts bytes.
+type oxlintSpan struct {
+	Offset int `json:"offset"`
+	Length int `json:"length"`
+}
+
+// oxlintReport reads one run's JSON, a record at a time.
 type oxlintReport struct {
 	*oxlint
-	given  map[string]string // each file, by the name that Oxlint prints for it
-	linted int               // how many files it says that it looked at
+	given map[string]string // each file, by the name that Oxlint prints for it
+	rules map[string]string // by code
+	texts interner
 
-	mu       sync.Mutex
+	linted   int // how many files it says that it looked at
 	result   Result
 	unplaced []string          // errors about no file of ours
 	crashes  map[string]string // what a plugin threw, by file
 }
 
 func (o *oxlint) newReport(files []string) *oxlintReport {
-	r := &oxlintReport{oxlint: o, result: Result{}, given: map[string]string{}, crashes: map[string]string{}, linted: -1}
+	r := &oxlintReport{oxlint: o, given: map[string]string{}, rules: map[string]string{}, texts: interner{},
+		linted: -1, result: Result{}, crashes: map[string]string{}}
 	for _, file := range files {
 		r.given[strings.ReplaceAll(file, `\`, "/")] = file
 	}
 	return r
 }
 
-const (
-	partSize  = 256 << 10 // how much of the report is decoded at a time, in bytes
-	partLimit = 32 << 20  // a record is held whole, and may quote much of its file twice
-)
-
-var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+// recordLimit is in bytes. A record is held whole, and may quote much of its file twice.
+const recordLimit = 32 << 20
 
 func (r *oxlintReport) read(output io.Reader) error {
 	// A configuration in JavaScript may print before the report does.
@@ -66,23 +63,14 @@ func (r *oxlintReport) read(output io.Reader) error {
 	if err != nil {
 		return err
 	}
-	part := &io.LimitedReader{R: report, N: partLimit}
-	decoder := jsontext.NewDecoder(part, lenient)
+	limited := &io.LimitedReader{R: report, N: recordLimit}
+	decoder := jsontext.NewDecoder(limited, lenient)
 	for range len([]string{"{", "diagnostics", "["}) {
 		if _, err := decoder.ReadToken(); err != nil {
 			return err
 		}
 	}
-	var parts errgroup.Group
-	parts.SetLimit(runtime.GOMAXPROCS(0))
-	for err == nil && decoder.PeekKind() == '{' {
-		var records []jsontext.Value
-		part.N = partLimit
-		if records, err = readPart(decoder); err == nil {
-			parts.Go(func() error { return r.add(records) })
-		}
-	}
-	if err := cmp.Or(parts.Wait(), err); err != nil {
+	if err := r.readRecords(decoder, limited); err != nil {
 		return err
 	}
 	for {
@@ -96,69 +84,119 @@ func (r *oxlintReport) read(output io.Reader) error {
 	}
 }
 
-// readPart returns the next records, in one piece of memory.
-func readPart(decoder *jsontext.Decoder) (records []jsontext.Value, err error) {
-	for part := make([]byte, 0, partSize+partSize/16); len(part) < partSize && decoder.PeekKind() == '{'; {
-		record, err := decoder.ReadValue()
-		if err != nil {
-			return nil, err
-		}
-		part = append(part, record...)
-		records = append(records, part[len(part)-len(record):len(part):len(part)])
-	}
-	return records, nil
+// oxlintGroup is consecutive findings of one file, which have byte offsets and no lines yet.
+type oxlintGroup struct {
+	file     string
+	findings []findings.Finding
+	labels   []oxlintLabels // of each finding
 }
 
-// add decodes records, in which a file's findings come together.
-func (r *oxlintReport) add(records []jsontext.Value) error {
-	var d oxlintDiagnostic
-	var file string
-	var index *source.Index
-	list := make([]findings.Finding, 0, len(records))
-	flush := func() {
-		r.mu.Lock()
-		defer r.mu.Unlock()
-		if len(list) > 0 {
-			r.result[file], list = append(r.result[file], list...), list[:0]
+// oxlintLabels holds the first two spans of a record.
+type oxlintLabels struct {
+	spans [2]oxlintSpan
+	count int
+}
+
+// readRecords decodes, while another goroutine reads the files and turns offsets into lines.
+func (r *oxlintReport) readRecords(decoder *jsontext.Decoder, limited *io.LimitedReader) error {
+	groups := make(chan oxlintGroup, 64)
+	var placing sync.WaitGroup
+	placing.Go(func() {
+		for g := range groups {
+			r.place(g)
 		}
+	})
+	defer placing.Wait()
+	defer close(groups)
+
+	var g oxlintGroup
+	flush := func() {
+		if len(g.findings) > 0 {
+			groups <- oxlintGroup{g.file, slices.Clone(g.findings), slices.Clone(g.labels)}
+		}
+		g.findings, g.labels = g.findings[:0], g.labels[:0]
 	}
-	defer flush()
-	rules := map[string]string{} // by code, so that a rule's findings share its name
-	for _, record := range records {
-		d = oxlintDiagnostic{Labels: d.Labels[:0]}
-		if err := json.Unmarshal(record, &d, lenient); err != nil {
+	var d oxlintDiagnostic
+	for decoder.PeekKind() == '{' {
+		limited.N, d = recordLimit, oxlintDiagnostic{Labels: d.Labels[:0]}
+		raw, err := r.decode(decoder, &d)
+		if err != nil {
 			return err
 		}
-		name, ours := r.given[d.Filename]
+		file, f, ours := r.finding(d)
 		if !ours {
-			r.addUnplaced(d)
+			r.unplaced = append(r.unplaced, strings.TrimSpace(d.Filename+" "+d.Message+" "+d.Help))
 			continue
 		}
-		if name != file {
+		if file != g.file {
 			flush()
-			file, index = name, r.index(name)
 		}
-		if d.Code == "" || rules[d.Code] == "" {
-			rules[d.Code] = d.rule()
-		}
-		f := findings.Finding{Rule: rules[d.Code], Message: d.Message, Help: d.Help, URL: d.URL, Severity: severityOf(d.Severity)}
-		if d.Code == "" && strings.HasPrefix(d.Message, pluginCrash) {
-			f = r.addCrash(name, d.Message)
-		}
-		if r.set.KeepRaw {
-			f.Raw = []byte(record)
-		}
-		if len(d.Labels) > 0 {
-			span := d.Labels[0].Span
-			f.Line, f.Column = index.At(span.Offset)
-			f.EndLine, _ = index.At(span.Offset + span.Length)
-			if len(d.Labels) > 1 {
-				f.OtherLine, _ = index.At(d.Labels[1].Span.Offset)
-			}
-		}
-		list = append(list, f)
+		f.Raw = raw
+		g.file, g.findings, g.labels = file, append(g.findings, f), append(g.labels, d.labels())
 	}
+	flush()
 	return nil
+}
+
+// decode reads the next record. It returns its text if that is to be kept, which takes a second pass.
+func (r *oxlintReport) decode(decoder *jsontext.Decoder, into *oxlintDiagnostic) (raw []byte, err error) {
+	if !r.set.KeepRaw {
+		return nil, json.UnmarshalDecode(decoder, into)
+	}
+	record, err := decoder.ReadValue()
+	if err != nil {
+		return nil, err
+	}
+	return record.Clone(), decodeRecord(record, into)
+}
+
+// finding returns a record's finding, with no position, and its file if that is one of ours.
+func (r *oxlintReport) finding(d oxlintDiagnostic) (file string, f findings.Finding, ours bool) {
+	file, ours = r.given[d.Filename]
+	switch {
+	case !ours:
+		// A record about a file that cannot be read names it only in its message.
+		if match := unreadable.FindStringSubmatch(d.Message); match != nil {
+			file, ours = r.given[r.relative(strings.ReplaceAll(match[1], `\`, "/"))]
+			f = notLinted("oxlint cannot read it: " + match[2])
+		}
+		return file, f, ours
+	case d.Code == "" && strings.HasPrefix(d.Message, pluginCrash):
+		r.crashes[file] = d.Message
+		return file, notLinted("a plugin of oxlint crashed on it: " + (&Broken{Words: d.Message}).cause()), true
+	}
+	rule := r.rules[d.Code]
+	if rule == "" || d.Code == "" {
+		rule = d.rule()
+		r.rules[d.Code] = rule
+	}
+	return file, findings.Finding{Rule: rule, Severity: severityOf(d.Severity),
+		Message: r.texts.intern(d.Message), Help: r.texts.intern(d.Help), URL: r.texts.intern(d.URL)}, true
+}
+
+func (d oxlintDiagnostic) labels() (l oxlintLabels) {
+	l.count = min(len(d.Labels), len(l.spans))
+	for i := range l.count {
+		l.spans[i] = d.Labels[i].Span
+	}
+	return l
+}
+
+// place gives a group's findings their lines and columns, and adds them to the result.
+func (r *oxlintReport) place(g oxlintGroup) {
+	index := r.index(g.file)
+	for i, l := range g.labels {
+		f, first, second := &g.findings[i], l.spans[0], l.spans[1]
+		if l.count > 0 {
+			f.Line, f.Column = index.At(first.Offset)
+			f.EndLine, _ = index.At(first.Offset + first.Length)
+		}
+		if l.count > 1 {
+			f.OtherLine, _ = index.At(second.Offset)
+		}
+	}
+	findings.Sort(g.findings) // here it overlaps the decoding, and leaves little for the last sort
+	r.result.add(g.file, g.findings)
 }
 
 func (d oxlintDiagnostic) rule() string {
@@ -171,28 +209,8 @@ func (d oxlintDiagnostic) rule() string {
 	return findings.ParseError
 }
 
-// addUnplaced takes an error with no file name of ours. One about a file that cannot be read names it in its text.
-func (r *oxlintReport) addUnplaced(d oxlintDiagnostic) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if match := unreadable.FindStringSubmatch(d.Message); match != nil {
-		if file, ours := r.given[r.relative(strings.ReplaceAll(match[1], `\`, "/"))]; ours {
-			r.result[file] = append(r.result[file], notLinted("oxlint cannot read it: "+match[2]))
-			return
-		}
-	}
-	r.unplaced = append(r.unplaced, strings.TrimSpace(d.Filename+" "+d.Message+" "+d.Help))
-}
-
 // pluginCrash starts the message for what a JavaScript plugin threw. The file's path and a stack trace follow.
 const pluginCrash = "Error running JS plugin."
-
-func (r *oxlintReport) addCrash(file, message string) findings.Finding {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.crashes[file] = message
-	return notLinted("a plugin of oxlint crashed on it: " + (&Broken{Words: message}).cause())
-}
 
 var unreadable = regexp.MustCompile(`(?s)^Failed to open file (.+) with error "?(.*?)"?$`)
 

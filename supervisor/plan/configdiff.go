@@ -48,10 +48,7 @@ type version struct {
 func (p *planner) configDiff(ctx context.Context, commit string, changed map[string]bool) (_ *configDiff, err error) {
 	d := &configDiff{files: map[string][]byte{}, folders: map[string]bool{}, options: p.Options, kept: map[string]bool{}, links: map[string]bool{}}
 	files := slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(p.survey.All), maps.Keys(changed)))))
-	now := version{p, func(file string) []byte {
-		text, _ := os.ReadFile(p.Project.Abs(file))
-		return text
-	}, files, map[string]bool{}}
+	now := version{p, p.read, files, map[string]bool{}}
 	fetched := map[string][]byte{}
 	then := version{p, func(file string) []byte {
 		if !changed[file] {

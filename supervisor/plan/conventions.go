@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/rules"
 )
 
@@ -32,24 +33,11 @@ const (
 type subject struct{ linter, rule, name string }
 
 // takeConventions finds the conventions among the findings that would cost money, and moves their effort.
-func (p *planner) takeConventions(all []rated) []Convention {
-	groups, names := map[subject][]*rated{}, map[[3]string]string{}
-	for i := range all {
-		x := &all[i]
-		if !x.mayBeConvention() {
-			continue
-		}
-		words := [3]string{x.Rule, x.Message, x.Help}
-		if _, known := names[words]; !known {
-			names[words] = nameIn(*x.Finding)
-		}
-		if about := (subject{x.Linter, x.Rule, names[words]}); about.name != "" {
-			groups[about] = append(groups[about], x)
-		}
-	}
+func takeConventions(all []rated, read func(file string) []byte) []Convention {
+	groups := bySubject(all)
 	least := min(max(len(all)/100, leastConvention), sureConvention)
 	maps.DeleteFunc(groups, func(about subject, group []*rated) bool {
-		return len(group) < least || len(filesOf(group)) < conventionFiles || allowanceFor(*group[0].Finding) == nil && !p.inSource(about.name, group)
+		return len(group) < least || len(filesOf(group)) < conventionFiles || allowanceFor(*group[0].Finding) == nil && !inSource(about.name, group, read)
 	})
 
 	namesOf, members := map[subject][]string{}, map[subject][]*rated{}
@@ -70,6 +58,33 @@ func (p *planner) takeConventions(all []rated) []Convention {
 		return cmp.Or(b.Findings-a.Findings, cmp.Compare(a.Rule, b.Rule), slices.Compare(a.Configs, b.Configs))
 	})
 	return conventions
+}
+
+// bySubject groups the findings that may be conventions, and that are about a name.
+func bySubject(all []rated) map[subject][]*rated {
+	type wording struct{ linter, rule, message, help string }
+	var alike [][]*rated // the name is looked for once for each wording
+	index := map[wording]int{}
+	for i := range all {
+		x := &all[i]
+		if !x.mayBeConvention() {
+			continue
+		}
+		key := wording{x.Linter, x.Rule, x.Message, x.Help}
+		at, known := index[key]
+		if !known {
+			at, index[key], alike = len(alike), len(alike), append(alike, nil)
+		}
+		alike[at] = append(alike[at], x)
+	}
+	groups := map[subject][]*rated{}
+	for i, name := range lists.MapParallel(alike, func(group []*rated) string { return nameIn(*group[0].Finding) }) {
+		if name != "" {
+			about := subject{alike[i][0].Linter, alike[i][0].Rule, name}
+			groups[about] = append(groups[about], alike[i]...)
+		}
+	}
+	return groups
 }
 
 // mayBeConvention leaves out what may be fixed for nothing. ESLint and Oxlint rate some rules as
@@ -106,7 +121,8 @@ func filesOf(group []*rated) map[string]bool {
 var (
 	quotedName = regexp.MustCompile(`(?:^|\W)['"` + "`" + `‘“]([@:$#]?[\pL_$][\pL\pN_$-]*)['"` + "`" + `’”]`)
 	// chosenBan is a rule by which the project, or a library, has asked for a name to go.
-	chosenBan = regexp.MustCompile(`(?i)restrict|deprecat|forbid|denylist|blacklist|\bban(?:ned)?\b`)
+	chosenBan         = regexp.MustCompile(`(?i)restrict|deprecat|forbid|denylist|blacklist|\bban(?:ned)?\b`)
+	withoutSeparators = strings.NewReplacer("-", "", "_", "")
 	// keywords are in a rule's message whatever the project calls things.
 	keywords = strings.Fields(`any arguments as async await break case catch class const continue def default delete do else enum except export
 		finally for function if import in instanceof interface lambda let new nil None null of raise return static switch this throw try type
@@ -127,8 +143,8 @@ func nameIn(f findings.Finding) string {
 	if match == nil {
 		return ""
 	}
-	name, squash := match[1], strings.NewReplacer("-", "", "_", "")
-	inRule := len(name) > 2 && strings.Contains(strings.ToLower(squash.Replace(findings.Base(f.Rule))), strings.ToLower(name))
+	name := match[1]
+	inRule := len(name) > 2 && strings.Contains(strings.ToLower(withoutSeparators.Replace(findings.Base(f.Rule))), strings.ToLower(name))
 	if known == nil && (inRule || slices.Contains(keywords, name) || chosenBan.MatchString(f.Rule) ||
 		rules.Of(f).Licence.Has(mistakes|rules.DropUnused|rules.DropDead)) {
 		return ""
@@ -137,10 +153,10 @@ func nameIn(f findings.Finding) string {
 }
 
 // inSource tells the project's own word from one that the rule recommends, by a few of the reported lines.
-func (p *planner) inSource(name string, group []*rated) bool {
+func inSource(name string, group []*rated, read func(file string) []byte) bool {
 	word := regexp.MustCompile(`(?:^|[^\pL\pN_$])` + regexp.QuoteMeta(name) + `(?:$|[^\pL\pN_$])`)
 	for _, x := range []*rated{group[0], group[len(group)/2], group[len(group)-1]} {
-		lines := strings.Split(string(p.texts[x.File]), "\n")
+		lines := strings.Split(string(read(x.File)), "\n")
 		if x.Line < 1 || x.Line > len(lines) || !word.MatchString(lines[x.Line-1]) {
 			return false
 		}

@@ -15,16 +15,16 @@ import (
 )
 
 // repeated is a finding on each of some lines of some files, which all hold the code.
-func repeated(f findings.Finding, code string, files, lines int) (*planner, []rated) {
-	p := &planner{texts: map[string][]byte{}}
+func repeated(f findings.Finding, code string, files, lines int) (map[string][]byte, []rated) {
+	texts := map[string][]byte{}
 	var all []rated
 	for i := range files * lines {
 		x := f
 		x.File, x.Line = fmt.Sprint(i/lines, ".ts"), i%lines+1
-		p.texts[x.File] = []byte(strings.Repeat(code+"\n", lines))
+		texts[x.File] = []byte(strings.Repeat(code+"\n", lines))
 		all = append(all, rated{Finding: &x, effort: Effort{Agent: 1}})
 	}
-	return p, all
+	return texts, all
 }
 
 func TestTellsConventionsFromDebt(t *testing.T) {
@@ -44,9 +44,9 @@ func TestTellsConventionsFromDebt(t *testing.T) {
 		{"no-dupe-keys", "Duplicate key 'id'.", "({ id, id })", 10, 10, ""},
 		{"no-nested-ternary", "Don't nest ternaries, it's hard to read.", "t ? s : t ? s : t", 10, 10, ""},
 	} {
-		p, all := repeated(findings.Finding{Rule: c.rule, Message: c.message}, c.code, c.files, c.lines)
+		texts, all := repeated(findings.Finding{Rule: c.rule, Message: c.message}, c.code, c.files, c.lines)
 		got := ""
-		for _, convention := range p.takeConventions(all) {
+		for _, convention := range takeConventions(all, func(file string) []byte { return texts[file] }) {
 			got = strings.Join(convention.Names, " ")
 		}
 		if got != c.want || (all[0].effort.Convention == 1) != (c.want != "") {

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"maps"
-	"runtime"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/rewrite"
 	"lintburn/supervisor/rules"
 	"lintburn/supervisor/source"
@@ -27,24 +24,42 @@ type rated struct {
 }
 
 // rate returns the selected findings, by path.
-func (p *planner) rate() (all []rated) {
-	selection, skipped := p.Options.Selection(), p.read()
-	for _, file := range slices.Sorted(maps.Keys(p.survey.Result)) {
-		owners, list := p.ownersOf(file), selection.Of(p.survey.Result[file])
-		origins, reasons := p.past.origins(file, list), p.reasons(file, list)
-		for i := range list {
-			x := rated{Finding: &list[i], origin: origins[i], effort: p.effort(list[i], skipped[file]), reason: reasons[i]}
-			if x.reason != "" && x.effort.Autofix+x.effort.Person == 0 {
-				x.effort = Effort{Declined: 1}
-			}
-			if at := slices.IndexFunc(owners, func(w *linters.Workspace) bool { return w.Name == x.Linter }); at >= 0 {
-				x.workspace = owners[at]
-			}
-			all = append(all, x)
-		}
-		if len(list) > 0 && file != "" {
+func (p *planner) rate() []rated {
+	configs := p.tools.Configs(p.survey.Files)
+	files := slices.Sorted(maps.Keys(p.survey.Result))
+	byFile := lists.MapParallel(files, func(file string) []rated { return p.rateFile(file, configs) })
+	for i, file := range files {
+		if len(byFile[i]) > 0 && file != "" {
 			p.plan.Summary.Files++
 		}
+	}
+	return slices.Concat(byFile...)
+}
+
+func (p *planner) rateFile(file string, configs *linters.Configs) []rated {
+	list, selection := p.survey.Result[file], p.Options.Selection()
+	if len(list) == 0 {
+		return nil
+	}
+	text, err := configs.Open(file, list)
+	_, skipped := errors.AsType[source.Untouchable](err)
+	if slices.ContainsFunc(list, func(f findings.Finding) bool { return !selection.Has(f) }) { // or else it needs no copy
+		list = selection.Of(list)
+	}
+	policy, owners := p.Options.Policy(), p.ownersOf(file)
+	origins, reasons := p.past.origins(file, list), p.reasons(file, findings.Version{Text: text, Findings: list})
+	all := make([]rated, len(list))
+	for i := range list {
+		x := rated{Finding: &list[i], origin: origins[i], effort: effortOf(list[i], policy), reason: reasons[i]}
+		if skipped {
+			x.effort = Effort{Person: 1}
+		} else if x.reason != "" && x.effort.Autofix+x.effort.Person == 0 {
+			x.effort = Effort{Declined: 1}
+		}
+		if at := slices.IndexFunc(owners, func(w *linters.Workspace) bool { return w.Name == x.Linter }); at >= 0 {
+			x.workspace = owners[at]
+		}
+		all[i] = x
 	}
 	return all
 }
@@ -63,7 +78,8 @@ func (p *planner) count(list []rated) {
 			byRule[x.Rule], rows[x.Rule] = &Tally{}, rules.Of(*x.Finding)
 		}
 		all.add(one)
-		if byRule[x.Rule].add(one); x.workspace != nil {
+		byRule[x.Rule].add(one)
+		if x.workspace != nil {
 			workspaces[x.workspace].add(one)
 		}
 	}
@@ -92,39 +108,15 @@ func (p *planner) ownersOf(file string) (owners []*linters.Workspace) {
 	return owners
 }
 
-// read keeps the texts of the files with findings, and returns those that fix would not touch.
-func (p *planner) read() (skipped map[string]bool) {
-	configs := p.tools.Configs(p.survey.Files)
-	p.texts, skipped = map[string][]byte{}, map[string]bool{}
-	var mu sync.Mutex
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for file, list := range p.survey.Result {
-		if file == "" || len(list) == 0 {
-			continue
-		}
-		group.Go(func() error {
-			text, err := configs.Open(file, list)
-			_, untouchable := errors.AsType[source.Untouchable](err)
-			mu.Lock()
-			defer mu.Unlock()
-			p.texts[file], skipped[file] = text, untouchable
-			return nil
-		})
-	}
-	_ = group.Wait() // none fails
-	return skipped
-}
-
-func (p *planner) effort(f findings.Finding, skipped bool) Effort {
-	switch remedy := p.Options.Policy().Remedy(f); {
-	case skipped || remedy == rules.Person:
+func effortOf(f findings.Finding, policy rules.Policy) Effort {
+	switch remedy := policy.Remedy(f); {
+	case remedy == rules.Person:
 		return Effort{Person: 1}
 	case remedy == rules.Risky:
 		return Effort{Risky: 1}
 	case remedy == rules.Autofix:
 		return Effort{Autofix: 1}
-	case rewrite.Serves(f), p.Options.Policy().MaySuggest(f):
+	case rewrite.Serves(f), policy.MaySuggest(f):
 		return Effort{Rewrite: 1}
 	case remedy == rules.Agent:
 		return Effort{Agent: 1}

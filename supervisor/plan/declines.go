@@ -18,11 +18,11 @@ type Decline struct {
 }
 
 // reasons says why each of a file's findings is declined, or "" for one that is not.
-func (p *planner) reasons(file string, list []findings.Finding) []string {
+func (p *planner) reasons(file string, v findings.Version) []string {
 	if p.Declines == nil {
-		return make([]string, len(list))
+		return make([]string, len(v.Findings))
 	}
-	return p.Declines.Reasons(file, findings.Version{Text: p.texts[file], Findings: list})
+	return p.Declines.Reasons(file, v)
 }
 
 // declined sums up what agents have declined, as far as those findings still stand.

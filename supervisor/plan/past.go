@@ -43,15 +43,17 @@ func anyLinter(list []findings.Finding) findings.Version {
 // origins says where each of a file's selected findings came from.
 func (p *past) origins(file string, list []findings.Finding) []Origin {
 	then, compared := p.found[file]
-	origins := make([]Origin, len(list))
-	for i, origin := range findings.Compare(anyLinter(then), anyLinter(list)).Origin {
-		switch {
-		case compared && origin < 0:
-			origins[i].Configuration = 1
-		case p.changed[file]:
-			origins[i].Edited = 1
-		default:
-			origins[i].Existing = 1
+	usual := Origin{Existing: 1}
+	if p.changed[file] {
+		usual = Origin{Edited: 1}
+	}
+	origins := slices.Repeat([]Origin{usual}, len(list))
+	if !compared {
+		return origins
+	}
+	for i, earlier := range findings.Compare(anyLinter(then), anyLinter(list)).Origin {
+		if earlier < 0 {
+			origins[i] = Origin{Configuration: 1}
 		}
 	}
 	return origins
@@ -60,7 +62,12 @@ func (p *past) origins(file string, list []findings.Finding) []Origin {
 // defaultRef is the project's main branch, and so takes in all the work of this branch. Without
 // one it is HEAD, and without a commit "".
 func defaultRef(ctx context.Context, p *project.Project) string {
-	for _, name := range []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master"} {
+	names := []string{"refs/remotes/origin/HEAD", "refs/remotes/origin/main", "refs/remotes/origin/master", "refs/heads/main", "refs/heads/master"}
+	listed, _ := p.Git(ctx, nil, append([]string{"for-each-ref", "--format=%(refname)"}, names...)...) // without git there is none
+	for _, name := range names {
+		if !slices.Contains(strings.Fields(string(listed)), name) {
+			continue
+		}
 		if out, err := p.Git(ctx, nil, "rev-parse", "--verify", "--quiet", "--abbrev-ref", name); err == nil {
 			return strings.TrimSpace(string(out))
 		}

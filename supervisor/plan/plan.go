@@ -4,6 +4,7 @@ package plan
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -114,7 +115,6 @@ type planner struct {
 	batches []linters.Batch
 	failed  map[*linters.Workspace]error
 	past    *past
-	texts   map[string][]byte // of the files with findings
 }
 
 // Make lints the paths, and at the same time lints them as the ref would have configured it.
@@ -157,12 +157,13 @@ func Make(ctx context.Context, request Request) (*Plan, error) {
 	p.plan.Setup, p.plan.Since = append(p.plan.Setup, doubts...), p.past.since
 	p.plan.Notes = slices.Concat(p.past.notes, p.survey.Notes)
 	p.plan.PassedOver = append([]linters.Gap{}, p.survey.Scope.Gaps(p.ignored)...)
-	if verdict := debt.Check(ctx, p.survey.Result, p.Options.Selection()); debt != nil || verdict.Accepted > 0 {
+	all := p.rate()
+	if debt != nil || slices.ContainsFunc(all, func(x rated) bool { return x.Suppressed }) {
+		verdict := debt.Check(ctx, p.survey.Result, p.Options.Selection())
 		p.plan.Baseline = &Baseline{verdict.Accepted, len(verdict.New)}
 	}
-	all := p.rate()
 	p.plan.Decisions, p.plan.Declines = p.declined(all)
-	p.plan.Conventions = p.takeConventions(all)
+	p.plan.Conventions = takeConventions(all, p.read)
 	p.count(all)
 	p.plan.Estimate, p.plan.Recommendation = estimate(p.History, p.plan.Effort), p.recommend()
 	return p.plan, ctx.Err()
@@ -180,4 +181,10 @@ func (p *planner) look(ctx context.Context) error {
 func (p *planner) ignored(file string) bool {
 	_, linted := p.survey.Result[file]
 	return !linted && !slices.ContainsFunc(p.tools.LintersOf(file), func(w *linters.Workspace) bool { return p.failed[w] != nil })
+}
+
+// read returns a project file's text, or nil if it cannot be read.
+func (p *planner) read(file string) []byte {
+	text, _ := os.ReadFile(p.Project.Abs(file))
+	return text
 }

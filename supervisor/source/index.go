@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"encoding/binary"
 	"sort"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -17,7 +18,8 @@ type Index struct {
 
 // NewIndex indexes a file's bytes.
 func NewIndex(text []byte) *Index {
-	x := &Index{text: text, starts: []int{len(text) - len(WithoutBOM(text))}, ascii: utf8.RuneCount(text) == len(text)}
+	x := &Index{text: text, starts: make([]int, 1, bytes.Count(text, lf)+1), ascii: isASCII(text)}
+	x.starts[0] = len(text) - len(WithoutBOM(text))
 	for at := 0; ; {
 		n := bytes.IndexByte(text[at:], '\n')
 		if n < 0 {
@@ -26,6 +28,18 @@ func NewIndex(text []byte) *Index {
 		at += n + 1
 		x.starts = append(x.starts, at)
 	}
+}
+
+// isASCII tests eight bytes at a time, since every file with a finding is indexed.
+func isASCII(text []byte) bool {
+	var bits uint64
+	for ; len(text) >= 8; text = text[8:] {
+		bits |= binary.LittleEndian.Uint64(text)
+	}
+	for _, c := range text {
+		bits |= uint64(c)
+	}
+	return bits&0x8080808080808080 == 0
 }
 
 // Text is the bytes that were indexed.
