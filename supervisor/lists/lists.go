@@ -45,6 +45,20 @@ func Map[T, U any](list []T, convert func(T) U) []U {
 	return converted
 }
 
+// GroupBy divides a list by a key. The groups are in the order in which their keys first appear.
+func GroupBy[T any, K comparable](list []T, key func(T) K) (groups [][]T) {
+	index := map[K]int{}
+	for _, item := range list {
+		k := key(item)
+		if _, seen := index[k]; !seen {
+			index[k] = len(groups)
+			groups = append(groups, nil)
+		}
+		groups[index[k]] = append(groups[index[k]], item)
+	}
+	return groups
+}
+
 // Set returns a map that is true for each item.
 func Set[T comparable](list []T) map[T]bool {
 	set := make(map[T]bool, len(list))

@@ -18,8 +18,11 @@ import (
 
 // Line makes foreign text safe within one line, by spelling out its control characters.
 func Line(text string) string {
+	if isPrintableASCII(text) { // as nearly all text is
+		return text
+	}
 	text = strings.ToValidUTF8(text, "\ufffd")
-	if !strings.ContainsFunc(text, steers) {
+	if !strings.ContainsFunc(text, isControl) {
 		return text
 	}
 	var b strings.Builder
@@ -27,7 +30,7 @@ func Line(text string) string {
 		switch {
 		case r == '\t':
 			b.WriteByte(' ')
-		case steers(r):
+		case isControl(r):
 			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		default:
 			b.WriteRune(r)
@@ -36,7 +39,16 @@ func Line(text string) string {
 	return b.String()
 }
 
-func steers(r rune) bool {
+func isPrintableASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
+func isControl(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
 	}
@@ -50,6 +62,14 @@ func Block(prefix, text string) string {
 		b.WriteString(strings.TrimRight(prefix+Line(strings.TrimRight(line, "\r\n")), " ") + "\n")
 	}
 	return b.String()
+}
+
+// Clip cuts a text after so many bytes, between characters.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
 }
 
 // Number groups digits: 55,865.
@@ -97,7 +117,7 @@ func Command(words ...string) string {
 	quoted := make([]string, len(words))
 	for i, word := range words {
 		var err error
-		if strings.HasPrefix(word, "-") && !strings.ContainsFunc(word, special) {
+		if strings.HasPrefix(word, "-") && !strings.ContainsFunc(word, needsQuotes) {
 			quoted[i] = word // syntax.Quote would quote --flag=value
 		} else if quoted[i], err = syntax.Quote(word, syntax.LangBash); err != nil {
 			quoted[i] = strconv.Quote(word)
@@ -106,7 +126,7 @@ func Command(words ...string) string {
 	return strings.Join(quoted, " ")
 }
 
-func special(r rune) bool {
+func needsQuotes(r rune) bool {
 	return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-=_./,:@", r)
 }
 

@@ -23,7 +23,7 @@ type State struct {
 	Left        int    // findings in those files
 	Tokens      int64
 	Cost        float64
-	Attempts    []Attempt
+	Attempts    []*Attempt
 }
 
 // Attempt is an attempt under way.
@@ -80,10 +80,11 @@ func (v *View) Doing(what string) { v.Update(func(s *State) { s.Doing = what }) 
 
 // StartAttempt shows an attempt until the returned function is called.
 func (v *View) StartAttempt(path string, attempt int) (done func()) {
-	v.Update(func(s *State) { s.Attempts = append(s.Attempts, Attempt{path, attempt, time.Now()}) })
+	started := &Attempt{path, attempt, time.Now()} // the slices of one file have attempts that look alike
+	v.Update(func(s *State) { s.Attempts = append(s.Attempts, started) })
 	return func() {
 		v.Update(func(s *State) {
-			s.Attempts = slices.DeleteFunc(s.Attempts, func(f Attempt) bool { return f.Path == path })
+			s.Attempts = slices.DeleteFunc(s.Attempts, func(a *Attempt) bool { return a == started })
 		})
 	}
 }
@@ -146,8 +147,8 @@ func (v *View) rows(height int) []string {
 		rows = append(rows, "  "+c.Dim(s.Doing))
 	}
 	room := max(height-len(rows)-2, 0)
-	for _, f := range s.Attempts[:min(len(s.Attempts), room)] {
-		rows = append(rows, fmt.Sprintf("  %s %s", c.Dim(fmt.Sprintf("attempt %d %6s", f.Attempt, time.Since(f.Since).Round(time.Second))), output.Line(f.Path)))
+	for _, a := range s.Attempts[:min(len(s.Attempts), room)] {
+		rows = append(rows, fmt.Sprintf("  %s %s", c.Dim(fmt.Sprintf("attempt %d %6s", a.Attempt, time.Since(a.Since).Round(time.Second))), output.Line(a.Path)))
 	}
 	return rows
 }

@@ -2,6 +2,7 @@ package runreport
 
 import (
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
@@ -14,22 +15,14 @@ type decline struct {
 
 // declines groups the declined findings by reason. It leaves out those that a decision stands for.
 func declines(run *record.Run) []decline {
-	var list []decline
-	index, decided := map[string]int{}, decidedIn(run)
+	var declined []record.Left
+	decided := decidedIn(run)
 	for _, f := range run.Files {
-		for _, left := range f.Remaining {
-			if left.Declined == "" || decided(left) {
-				continue
-			}
-			at, known := index[left.Declined]
-			if !known {
-				at, index[left.Declined] = len(list), len(list)
-				list = append(list, decline{Reason: left.Declined})
-			}
-			list[at].Findings = append(list[at].Findings, left.Finding)
-		}
+		declined = append(declined, lists.Filter(f.Remaining, func(left record.Left) bool { return left.Declined != "" && !decided(left) })...)
 	}
-	return list
+	return lists.Map(lists.GroupBy(declined, func(left record.Left) string { return left.Declined }), func(group []record.Left) decline {
+		return decline{group[0].Declined, lists.Map(group, func(left record.Left) findings.Finding { return left.Finding })}
+	})
 }
 
 // decidedIn returns a test for the findings that one of the run's decisions stands for.
@@ -41,8 +34,8 @@ func decidedIn(run *record.Run) func(record.Left) bool {
 	return func(left record.Left) bool { return left.Declined != "" && decided[[2]string{left.Rule, left.Message}] }
 }
 
-// spread says how much rests on a decision.
-func spread(d record.Decision) string {
+// decisionSize says how much rests on a decision.
+func decisionSize(d record.Decision) string {
 	return output.Count(d.Findings, "finding") + " in " + output.Count(d.Files, "file")
 }
 

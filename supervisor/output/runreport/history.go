@@ -34,7 +34,8 @@ func burnDown(run *record.Run, history []*record.Head) []point {
 				round, seen = point{Started: head.Started}, nil
 			}
 			round.Add(head.Summary)
-			if seen = append(seen, part.Shard); len(seen) == part.Shard.Count {
+			seen = append(seen, part.Shard)
+			if len(seen) == part.Shard.Count {
 				points, seen = append(points, round), nil
 			}
 		}

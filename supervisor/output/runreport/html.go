@@ -58,16 +58,16 @@ type ruleView struct {
 
 func writeHTML(w io.Writer, page Page) error {
 	output.Declare(w, output.SyntaxHTML)
-	veil, v := newVeil(page), newView(page)
-	prose := func(text string) string { return visible(veil.prose(text)) }
+	hider, v := newPathHider(page), newView(page)
+	prose := func(text string) string { return visible(hider.prose(text)) }
 	parsed, err := template.New("page").Funcs(template.FuncMap{
 		"number": output.Number[int], "count": output.Count[int], "short": record.Short, "join": strings.Join, "percent": percent,
-		"headline": headline, "progress": progress, "stopped": stopped, "unrated": unrated, "trades": trades, "leftOvers": leftOvers,
-		"levels": levels, "proved": provedByRule, "declines": declines, "spread": spread,
+		"headline": headline, "progress": progress, "stopped": stopped, "withoutEvidence": withoutEvidence, "trades": trades, "leftOvers": leftOvers,
+		"levels": levels, "proved": provedByRule, "declines": declines, "decisionSize": decisionSize,
 		"line": output.Line, "prose": prose,
 		"passed":  func(run *record.Run) string { return passed(run, prose) },
 		"tag":     func(rule string) string { return v.ruleTags[rule] },
-		"message": func(text string) string { return visible(veil.message(text)) },
+		"message": func(text string) string { return visible(hider.message(text)) },
 		"code":    func(s stretch) template.HTML { return diffHTML(s.lines) },
 		"excerpt": func(p passage) template.HTML { return diffHTML(p.lines) },
 		"patch":   func(patch string) template.HTML { return diffHTML(diff.Parse(patch)) },
@@ -125,7 +125,8 @@ func visible(text string) string {
 	for line := range strings.Lines(text) {
 		for cell := range strings.SplitAfterSeq(strings.TrimRight(line, "\r\n"), "\t") {
 			words, tabbed := strings.CutSuffix(cell, "\t")
-			if b.WriteString(output.Line(words)); tabbed {
+			b.WriteString(output.Line(words))
+			if tabbed {
 				b.WriteByte('\t')
 			}
 		}

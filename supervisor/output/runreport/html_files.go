@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 )
 
@@ -83,7 +84,8 @@ func (v *view) addFiles(store record.Store) {
 		}
 		v.tag(&file)
 		lines += strings.Count(f.Diff, "\n") + len(file.Left)
-		file.Open, file.Lazy = lines <= openLines && i < openFiles && f.Status != record.Deferred && f.Evidence != record.Proved, lines > builtLines
+		file.Open = lines <= openLines && i < openFiles && f.Status != record.Deferred && f.Evidence != record.Proved
+		file.Lazy = lines > builtLines
 		v.Files = append(v.Files, file)
 	}
 }
@@ -95,7 +97,8 @@ func (v *view) tag(file *fileView) {
 	}
 	for _, s := range slices.Concat(file.Blocks...) {
 		for _, n := range s.Notes {
-			if tags[v.ruleTags[n.Rule]] = true; n.Kind == record.BroughtIt {
+			tags[v.ruleTags[n.Rule]] = true
+			if n.Kind == record.BroughtIt {
 				file.New += n.Times
 			}
 		}
@@ -110,18 +113,16 @@ func (v *view) tag(file *fileView) {
 }
 
 func groupLeft(remaining []record.Left) []leftGroup {
-	var groups []leftGroup
-	index := map[leftKey]int{}
-	for _, left := range remaining {
-		key := leftKey{left.Rule, left.Message, left.Skipped, left.Held, left.Declined, left.New}
-		at, known := index[key]
-		if !known {
-			at, index[key] = len(groups), len(groups)
-			groups = append(groups, leftGroup{leftKey: key})
-		}
-		if left.Line > 0 {
-			groups[at].Lines = append(groups[at].Lines, strconv.Itoa(left.Line))
-		}
+	keyOf := func(left record.Left) leftKey {
+		return leftKey{left.Rule, left.Message, left.Skipped, left.Held, left.Declined, left.New}
 	}
-	return groups
+	return lists.Map(lists.GroupBy(remaining, keyOf), func(alike []record.Left) leftGroup {
+		group := leftGroup{leftKey: keyOf(alike[0])}
+		for _, left := range alike {
+			if left.Line > 0 {
+				group.Lines = append(group.Lines, strconv.Itoa(left.Line))
+			}
+		}
+		return group
+	})
 }

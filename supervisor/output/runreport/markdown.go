@@ -18,7 +18,7 @@ const (
 	readingShare   = 32_000
 	leastTopic     = 3_000 // kept back for each topic that follows
 	decisionsShare = 3_000
-	setbacksShare  = 6_000
+	notLandedShare = 6_000
 	listShare      = 2_000
 	listedInTable  = 20
 	longestLine    = 240 // also keeps a fence below the 255 backticks that GitHub tells apart
@@ -28,14 +28,14 @@ const (
 // mentions, references and addresses in the text that it has unescaped.
 type markdown struct {
 	strings.Builder
-	veil
+	pathHider
 	run   *record.Run
 	files []record.File
 	room  int // in bytes
 }
 
 func writeMarkdown(w io.Writer, page Page) error {
-	m := &markdown{veil: newVeil(page), run: page.Run, files: byInterest(page.Run.Files)}
+	m := &markdown{pathHider: newPathHider(page), run: page.Run, files: byInterest(page.Run.Files)}
 	run := m.run
 	m.head()
 	topics := toRead(run)
@@ -51,7 +51,7 @@ func writeMarkdown(w io.Writer, page Page) error {
 	m.section("### Notes\n", listShare, 20, m.notes)
 	m.rules()
 	m.section("### Changed files\n\n| File | Autofixed | By an agent | Remaining |\n|---|--:|--:|--:|", 2*listShare, 100, m.changed)
-	m.section("### Edits that did not land\n", setbacksShare, 30, m.edits(func(e edit, _ bool) bool { return e.Rejected() }))
+	m.section("### Edits that did not land\n", notLandedShare, 30, m.edits(func(e edit, _ bool) bool { return e.Rejected() }))
 	m.section("### Attempts with no edit\n", listShare, 10, m.edits(edit.Failed))
 	m.section("### Remaining in the files taken on\n", listShare, 30, m.remaining)
 	fmt.Fprintf(m, "\nRun %s: %s\n", code(record.Short(run.ID)), code(m.prose(run.Command)))
@@ -67,7 +67,7 @@ func (m *markdown) head() {
 	}
 	fmt.Fprintf(m, "| Found | Autofixed | Fixed by an agent | Remaining |\n|--:|--:|--:|--:|\n| %s | %s | %s | **%s** |\n\n",
 		output.Number(s.Found), output.Number(s.Autofixed), output.Number(s.Fixed), output.Number(s.Remaining))
-	facts := []string{linesByLevel(s), evidence(s), unrated(run), passed(run, func(checks string) string { return code(m.prose(checks)) }), trades(s)}
+	facts := []string{linesByLevel(s), evidence(s), withoutEvidence(run), passed(run, func(checks string) string { return code(m.prose(checks)) }), trades(s)}
 	for _, part := range leftOvers(s) {
 		facts = append(facts, counted(part.Count, part.Word)+": "+part.Meaning)
 	}
@@ -114,7 +114,8 @@ func (m *markdown) ruleTable(head string, rules []record.Rule, numbers func(reco
 	room := listShare
 	for i, r := range rules {
 		text := row(cell(r.Rule), numbers(r)...)
-		if room -= len(text) + 1; room < 0 || i == listedInTable {
+		room -= len(text) + 1
+		if room < 0 || i == listedInTable {
 			fmt.Fprintln(m, row(output.Count(len(rules)-i, "more rule"), numbers(sumOf("", rules[i:]))...))
 			return
 		}

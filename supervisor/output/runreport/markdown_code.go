@@ -27,7 +27,7 @@ func row(first string, numbers ...int) string {
 
 // code makes a code span, with the shortest run of backticks that the text does not hold.
 func code(text string) string {
-	text = cmp.Or(clip(output.Line(text), longestLine), " ")
+	text = cmp.Or(output.Clip(output.Line(text), longestLine), " ")
 	runs := strings.FieldsFunc(text, func(r rune) bool { return r != '`' })
 	if len(runs) == 0 {
 		return "`" + text + "`"
@@ -43,11 +43,12 @@ func code(text string) string {
 func fenced(language, text string, most int) string {
 	var body strings.Builder
 	for line := range strings.Lines(text) {
-		if most--; most < 0 {
+		most--
+		if most < 0 {
 			body.WriteString("  …\n")
 			break
 		}
-		body.WriteString("  " + clip(output.Line(strings.TrimRight(line, "\r\n")), longestLine) + "\n")
+		body.WriteString("  " + output.Clip(output.Line(strings.TrimRight(line, "\r\n")), longestLine) + "\n")
 	}
 	if body.Len() == 0 {
 		return ""

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
-	"slices"
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
@@ -62,7 +62,7 @@ func (m *markdown) passage(p passage) string {
 		if line.Mark == '@' {
 			fmt.Fprintf(&patch, "@@ line %d @@\n", line.New)
 		} else {
-			fmt.Fprintf(&patch, "%c%s\n", line.Mark, clip(line.Text, longestLine))
+			fmt.Fprintf(&patch, "%c%s\n", line.Mark, output.Clip(line.Text, longestLine))
 		}
 	}
 	return strings.TrimSuffix(b.String()+fenced("diff", patch.String(), passageLines+1), "\n")
@@ -70,7 +70,7 @@ func (m *markdown) passage(p passage) string {
 
 func (m *markdown) decisions(yield func(entry) bool) {
 	each(m.run.Decisions, func(d record.Decision) string {
-		return fmt.Sprintf("- %s %s, %s. The agent said: %s", code(d.Rule), code(m.message(d.Message)), spread(d), code(m.prose(d.Reason)))
+		return fmt.Sprintf("- %s %s, %s. The agent said: %s", code(d.Rule), code(m.message(d.Message)), decisionSize(d), code(m.prose(d.Reason)))
 	})(yield)
 }
 
@@ -96,7 +96,7 @@ func (m *markdown) notes(yield func(entry) bool) {
 }
 
 func (m *markdown) changed(yield func(entry) bool) {
-	files := slices.DeleteFunc(slices.Clone(m.files), func(f record.File) bool { return f.Diff == "" })
+	files := lists.Filter(m.files, func(f record.File) bool { return f.Diff != "" })
 	each(files, func(f record.File) string { return row(cell(f.Path), f.Autofixed, f.Fixed, len(f.Remaining)) })(yield)
 }
 
@@ -106,7 +106,7 @@ func (m *markdown) edits(wanted func(e edit, last bool) bool) iter.Seq[entry] {
 		for _, f := range m.files {
 			edits := distinct(editsOf(f))
 			for i, e := range edits {
-				if wanted(e, i == len(edits)-1) && !yield(one(func() string { return m.setback(f.Path, e) })) {
+				if wanted(e, i == len(edits)-1) && !yield(one(func() string { return m.whyNotLanded(f.Path, e) })) {
 					return
 				}
 			}
@@ -114,7 +114,7 @@ func (m *markdown) edits(wanted func(e edit, last bool) bool) iter.Seq[entry] {
 	}
 }
 
-func (m *markdown) setback(path string, e edit) string {
+func (m *markdown) whyNotLanded(path string, e edit) string {
 	reason, rest, _ := strings.Cut(cmp.Or(e.Reason, e.Verdict()), "\n")
 	lines := []string{fmt.Sprintf("- %s, %s: %s", code(path), e.Name, code(m.prose(reason)))}
 	blocks := fenced("text", m.prose(rest+e.Output), 8) + fenced("diff", e.Diff, 24)

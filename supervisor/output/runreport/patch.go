@@ -6,6 +6,7 @@ import (
 	"sort"
 
 	"lintburn/supervisor/diff"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 )
 
@@ -43,7 +44,7 @@ func annotate(f record.File) (blocks []block) {
 	start := 0
 	for i := 1; i <= len(lines); i++ {
 		if cuts[i] || notes[i] != nil {
-			current, start = append(current, stretch{lines[start:i], tally(notes[start])}), i
+			current, start = append(current, stretch{lines[start:i], sumNotes(notes[start])}), i
 		}
 		if cuts[i] {
 			blocks, current = append(blocks, current), nil
@@ -86,22 +87,17 @@ func nearestChanges(lines diff.Patch) []int {
 				nearest[j] = i
 			}
 		}
-		if nearest[i] = start; lines[i].Changed() {
+		nearest[i] = start
+		if lines[i].Changed() {
 			end = i
 		}
 	}
 	return nearest
 }
 
-func tally(notes []note) []note {
-	var sums []note
-	index := map[note]int{}
-	for _, x := range notes {
-		if i, ok := index[x]; ok {
-			sums[i].Times++
-		} else {
-			index[x], sums = len(sums), append(sums, x)
-		}
-	}
-	return sums
+func sumNotes(notes []note) []note {
+	return lists.Map(lists.GroupBy(notes, func(n note) note { return n }), func(same []note) note {
+		same[0].Times = len(same)
+		return same[0]
+	})
 }

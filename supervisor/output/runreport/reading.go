@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/diff"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
@@ -40,12 +41,18 @@ func toRead(run *record.Run) []topic {
 		{Name: "tested", Title: "Tested", Why: "Not proved, but a passing check ran them."},
 	}
 	for _, f := range byInterest(run.Files) {
-		var byTopic [3][]record.Change
+		var published, review, tested []record.Change
 		for _, c := range f.Unproved {
-			at := slices.Index([]bool{c.PublishedType, c.Evidence != record.Tested, true}, true)
-			byTopic[at] = append(byTopic[at], c)
+			switch {
+			case c.PublishedType:
+				published = append(published, c)
+			case c.Evidence == record.Tested:
+				tested = append(tested, c)
+			default:
+				review = append(review, c)
+			}
 		}
-		for i, changes := range byTopic {
+		for i, changes := range [][]record.Change{published, review, tested} {
 			if len(changes) > 0 {
 				topics[i].Changes += len(changes)
 				topics[i].Passages = append(topics[i].Passages, passagesOf(f, changes)...)
@@ -152,7 +159,7 @@ func (c change) Cause() string {
 
 // provedByRule lists the rules that have proved fixes, those with most first.
 func provedByRule(run *record.Run) []record.Rule {
-	rules := slices.DeleteFunc(slices.Clone(run.Rules), func(r record.Rule) bool { return r.Proved == 0 })
+	rules := lists.Filter(run.Rules, func(r record.Rule) bool { return r.Proved > 0 })
 	slices.SortFunc(rules, func(a, b record.Rule) int { return cmp.Or(b.Proved-a.Proved, cmp.Compare(a.Rule, b.Rule)) })
 	return rules
 }
@@ -205,8 +212,8 @@ func linesByLevel(s record.Summary) string {
 	return "Of " + output.Count(all, "changed line") + ": " + joined(parts...)
 }
 
-// unrated warns of changed files that have no evidence, as in a record of 0.1.0, or is "".
-func unrated(run *record.Run) string {
+// withoutEvidence warns of changed files that have no evidence, as in a record of 0.1.0, or is "".
+func withoutEvidence(run *record.Run) string {
 	files := 0
 	for _, f := range run.Files {
 		if f.Diff != "" && f.Evidence == "" {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/record"
 )
@@ -40,7 +41,7 @@ func writeText(w io.Writer, page Page) error {
 	}
 	t.proved()
 	t.fixed()
-	t.setbacks()
+	t.notLanded()
 	t.broughtIn()
 	t.remaining()
 	t.skipped()
@@ -80,7 +81,7 @@ func (t text) topic(topic topic) {
 		for _, c := range p.Changes {
 			lines := []string{fmt.Sprintf("%s  %s  %s", output.Line(c.Position), t.Dim(output.Line(c.Cause())), output.Line(c.Reason))}
 			for line := range strings.Lines(firstLines(c.Quote, listedWords)) {
-				lines = append(lines, t.Dim("| "+clip(output.Line(strings.TrimRight(line, "\r\n")), longestLine)))
+				lines = append(lines, t.Dim("| "+output.Clip(output.Line(strings.TrimRight(line, "\r\n")), longestLine)))
 			}
 			entries = append(entries, strings.Join(lines, "\n    "))
 		}
@@ -124,15 +125,15 @@ func (t text) fixed() {
 	t.section("Fixed", entries, listedFiles)
 }
 
-// setbacks lists the edits that did not land, with what they introduced, and those of other files.
+// notLanded lists the edits that did not land, with what they introduced, and those of other files.
 // Of the attempts that made no edit, a file's last says why it was left.
-func (t text) setbacks() {
+func (t text) notLanded() {
 	var rejected, idle []string
 	patches := ""
 	for _, f := range t.run.Files {
 		edits := distinct(editsOf(f))
 		for i, e := range edits {
-			entry := fmt.Sprintf("%s, %s: %s", output.Line(f.Path), e.Name, t.setback(e))
+			entry := fmt.Sprintf("%s, %s: %s", output.Line(f.Path), e.Name, t.whyNotLanded(e))
 			switch {
 			case e.Rejected() || len(e.Discarded) > 0:
 				rejected = append(rejected, entry)
@@ -151,7 +152,7 @@ func (t text) setbacks() {
 	t.section("Attempts with no edit", idle, listedFiles)
 }
 
-func (t text) setback(e edit) string {
+func (t text) whyNotLanded(e edit) string {
 	var lines []string
 	reason, rest, _ := strings.Cut(e.Reason, "\n")
 	if e.Guard != "" {
@@ -183,16 +184,8 @@ func (t text) setback(e edit) string {
 
 func (t text) summary() {
 	run, s := t.run, t.run.Summary
-	var notes []string
-	for _, note := range run.Notes {
-		notes = append(notes, output.Line(note))
-	}
-	t.section("Notes", notes, listedFiles)
-	var commits []string
-	for _, commit := range run.Commits {
-		commits = append(commits, output.Line(commit))
-	}
-	t.section("Commits", commits, listedFiles)
+	t.section("Notes", lists.Map(run.Notes, output.Line), listedFiles)
+	t.section("Commits", lists.Map(run.Commits, output.Line), listedFiles)
 
 	remaining := t.Green("0 remaining")
 	if s.Remaining > 0 {
@@ -210,24 +203,16 @@ func (t text) summary() {
 	if s.Introduced > s.New {
 		fmt.Fprintf(t, "; %s introduced and kept out", output.Number(s.Introduced-s.New))
 	}
-	for _, line := range []string{evidence(s), linesByLevel(s), unrated(run), trades(s)} {
+	for _, line := range []string{evidence(s), linesByLevel(s), withoutEvidence(run), trades(s)} {
 		if line != "" {
 			fmt.Fprintf(t, "\n%s", line)
 		}
 	}
-	facts := []string{fmt.Sprintf("%s of %s changed", output.Number(s.FilesChanged), output.Count(s.FilesLinted, "file"))}
-	if s.Attempts > 0 {
-		facts = append(facts, output.Count(s.Attempts, "attempt"))
-	}
-	if spend := output.Spend(s.Spend.Tokens(), s.Spend.Cost); spend != "" {
-		facts = append(facts, spend)
-	}
-	fmt.Fprintf(t, "\n%s, %s\n", strings.Join(facts, ", "), output.Seconds(run.Seconds))
+	fmt.Fprintf(t, "\n%s, %s\n", workDone(s), output.Seconds(run.Seconds))
 	if checks := checked(run); checks != "" {
 		fmt.Fprintf(t, "Checked with %s\n", output.Line(checks))
 	}
-	if run.Ended != record.Finished {
-		why, _, _ := strings.Cut(cmp.Or(run.Why, "it was killed, or is still running"), "\n")
+	if why, _, _ := strings.Cut(stopped(run), "\n"); run.Ended != record.Finished {
 		fmt.Fprintf(t, "%s %s\n", t.Yellow("Stopped early:"), output.Line(why))
 	}
 

@@ -20,7 +20,8 @@ func (t text) remaining() {
 				if left.Skipped != "" || left.Declined != "" || deferred != (f.Status == record.Deferred) {
 					continue
 				}
-				if total++; total <= listedFindings {
+				total++
+				if total <= listedFindings {
 					entries = append(entries, t.left(left))
 				}
 			}
@@ -54,7 +55,8 @@ func (t text) skipped() {
 			if why == "" {
 				continue
 			}
-			if totals[why]++; totals[why] == 1 {
+			totals[why]++
+			if totals[why] == 1 {
 				reasons = append(reasons, why)
 			}
 			if (totals[why] == 1 || lastFile[why] != f.Path) && len(examples[why]) < listedSkips {
@@ -85,9 +87,10 @@ func (t text) decisions() {
 	var entries []string
 	for _, d := range t.run.Decisions {
 		message, _, _ := strings.Cut(d.Message, "\n")
-		entries = append(entries, fmt.Sprintf("%s  %s  (%s)\n    %s", output.Line(d.Rule), output.Line(message), spread(d), t.Dim("| "+output.Line(d.Reason))))
+		entries = append(entries, fmt.Sprintf("%s  %s  (%s)\n    %s", output.Line(d.Rule), output.Line(message), decisionSize(d), t.Dim("| "+output.Line(d.Reason))))
 	}
-	if t.section("Decisions for the maintainers", entries, listedFiles); entries != nil {
+	t.section("Decisions for the maintainers", entries, listedFiles)
+	if entries != nil {
 		fmt.Fprintf(t, "  %s\n", t.Dim(decisionAdvice))
 	}
 }
