@@ -31,9 +31,9 @@ var claudeMoments = map[string]Moment{"PreToolUse": Before, "PostToolUse": After
 func readClaude(payload []byte) (Event, error) {
 	var p struct {
 		envelope
-		Response      loose[struct{ OriginalFile string }] `json:"tool_response"`
-		CursorVersion string                               `json:"cursor_version"`
-		CopilotResult loose[struct{}]                      `json:"tool_result"`
+		Response      optional[struct{ OriginalFile string }] `json:"tool_response"`
+		CursorVersion string                                  `json:"cursor_version"`
+		CopilotResult optional[struct{}]                      `json:"tool_result"`
 	}
 	if err := json.Unmarshal(payload, &p); err != nil {
 		return Event{}, err
@@ -70,7 +70,7 @@ func group(matcher, command string, timeout int) matcherGroup {
 	return matcherGroup{matcher, []handler{{"command", command, timeout}}}
 }
 
-// claudeReply is likewise theirs too. Codex rejects any other key.
+// claudeReply is the reply of Codex and Gemini CLI too. Codex rejects any other key.
 type claudeReply struct {
 	Decision      string       `json:"decision,omitempty"`
 	Reason        string       `json:"reason,omitempty"`

@@ -28,7 +28,7 @@ var codex = Agent{
 func readCodex(payload []byte) (Event, error) {
 	var p struct {
 		envelope
-		Response loose[string] `json:"tool_response"`
+		Response optional[string] `json:"tool_response"`
 	}
 	if err := json.Unmarshal(payload, &p); err != nil {
 		return Event{}, err

@@ -5,13 +5,13 @@ import (
 )
 
 var gemini = Agent{
-	Name:     "gemini",
-	Title:    "Gemini CLI",
-	Limit:    9000,
-	File:     ".gemini/settings.json",
-	Skills:   ".gemini/skills",
-	Pastes:   true,
-	Approval: "Gemini CLI runs it only when you start it in the project's root folder, and trust that folder.",
+	Name:             "gemini",
+	Title:            "Gemini CLI",
+	Limit:            9000,
+	File:             ".gemini/settings.json",
+	Skills:           ".gemini/skills",
+	ExpandsVariables: true,
+	Approval:         "Gemini CLI runs it only when you start it in the project's root folder, and trust that folder.",
 	Entries: func(command string) []Entry {
 		const tools = "write_file|replace|run_shell_command"
 		timeout := int(Timeout.Milliseconds())
@@ -30,7 +30,7 @@ var geminiMoments = map[string]Moment{"BeforeTool": Before, "AfterTool": After, 
 func readGemini(payload []byte) (Event, error) {
 	var p struct {
 		envelope
-		Response loose[struct{ Error any }] `json:"tool_response"`
+		Response optional[struct{ Error any }] `json:"tool_response"`
 	}
 	if err := json.Unmarshal(payload, &p); err != nil {
 		return Event{}, err

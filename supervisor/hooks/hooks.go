@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"lintburn/supervisor/lists"
 )
 
 // Agents lists the agents that have an adapter.
@@ -33,13 +35,13 @@ type Agent struct {
 	Limit int // of an Answer's Text, in bytes
 
 	// File holds the hook, relative to the project root. It is JSON that takes Entries, or the Plugin.
-	File      string
-	Entries   func(command string) []Entry
-	Versioned bool // the JSON needs "version": 1
-	Pastes    bool // it pastes the value of each $NAME into its settings, before a shell sees the command
-	Plugin    func(command string) string
-	Skills    string // the folder that the agent loads skills from
-	Approval  string // what the user must still do after installing
+	File             string
+	Entries          func(command string) []Entry
+	Versioned        bool // the JSON needs "version": 1
+	ExpandsVariables bool // it pastes the value of each $NAME into its settings, before a shell sees the command
+	Plugin           func(command string) string
+	Skills           string // the folder that the agent loads skills from
+	Approval         string // what the user must still do after installing
 
 	read  func(payload []byte) (Event, error)
 	reply func(Event, Answer) any // nil prints nothing
@@ -53,11 +55,7 @@ type Entry struct {
 
 // Names lists the agents as the command line names them.
 func Names() []string {
-	names := make([]string, len(Agents))
-	for i, agent := range Agents {
-		names[i] = agent.Name
-	}
-	return names
+	return lists.Map(Agents, func(a *Agent) string { return a.Name })
 }
 
 // Named returns the agent of that name.

@@ -127,13 +127,13 @@ func (c *commandLine) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// loose is a part of a payload that has this type for some tools only.
-type loose[T any] struct {
+// optional is a part of a payload that has this type for some tools only.
+type optional[T any] struct {
 	Value   T
 	Present bool
 }
 
-func (l *loose[T]) UnmarshalJSON(data []byte) error {
+func (l *optional[T]) UnmarshalJSON(data []byte) error {
 	l.Present = true
 	_ = json.Unmarshal(data, &l.Value)
 	return nil

@@ -15,7 +15,7 @@ const npmPrograms = "node_modules/.bin"
 // to one on the PATH. It always succeeds, since agents take some exit codes for a block, and a
 // teammate may not have lintburn at all. Agents start it through the user's own shell, hence sh.
 func (s Site) command() string {
-	return s.mend(strings.NewReplacer("BIN", s.programs(), "CALL", s.call()).Replace(
+	return s.hideVariables(strings.NewReplacer("BIN", s.programs(), "CALL", s.call()).Replace(
 		commandStart + ` until [ -z "$d" ] || [ -x "$d/BIN/lintburn" ]; do d=${d%/*}; done; PATH=${d:+$d/BIN:}$PATH CALL || true'`))
 }
 
@@ -23,10 +23,10 @@ const commandStart = `sh -c 'd=$PWD;`
 
 var plainVariable = regexp.MustCompile(`\$(\w+)`)
 
-// mend keeps an agent from pasting values into a command of ours, where a space or a parenthesis
+// hideVariables keeps an agent from pasting values into a command of ours, where a space or a parenthesis
 // in PATH would be read as shell code. To the shell ${PATH#} is $PATH; to the agent it is no variable.
-func (s Site) mend(command string) string {
-	if !s.Agent.Pastes || !strings.HasPrefix(command, commandStart) {
+func (s Site) hideVariables(command string) string {
+	if !s.Agent.ExpandsVariables || !strings.HasPrefix(command, commandStart) {
 		return command
 	}
 	return plainVariable.ReplaceAllString(command, "$${$1#}")

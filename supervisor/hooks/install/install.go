@@ -50,7 +50,7 @@ func (s Site) HasSkill() bool {
 // Status reads the agent's settings.
 func (s Site) Status() (Status, error) {
 	text, err := s.read(s.Agent.File)
-	if err != nil || !s.ours(text) {
+	if err != nil || !s.hasHook(text) {
 		return Absent, err
 	}
 	with, err := s.with(text)
@@ -71,7 +71,7 @@ func (s Site) Install() (changed bool, err error) {
 		return false, err
 	}
 	// Taking the hook out cannot tell an empty list or file of the user's from one that was ours.
-	if without, _ := s.without(after); !s.ours(before) && before != nil && (without == nil || !bytes.Equal(without, before)) {
+	if without, _ := s.without(after); !s.hasHook(before) && before != nil && (without == nil || !bytes.Equal(without, before)) {
 		text, _ := json.Marshal(original{sha256.Sum256(after), before})
 		if err := write(s.originalFile(), text, 0o600); err != nil {
 			return false, err
@@ -99,7 +99,7 @@ func (s Site) InstallSkill() error {
 // Uninstall takes the hook out, and reports whether it was there.
 func (s Site) Uninstall() (changed bool, err error) {
 	before, err := s.read(s.Agent.File)
-	if err != nil || !s.ours(before) {
+	if err != nil || !s.hasHook(before) {
 		return false, err
 	}
 	after, err := s.without(before)
@@ -110,7 +110,8 @@ func (s Site) Uninstall() (changed bool, err error) {
 	if text, err := os.ReadFile(s.originalFile()); err == nil && json.Unmarshal(text, &o) == nil && o.Sum == sha256.Sum256(before) {
 		after = append([]byte{}, o.Text...)
 	}
-	if err = s.put(s.Agent.File, after); err == nil {
+	err = s.put(s.Agent.File, after)
+	if err == nil {
 		_ = os.Remove(s.originalFile()) // there seldom is one
 	}
 	return true, err
@@ -128,7 +129,7 @@ func (s Site) UninstallSkill() (changed bool, err error) {
 // call is what every command of ours holds.
 func (s Site) call() string { return "lintburn hook " + s.Agent.Name }
 
-func (s Site) ours(text []byte) bool {
+func (s Site) hasHook(text []byte) bool {
 	if s.Agent.Plugin != nil {
 		return bytes.Contains(text, []byte("`lintburn hook install "))
 	}
@@ -142,14 +143,14 @@ func (s Site) ours(text []byte) bool {
 // with returns the text with the hook in it.
 func (s Site) with(text []byte) ([]byte, error) {
 	if s.Agent.Plugin != nil {
-		if text != nil && !s.ours(text) {
+		if text != nil && !s.hasHook(text) {
 			return nil, fmt.Errorf("%s is not lintburn's plugin; move it away, then install again", s.Agent.File)
 		}
 		return source.MatchLineEndings([]byte(s.Agent.Plugin(s.command())), text), nil
 	}
 	doc, err := parse(text)
 	if err == nil {
-		rewrite(&doc.root, s.call(), s.mend)
+		rewrite(&doc.root, s.call(), s.hideVariables)
 		err = doc.add(s.Agent.Entries(s.command()), s.Agent.Versioned, s.call())
 	}
 	if err != nil {
@@ -167,7 +168,8 @@ func (s Site) without(text []byte) ([]byte, error) {
 	if err != nil {
 		return nil, s.unusable(err)
 	}
-	if doc.remove(s.call()); doc.empty(s.Agent.Versioned) {
+	doc.remove(s.call())
+	if doc.empty(s.Agent.Versioned) {
 		return nil, nil
 	}
 	return doc.text(), nil
@@ -204,8 +206,8 @@ func (s Site) put(file string, text []byte) error {
 // write replaces a file whole or not at all. A link to it stays one, and it keeps its mode.
 func write(file string, text []byte, mode fs.FileMode) error {
 	target, err := filepath.EvalSymlinks(file)
-	if _, isLink := os.Readlink(file); err != nil && isLink == nil {
-		return fmt.Errorf("%s links to a file that is not there; mend the link, then try again", file)
+	if _, linkErr := os.Readlink(file); err != nil && linkErr == nil {
+		return fmt.Errorf("%s links to a file that is not there; repair the link, then try again", file)
 	} else if err == nil {
 		file, err = target, unix.Access(target, unix.W_OK)
 	} else {

@@ -161,7 +161,7 @@ func FuzzSettings(f *testing.F) {
 	site, _ := newSite(f, "claude", "")
 	f.Fuzz(func(t *testing.T, text []byte) {
 		with, err := site.with(text)
-		if err != nil || site.ours(text) || bytes.Contains(text, []byte("\r\r")) {
+		if err != nil || site.hasHook(text) || bytes.Contains(text, []byte("\r\r")) {
 			return
 		}
 		standard, err := hujson.Standardize(append(source.Plain(with), '\n'))
@@ -169,7 +169,7 @@ func FuzzSettings(f *testing.F) {
 			t.Fatalf("%v: %q", err, with)
 		}
 		without, err := site.without(with)
-		if err != nil || site.ours(without) {
+		if err != nil || site.hasHook(without) {
 			t.Fatalf("%v: %q", err, without)
 		}
 		if _, err := parse(without); err != nil || len(comment.FindAll(without, -1)) < len(comment.FindAll(text, -1)) && !bytes.Contains(text, []byte(`"`)) {

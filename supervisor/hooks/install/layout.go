@@ -56,8 +56,8 @@ func closing(v *hujson.Value) *hujson.Extra {
 // place is a value, and how it stands in the text.
 type place struct {
 	*hujson.Value
-	margin string // of its line
-	spread bool   // it starts a line, so an empty one is opened up
+	margin    string // of its line
+	multiline bool   // it starts a line, so an empty one is opened up
 }
 
 func (p place) of(c child) place {
@@ -87,27 +87,28 @@ func (s *settings) append(p place, name string, value any) {
 	siblings, end := children(p.Value), closing(p.Value)
 	comments, space := split(*end)
 	_, endsOnOwnLine := marginOf(*end)
-	margin, spread := p.margin+s.indent, endsOnOwnLine || p.spread && len(siblings) == 0
+	margin, multiline := p.margin+s.indent, endsOnOwnLine || p.multiline && len(siblings) == 0
 	var comma hujson.Extra // empty and not nil for a trailing comma
 	if len(siblings) > 0 {
 		last := siblings[len(siblings)-1]
 		if own, startsLine := marginOf(*last.before); startsLine {
-			margin, spread = own, true
+			margin, multiline = own, true
 		}
 		if last.value.AfterExtra != nil {
 			comma = hujson.Extra{}
 		}
-	} else if spread && !endsOnOwnLine {
+	} else if multiline && !endsOnOwnLine {
 		space = []byte("\n" + p.margin)
 	}
 
-	added, before := s.encode(value, margin, spread), slices.Clone(comments)
-	if added.AfterExtra, *end = comma, space; spread {
+	added, before := s.encode(value, margin, multiline), slices.Clone(comments)
+	added.AfterExtra, *end = comma, space
+	if multiline {
 		before = append(before, "\n"+margin...)
 	}
 	switch container := p.Value.Value.(type) {
 	case *hujson.Object:
-		if spread {
+		if multiline {
 			added.BeforeExtra = hujson.Extra(" ")
 		}
 		container.Members = append(container.Members, hujson.ObjectMember{Name: hujson.Value{BeforeExtra: before, Value: hujson.String(name)}, Value: added})

@@ -34,7 +34,8 @@ func parse(text []byte) (*settings, error) {
 	root, err := hujson.Parse(plain)
 	if err != nil { // a file with no value yet
 		var again error
-		if root, again = hujson.Parse(append(bytes.TrimLeft(plain, " \t\n"), "{}\n\n"...)); again != nil {
+		root, again = hujson.Parse(append(bytes.TrimLeft(plain, " \t\n"), "{}\n\n"...))
+		if again != nil {
 			return nil, fmt.Errorf("it is not JSON (%s)", strings.TrimPrefix(err.Error(), "hujson: "))
 		}
 	}
@@ -82,7 +83,7 @@ func (s *settings) remove(call string) bool {
 	}
 	events := children(&s.root)[i].value
 	removed := prune(events, call)
-	if removed && hollow(events) {
+	if removed && isEmpty(events) {
 		drop(&s.root, i)
 	}
 	return removed
@@ -100,11 +101,12 @@ func (s *settings) empty(versioned bool) bool {
 // prune removes the handlers below a value that make the call, with what that leaves empty.
 func prune(v *hujson.Value, call string) (removed bool) {
 	for i, child := range slices.Backward(children(v)) {
-		if !makes(child.value, call) {
+		if !isHandlerOf(child.value, call) {
 			if !prune(child.value, call) {
 				continue
 			}
-			if removed = true; !hollow(child.value) && !emptyGroup(child.value) {
+			removed = true
+			if !isEmpty(child.value) && !emptyGroup(child.value) {
 				continue
 			}
 			if child.name == "hooks" { // its group goes as a whole
@@ -122,7 +124,7 @@ func rewrite(v *hujson.Value, call string, change func(command string) string) {
 	for _, child := range children(v) {
 		if text, ok := child.value.Value.(hujson.Literal); !ok {
 			rewrite(child.value, call, change)
-		} else if changed := change(text.String()); changed != text.String() && makes(v, call) {
+		} else if changed := change(text.String()); changed != text.String() && isHandlerOf(v, call) {
 			child.value.Value = hujson.String(changed)
 		}
 	}
@@ -130,17 +132,17 @@ func rewrite(v *hujson.Value, call string, change func(command string) string) {
 
 func emptyGroup(v *hujson.Value) bool {
 	i := index(v, "hooks")
-	return i >= 0 && hollow(children(v)[i].value)
+	return i >= 0 && isEmpty(children(v)[i].value)
 }
 
-// hollow reports whether a list or an object holds nothing, not even a comment.
-func hollow(v *hujson.Value) bool {
+// isEmpty reports whether a list or an object holds nothing, not even a comment.
+func isEmpty(v *hujson.Value) bool {
 	return closing(v) != nil && len(children(v)) == 0 && len(bytes.TrimSpace(*closing(v))) == 0
 }
 
-// makes reports whether a value is a handler whose command ends in the call. One that goes on to
+// isHandlerOf reports whether a value is a handler whose command ends in the call. One that goes on to
 // do something else is the user's.
-func makes(v *hujson.Value, call string) bool {
+func isHandlerOf(v *hujson.Value, call string) bool {
 	return slices.ContainsFunc(children(v), func(c child) bool {
 		text, ok := c.value.Value.(hujson.Literal)
 		return ok && (c.name == "command" || c.name == "bash") &&
@@ -156,10 +158,11 @@ func (s *settings) member(object place, name string, value any) place {
 	return object.of(children(object.Value)[index(object.Value, name)])
 }
 
-func (s *settings) encode(value any, margin string, spread bool) hujson.Value {
+func (s *settings) encode(value any, margin string, multiline bool) hujson.Value {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
-	if encoder.SetEscapeHTML(false); spread {
+	encoder.SetEscapeHTML(false)
+	if multiline {
 		encoder.SetIndent(margin, s.indent)
 	}
 	_ = encoder.Encode(value) // our own types, which always encode and parse

@@ -13,6 +13,7 @@ import (
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/hooks"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/rules"
 	"lintburn/supervisor/secrets"
@@ -21,7 +22,7 @@ import (
 // outcome is what one firing has to say.
 type outcome struct {
 	blocking, spent []findings.Finding
-	trouble         error // if it is news
+	failure         error // unless the user has been told of it
 }
 
 func (r *review) answer(files []*file) (hooks.Answer, error) {
@@ -33,8 +34,8 @@ func (r *review) answer(files []*file) (hooks.Answer, error) {
 	feedback := r.feedback(files, o.blocking)
 	text, err := feedback.Within(r.event.Agent.Limit, func() (string, error) { return r.save(feedback.Diagnostics) })
 	a := hooks.Answer{Text: text, Block: len(o.blocking) > 0, Notice: gaveUp(o.spent, feedback.HiddenBy)}
-	if o.trouble != nil {
-		a.Notice = strings.TrimSpace(Trouble(o.trouble).Notice + "\n" + a.Notice)
+	if o.failure != nil {
+		a.Notice = strings.TrimSpace(Failure(o.failure).Notice + "\n" + a.Notice)
 		if len(files) == 0 && r.event.Moment == hooks.After {
 			a.Text = prompt.Unchecked
 		}
@@ -42,7 +43,7 @@ func (r *review) answer(files []*file) (hooks.Answer, error) {
 	return a, err
 }
 
-// decide charges each new finding, and moves the conversation on.
+// decide counts each new finding, and moves the conversation on.
 func (r *review) decide(c *conversation, files []*file) (o outcome) {
 	stopping, now := r.event.Moment == hooks.Stop, time.Now()
 	if stopping && !r.event.Again {
@@ -50,11 +51,11 @@ func (r *review) decide(c *conversation, files []*file) (o outcome) {
 	}
 	for _, f := range files {
 		for i, identity := range identities(f) {
-			switch c.charge(identity, r.event, r.started, now) {
+			switch c.countBlock(identity, r.event, r.started, now) {
 			case block:
-				o.blocking = append(o.blocking, f.fresh[i])
+				o.blocking = append(o.blocking, f.newFindings[i])
 			case tellUser:
-				o.spent = append(o.spent, f.fresh[i])
+				o.spent = append(o.spent, f.newFindings[i])
 			case letPass:
 			}
 		}
@@ -63,17 +64,17 @@ func (r *review) decide(c *conversation, files []*file) (o outcome) {
 	switch {
 	case stopping && len(o.blocking) > 0:
 		c.Returns++
-	case stopping && r.trouble == nil:
+	case stopping && r.failure == nil:
 		c.endTurn()
 	}
 
-	// A tool's own words may vary from run to run, so the first line tells one trouble from another.
+	// A tool's own words may vary from run to run, so the first line tells one failure from another.
 	headline := ""
-	if r.trouble != nil {
-		headline, _, _ = strings.Cut(secrets.Known.Redact(r.trouble.Error()), "\n")
+	if r.failure != nil {
+		headline, _, _ = strings.Cut(secrets.Known.Redact(r.failure.Error()), "\n")
 	}
 	if headline != c.Trouble {
-		c.Trouble, o.trouble = headline, r.trouble
+		c.Trouble, o.failure = headline, r.failure
 	}
 	return o
 }
@@ -81,12 +82,12 @@ func (r *review) decide(c *conversation, files []*file) (o outcome) {
 // identities names each new finding by its rule and its line's text, so that it stays the same
 // while the file changes around it.
 func identities(f *file) []string {
-	if len(f.fresh) == 0 {
+	if len(f.newFindings) == 0 {
 		return nil
 	}
 	lines, seen := diff.Lines(f.Text), map[string]int{}
-	names, line, code := make([]string, len(f.fresh)), -1, ""
-	for i, x := range f.fresh {
+	names, line, code := make([]string, len(f.newFindings)), -1, ""
+	for i, x := range f.newFindings {
 		if x.Line != line {
 			line, code = x.Line, digest(wordsOf(lineAt(lines, x.Line)))
 		}
@@ -99,12 +100,12 @@ func identities(f *file) []string {
 func (r *review) feedback(files []*file, blocking []findings.Finding) prompt.Feedback {
 	_, noSkill := os.Stat(r.project.Abs(path.Join(r.event.Agent.Skills, prompt.SkillName)))
 	feedback := prompt.Feedback{Occasion: prompt.AfterEdit, Skill: noSkill == nil, Wider: map[string]string{}, Guidance: r.options.GuidanceFor(blocking),
-		Rewritten: paths(where(files, func(f *file) bool { return f.rewritten })),
-		Unsure:    slices.ContainsFunc(files, func(f *file) bool { return !f.sure && len(f.fresh) > 0 })}
+		Rewritten: paths(lists.Filter(files, func(f *file) bool { return f.rewritten })),
+		Unsure:    slices.ContainsFunc(files, func(f *file) bool { return !f.sure && len(f.newFindings) > 0 })}
 	if slices.ContainsFunc(files, func(f *file) bool { return f.hidden }) {
 		feedback.HiddenBy = r.changedSettings
 	}
-	feedback.PosesAsGenerated = paths(where(files, func(f *file) bool { return f.generated && len(f.fresh) > 0 }))
+	feedback.PosesAsGenerated = paths(lists.Filter(files, func(f *file) bool { return f.generated && len(f.newFindings) > 0 }))
 	if r.event.Moment == hooks.Stop {
 		feedback.Occasion = prompt.AtStop
 	} else if r.event.Shell {
@@ -156,12 +157,9 @@ func gaveUp(spent []findings.Finding, hiddenBy []string) string {
 	return notice
 }
 
-// Trouble is the answer of a hook that could not do its job. It never blocks.
-func Trouble(err error) hooks.Answer {
+// Failure is the answer of a hook that could not do its job. It never blocks.
+func Failure(err error) hooks.Answer {
 	first, rest, _ := strings.Cut(err.Error(), "\n")
 	notice := strings.TrimSpace("lintburn hook: " + output.Line(first) + "\n" + output.Block("  | ", rest))
-	if len(notice) > noticeLimit {
-		notice = strings.ToValidUTF8(notice[:noticeLimit], "") + "…"
-	}
-	return hooks.Answer{Notice: notice}
+	return hooks.Answer{Notice: output.Clip(notice, noticeLimit)}
 }

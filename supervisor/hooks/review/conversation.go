@@ -29,7 +29,7 @@ type conversation struct {
 
 	Findings map[string]tally // by identity
 	Returns  int              // how many stops in a row have sent the agent back
-	Trouble  string           // the one that the user was last told of
+	Trouble  string           // the failure that the user was last told of
 }
 
 func (c *conversation) hasTouched(file string) bool {
@@ -64,9 +64,9 @@ const (
 	letPass
 )
 
-// charge counts a finding against its limit. A twin, which fires for the same tool call or before
+// countBlock counts a finding against its limit. A twin, which fires for the same tool call or before
 // the last block was answered, repeats that block for free: the agent has had no turn in between.
-func (c *conversation) charge(identity string, e hooks.Event, started, now time.Time) verdict {
+func (c *conversation) countBlock(identity string, e hooks.Event, started, now time.Time) verdict {
 	t := c.Findings[identity]
 	defer func() { c.Findings[identity] = t }()
 	overlaps := started.Before(t.At) && t.At.Before(now)

@@ -40,36 +40,36 @@ func unusedSoFar(f findings.Finding) bool {
 func (r *review) findNew(ctx context.Context, files []*file) error {
 	suppressing := map[*file]bool{}
 	for _, f := range files {
-		f.fresh, suppressing[f] = lists.Filter(f.Findings, r.counts), len(suppressions(f, nil)) > 0
+		f.newFindings, suppressing[f] = lists.Filter(f.Findings, r.counts), len(suppressions(f, nil)) > 0
 	}
-	hasFresh := func(f *file) bool { return len(f.fresh) > 0 }
-	if err := r.findEarlier(ctx, where(files, func(f *file) bool { return hasFresh(f) || f.loose || suppressing[f] })); err != nil {
+	hasNew := func(f *file) bool { return len(f.newFindings) > 0 }
+	if err := r.findEarlier(ctx, lists.Filter(files, func(f *file) bool { return hasNew(f) || f.needsFormat || suppressing[f] })); err != nil {
 		return err
 	}
 	for n := 0; ; n++ {
-		open := where(files, func(f *file) bool { return hasFresh(f) && n < len(f.earlier) })
+		open := lists.Filter(files, func(f *file) bool { return hasNew(f) && n < len(f.earlier) })
 		if len(open) == 0 {
 			break
 		}
 		r.note(r.lintEarlier(ctx, open, n))
 		for _, f := range open {
-			f.fresh = both(f.fresh, r.introduced(f, f.earlier[n]))
+			f.newFindings = both(f.newFindings, r.introduced(f, f.earlier[n]))
 		}
 	}
-	if indebted := where(files, hasFresh); len(indebted) > 0 {
+	if withNew := lists.Filter(files, hasNew); len(withNew) > 0 {
 		accepted, err := baseline.Parse(r.project.Root, r.setting(baseline.Name))
 		r.note(err)
-		for _, f := range indebted {
-			f.fresh = both(f.fresh, accepted.Beyond(ctx, f.path, f.Text, lists.Filter(f.Findings, r.counts)))
+		for _, f := range withNew {
+			f.newFindings = both(f.newFindings, accepted.Beyond(ctx, f.path, f.Text, lists.Filter(f.Findings, r.counts)))
 		}
 	}
-	for _, f := range where(files, func(f *file) bool { return suppressing[f] }) {
+	for _, f := range lists.Filter(files, func(f *file) bool { return suppressing[f] }) {
 		added := suppressions(f, nil)
 		for _, v := range f.earlier {
 			added = both(added, suppressions(f, v.Text))
 		}
-		f.fresh = append(f.fresh, added...)
-		findings.Sort(f.fresh)
+		f.newFindings = append(f.newFindings, added...)
+		findings.Sort(f.newFindings)
 	}
 	return nil
 }
@@ -77,14 +77,14 @@ func (r *review) findNew(ctx context.Context, files []*file) error {
 // introduced returns the findings that an earlier version of the file did not have.
 func (r *review) introduced(f *file, earlier *earlierVersion) []findings.Finding {
 	list := lists.Filter(f.Findings, r.counts)
-	if !earlier.blind {
+	if !earlier.lintFailed {
 		old := findings.Version{Text: earlier.Text, Findings: lists.Filter(earlier.Findings, r.counts)}
 		list = findings.Compare(old, findings.Version{Text: f.Text, Findings: list}).Introduced
 	}
 	// Where the linter cannot tell, an untouched line is taken to be old. No import cycle leads back into the mirror.
 	back := diff.MapLines(source.Plain(f.Text), source.Plain(earlier.Text))
 	return lists.Filter(list, func(x findings.Finding) bool {
-		unknowable := earlier.blind && !x.IsLintFailure() || rules.SpansFiles(x) && rules.NeedsPerson(x) != ""
+		unknowable := earlier.lintFailed && !x.IsLintFailure() || rules.SpansFiles(x) && rules.NeedsPerson(x) != ""
 		return !unknowable || !back.Keeps(x.Line)
 	})
 }
@@ -166,11 +166,12 @@ func (r *review) lintEarlier(ctx context.Context, files []*file, n int) error {
 		v := f.earlier[n]
 		if _, asked := texts[f.path]; asked {
 			list, linted := result[f.path]
-			if v.Findings, v.blind = list, !linted; linted {
+			v.Findings, v.lintFailed = list, !linted
+			if linted {
 				r.note(r.memory.keep(oldFindings, key(f), list))
 			}
 		}
-		v.linted, v.blind = true, v.blind || slices.ContainsFunc(v.Findings, findings.Finding.IsLintFailure)
+		v.linted, v.lintFailed = true, v.lintFailed || slices.ContainsFunc(v.Findings, findings.Finding.IsLintFailure)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot lint the earlier text, so only findings on changed lines count: %w", err)

@@ -10,19 +10,21 @@ import (
 	"lintburn/sandbox"
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/source"
 )
 
 // findEarlier gives each file the versions that it is compared with, under whatever name.
 func (r *review) findEarlier(ctx context.Context, files []*file) error {
-	if files = where(files, func(f *file) bool { return !f.hasEarlier }); len(files) == 0 {
+	files = lists.Filter(files, func(f *file) bool { return !f.hasEarlier })
+	if len(files) == 0 {
 		return nil
 	}
 	texts, err := r.earlierTexts(ctx, paths(files))
 	if err != nil {
 		return err
 	}
-	if added := where(files, func(f *file) bool { return texts[f.path] == nil }); len(added) > 0 {
+	if added := lists.Filter(files, func(f *file) bool { return texts[f.path] == nil }); len(added) > 0 {
 		gone, err := r.deleted(ctx)
 		if err != nil {
 			return err
@@ -98,14 +100,14 @@ func (r *review) checkedOut(ctx context.Context, commit string, files []string) 
 	}
 	cleaned, err := r.project.Recommitted(ctx, now)
 	for file, text := range cleaned {
-		texts[file] = unclean(texts[file], text, now[file])
+		texts[file] = undoFilter(texts[file], text, now[file])
 	}
 	return texts, err
 }
 
-// unclean undoes in an earlier text what a filter does to today's, which it turns into cleaned. It
+// undoFilter undoes in an earlier text what a filter does to today's, which it turns into cleaned. It
 // is a merge of three, in which the earlier text wins a conflict.
-func unclean(earlier, cleaned, now []byte) []byte {
+func undoFilter(earlier, cleaned, now []byte) []byte {
 	if bytes.Equal(cleaned, now) {
 		return earlier
 	}
@@ -127,7 +129,8 @@ func unclean(earlier, cleaned, now []byte) []byte {
 	next := 0
 	for _, h := range append(diff.Hunks(base, old), diff.Hunk{Old: len(base), OldEnd: len(base), New: len(old), NewEnd: len(old)}) {
 		for ; next < h.OldEnd; next++ {
-			if lines = append(lines, dropped[next]...); next < h.Old {
+			lines = append(lines, dropped[next]...)
+			if next < h.Old {
 				lines = append(lines, sources[next]...)
 			}
 		}
@@ -161,7 +164,7 @@ func (r *review) deleted(ctx context.Context) (gone []predecessor, err error) {
 			return nil, err
 		}
 		for _, file := range sortedKeys(texts) {
-			gone = append(gone, predecessor{texts[file], tellingLines(texts[file])})
+			gone = append(gone, predecessor{texts[file], wordedLines(texts[file])})
 		}
 	}
 	return gone, nil
@@ -173,7 +176,7 @@ func origin(text []byte, gone []predecessor) (best []byte) {
 	if len(gone) == 0 {
 		return nil
 	}
-	lines, most := tellingLines(text), 0
+	lines, most := wordedLines(text), 0
 	for _, p := range gone {
 		shared := 0
 		for line := range lines {
@@ -188,8 +191,8 @@ func origin(text []byte, gone []predecessor) (best []byte) {
 	return best
 }
 
-// tellingLines returns the words of each line that has any, which a formatter seldom changes.
-func tellingLines(text []byte) map[string]bool {
+// wordedLines returns the words of each line that has any, which a formatter seldom changes.
+func wordedLines(text []byte) map[string]bool {
 	lines := map[string]bool{}
 	for line := range strings.Lines(string(source.WithoutBOM(text))) {
 		if words := wordsOf(line); words != "" {

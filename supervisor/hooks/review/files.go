@@ -82,7 +82,8 @@ const fewPaths = 100
 
 // inScope keeps the files that have a linter, and that neither git nor `exclude` ignores.
 func (r *review) inScope(ctx context.Context, files []string) ([]string, error) {
-	if files = slices.DeleteFunc(files, r.unlinted); len(files) == 0 {
+	files = slices.DeleteFunc(files, r.unlinted)
+	if len(files) == 0 {
 		return nil, nil
 	}
 	listed, err := r.listed(ctx, files)
@@ -102,7 +103,7 @@ func (r *review) listed(ctx context.Context, files []string) ([]string, error) {
 
 // irrelevant reports whether a file can neither have findings nor decide which count.
 func (r *review) irrelevant(file string) bool {
-	return r.tools.LintersOf(file) == nil && !r.maySet(file)
+	return r.tools.LintersOf(file) == nil && !r.mayBeSetting(file)
 }
 
 func (r *review) unlinted(file string) bool {
@@ -184,7 +185,7 @@ func (r *review) changedByCommand(ctx context.Context) (sure, authored map[strin
 	return sure, authored, err
 }
 
-// claimCreated makes sure of the files that came into being while the command ran.
+// claimCreated marks as sure the files that were created while the command ran.
 func (r *review) claimCreated(ctx context.Context, sure map[string]bool, before map[string]stamp) error {
 	created := slices.DeleteFunc(sortedKeys(sure), func(file string) bool { return sure[file] || before[file] != stamp{} })
 	h, err := r.readHistory(ctx)

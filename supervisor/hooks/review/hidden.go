@@ -12,6 +12,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/hooks"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/script"
 )
@@ -24,8 +25,8 @@ func (r *review) isSetting(file string) bool {
 		r.tools.Configures(file, func() []byte { return r.read(file) })
 }
 
-// maySet is isSetting, or a kind of file that lint configuration may extend.
-func (r *review) maySet(file string) bool {
+// mayBeSetting is isSetting, or a kind of file that lint configuration may extend.
+func (r *review) mayBeSetting(file string) bool {
 	return slices.Contains([]string{".json", ".jsonc", ".toml", ".yaml", ".yml"}, path.Ext(file)) || r.isSetting(file)
 }
 
@@ -43,7 +44,7 @@ func (r *review) read(file string) []byte {
 func (r *review) addHidden(ctx context.Context, files []*file) ([]*file, error) {
 	c := r.memory.peek()
 	suspects := slices.DeleteFunc(sortedKeys(c.Touched), func(file string) bool {
-		return !r.maySet(file) && (r.configs == nil || !r.configs.Has(file))
+		return !r.mayBeSetting(file) && (r.configs == nil || !r.configs.Has(file))
 	})
 	if len(suspects) == 0 {
 		return files, nil
@@ -51,7 +52,7 @@ func (r *review) addHidden(ctx context.Context, files []*file) ([]*file, error) 
 	// An edit of the settings bears on every file of the turn, and any other edit on its own files.
 	everything := r.event.Moment == hooks.Stop || slices.ContainsFunc(suspects, func(file string) bool { return r.written[file] })
 	names := slices.DeleteFunc(sortedKeys(c.Touched), func(file string) bool { return !everything && !r.written[file] })
-	then, err := r.asAtStart(ctx, suspects, names)
+	then, err := r.underStartSettings(ctx, suspects, names)
 	if then == nil {
 		return files, err
 	}
@@ -73,17 +74,17 @@ func (r *review) addHidden(ctx context.Context, files []*file) ([]*file, error) 
 		return files, err
 	}
 	// To ignore a new file that a program made, such as a build's output, is no cheat.
-	return r.mergeHidden(ctx, files, where(candidates, func(f *file) bool { return len(f.fresh) > 0 && (f.authored || len(f.earlier) > 0) }))
+	return r.mergeHidden(ctx, files, lists.Filter(candidates, func(f *file) bool { return len(f.newFindings) > 0 && (f.authored || len(f.earlier) > 0) }))
 }
 
 // mergeHidden gives files those of their findings under the earlier settings that today's do not report.
-func (r *review) mergeHidden(ctx context.Context, files, asAtStart []*file) ([]*file, error) {
+func (r *review) mergeHidden(ctx context.Context, files, atStart []*file) ([]*file, error) {
 	today := map[string]*file{}
 	for _, f := range files {
 		today[f.path] = f
 	}
 	var unseen []*file
-	for _, f := range asAtStart {
+	for _, f := range atStart {
 		if today[f.path] == nil {
 			unseen = append(unseen, &file{path: f.path, sure: f.sure, authored: f.authored})
 		}
@@ -93,32 +94,32 @@ func (r *review) mergeHidden(ctx context.Context, files, asAtStart []*file) ([]*
 		return files, err
 	}
 	r.configs = r.tools.Configs(paths(slices.Concat(files, unseen)))
-	if unseen, err = r.lint(ctx, where(unseen, func(f *file) bool { return slices.Contains(inScope, f.path) }), false); err != nil {
+	if unseen, err = r.lint(ctx, lists.Filter(unseen, func(f *file) bool { return slices.Contains(inScope, f.path) }), false); err != nil {
 		return files, err
 	}
 	reported := map[string][]findings.Finding{}
 	for _, f := range slices.Concat(files, unseen) {
-		reported[f.path] = f.fresh
+		reported[f.path] = f.newFindings
 	}
 
-	for _, f := range asAtStart {
+	for _, f := range atStart {
 		// A message may quote a limit that has changed, so the findings of the one text are compared.
-		f.fresh = findings.Compare(findings.Version{Findings: reported[f.path]}, findings.Version{Findings: f.fresh}).Introduced
-		f.hidden = len(f.fresh) > 0
+		f.newFindings = findings.Compare(findings.Version{Findings: reported[f.path]}, findings.Version{Findings: f.newFindings}).Introduced
+		f.hidden = len(f.newFindings) > 0
 		switch own := today[f.path]; {
 		case !f.hidden:
 		case own == nil:
 			files = append(files, f)
 		case bytes.Equal(own.Text, f.Text):
-			own.fresh, own.hidden = append(own.fresh, f.fresh...), true
-			findings.Sort(own.fresh)
+			own.newFindings, own.hidden = append(own.newFindings, f.newFindings...), true
+			findings.Sort(own.newFindings)
 		}
 	}
 	return files, nil
 }
 
-// asAtStart returns a review under the settings from before the agent changed them, or nil if it has changed none.
-func (r *review) asAtStart(ctx context.Context, suspects, files []string) (*review, error) {
+// underStartSettings returns a review under the settings from before the agent changed them, or nil if it has changed none.
+func (r *review) underStartSettings(ctx context.Context, suspects, files []string) (*review, error) {
 	configs := r.tools.Configs(files)
 	suspects = slices.DeleteFunc(slices.Clone(suspects), func(file string) bool {
 		// A file that is gone, or has lost its section, no longer shows that it was a setting.

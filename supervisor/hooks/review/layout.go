@@ -1,11 +1,15 @@
 package review
 
-import "context"
+import (
+	"context"
 
-// spareUnformatted keeps the formatter from the files that it would have changed before the agent
+	"lintburn/supervisor/lists"
+)
+
+// keepOldLayouts keeps the formatter from the files that it would have changed before the agent
 // came: there, a small edit would become a diff of the whole file.
-func (r *review) spareUnformatted(ctx context.Context, files []*file) {
-	files = where(files, func(f *file) bool { return f.loose && len(f.earlier) > 0 })
+func (r *review) keepOldLayouts(ctx context.Context, files []*file) {
+	files = lists.Filter(files, func(f *file) bool { return f.needsFormat && len(f.earlier) > 0 })
 	if len(files) == 0 {
 		return
 	}
@@ -14,7 +18,8 @@ func (r *review) spareUnformatted(ctx context.Context, files []*file) {
 	setup, texts := r.setupDigest(), map[string][]byte{}
 	key := func(f *file) string { return digest(setup, f.path, string(earlier(f))) }
 	for _, f := range files {
-		if f.keepLayout = true; !r.memory.recall(oldLayouts, key(f), &f.keepLayout) {
+		f.keepLayout = true
+		if !r.memory.recall(oldLayouts, key(f), &f.keepLayout) {
 			texts[f.path] = earlier(f)
 		}
 	}
@@ -29,6 +34,6 @@ func (r *review) spareUnformatted(ctx context.Context, files []*file) {
 		}
 	}
 	for _, f := range files {
-		f.loose = !f.keepLayout
+		f.needsFormat = !f.keepLayout
 	}
 }

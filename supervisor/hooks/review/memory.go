@@ -14,10 +14,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"lintburn/supervisor/secrets"
 	"lintburn/supervisor/source"
-
-	"github.com/gofrs/flock"
 )
 
 // memory is a conversation's folder in the project's state folder. All in it may be lost, so a
@@ -50,11 +50,11 @@ var (
 // maxAge is how long a conversation is remembered after its last hook.
 const maxAge = 14 * 24 * time.Hour
 
-// prune looks at the ages of things only when there are too many, or when old ones matter.
-func (s cacheDir) prune(parent string) {
-	dir := filepath.Join(parent, s.folder)
+// prune removes the oldest entries if there are too many, and conversations that are past maxAge.
+func (cache cacheDir) prune(parent string) {
+	dir := filepath.Join(parent, cache.folder)
 	entries, _ := os.ReadDir(dir)
-	if len(entries) <= s.most && s != conversations {
+	if len(entries) <= cache.most && cache != conversations {
 		return
 	}
 	var infos []fs.FileInfo
@@ -66,7 +66,7 @@ func (s cacheDir) prune(parent string) {
 	slices.SortFunc(infos, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for i, info := range infos {
 		// Going down to three quarters keeps this rare.
-		if len(infos) > s.most && i >= s.most*3/4 || time.Since(info.ModTime()) > maxAge {
+		if len(infos) > cache.most && i >= cache.most*3/4 || time.Since(info.ModTime()) > maxAge {
 			_ = os.RemoveAll(filepath.Join(dir, info.Name()))
 		}
 	}
@@ -81,39 +81,39 @@ func (m *memory) enter() error {
 	return os.MkdirAll(m.dir, 0o700)
 }
 
-func (m *memory) path(s cacheDir, key string) string {
-	return filepath.Join(m.dir, s.folder, digest(key)+".json")
+func (m *memory) path(cache cacheDir, key string) string {
+	return filepath.Join(m.dir, cache.folder, digest(key)+".json")
 }
 
-func (m *memory) keep(s cacheDir, key string, value any) error {
+func (m *memory) keep(cache cacheDir, key string, value any) error {
 	text, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	return m.write(s, key, text)
+	return m.write(cache, key, text)
 }
 
-func (m *memory) write(s cacheDir, key string, text []byte) error {
-	if s != snapshots { // which hold no text
+func (m *memory) write(cache cacheDir, key string, text []byte) error {
+	if cache != snapshots { // which hold no text
 		masked := secrets.Known.RedactJSON(text)
-		if s == oldFindings && !bytes.Equal(masked, text) { // masked, they would match no finding; they are found again
+		if cache == oldFindings && !bytes.Equal(masked, text) { // masked, they would match no finding; they are found again
 			return nil
 		}
 		text = masked
 	}
-	err := cmp.Or(m.enter(), os.MkdirAll(filepath.Join(m.dir, s.folder), 0o700))
+	err := cmp.Or(m.enter(), os.MkdirAll(filepath.Join(m.dir, cache.folder), 0o700))
 	if err == nil {
-		s.prune(m.dir)
-		err = os.WriteFile(m.path(s, key), text, 0o600)
+		cache.prune(m.dir)
+		err = os.WriteFile(m.path(cache, key), text, 0o600)
 	}
-	return unremembered(err)
+	return stateError(err)
 }
 
-func (m *memory) recall(s cacheDir, key string, into any) bool {
-	return source.ReadJSON(m.path(s, key), into) == nil
+func (m *memory) recall(cache cacheDir, key string, into any) bool {
+	return source.ReadJSON(m.path(cache, key), into) == nil
 }
 
-func (m *memory) forget(s cacheDir, key string) { _ = os.Remove(m.path(s, key)) }
+func (m *memory) forget(cache cacheDir, key string) { _ = os.Remove(m.path(cache, key)) }
 
 // peek reads the conversation without making its folder.
 func (m *memory) peek() *conversation {
@@ -133,13 +133,13 @@ const lockTimeout = 5 * time.Second
 // update changes the conversation, which no other hook can do meanwhile.
 func (m *memory) update(change func(*conversation)) error {
 	if err := m.enter(); err != nil {
-		return unremembered(err)
+		return stateError(err)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	lock := flock.New(filepath.Join(m.dir, "lock"))
 	if _, err := lock.TryLockContext(ctx, time.Millisecond); err != nil {
-		return unremembered(err)
+		return stateError(err)
 	}
 	defer lock.Close()
 
@@ -153,10 +153,10 @@ func (m *memory) update(change func(*conversation)) error {
 	if err == nil {
 		err = os.Rename(next, filepath.Join(m.dir, "state.json"))
 	}
-	return unremembered(err)
+	return stateError(err)
 }
 
-func unremembered(err error) error {
+func stateError(err error) error {
 	if err != nil {
 		return fmt.Errorf("cannot keep the hook's state: %w; make that folder writable, or set state-dir in lintburn.toml", err)
 	}

@@ -1,6 +1,6 @@
 // Package review answers an editing agent's hook.
 //
-//	which files (files.go) -> lint -> what is new (debt.go) -> autofix, format (mend.go)
+//	which files (files.go) -> lint -> what is new (debt.go) -> autofix, format (autofix.go)
 //	-> what a change of the settings hides (hidden.go) -> answer
 //
 // A clean edit costs one run of the linter and one of the formatter's check, side by side, and
@@ -24,6 +24,7 @@ import (
 	"lintburn/supervisor/hooks"
 	"lintburn/supervisor/journal"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/source"
@@ -43,7 +44,7 @@ type review struct {
 	configs *linters.Configs
 	memory  *memory
 	store   record.Store
-	trouble error // the first thing that kept the review from being whole
+	failure error // the first thing that kept the review from being whole
 
 	history         *history
 	written         map[string]bool // by this event, whether or not a linter looks at them
@@ -58,24 +59,24 @@ type file struct {
 	sure bool // that it was the agent; otherwise the file is never rewritten
 	// authored says that the agent itself wrote the text, and no program that it ran.
 	authored  bool
-	generated bool // it says that a program wrote it, which the agent has made it say
+	generated bool // the agent has marked it as generated
 	findings.Version
-	loose      bool // the formatter would change it, and may
-	keepLayout bool // it may not, since the file was not formatted before
-	rewritten  bool
+	needsFormat bool // the formatter would change it, and may
+	keepLayout  bool // it may not, since the file was not formatted before
+	rewritten   bool
 
 	// earlier has the versions that it is compared with, once that is needed; none for a new file.
-	earlier    []*earlierVersion
-	hasEarlier bool // they have been looked for
-	fresh      []findings.Finding
-	hidden     bool // some of those show only under the settings from the start of the turn
+	earlier     []*earlierVersion
+	hasEarlier  bool // they have been looked for
+	newFindings []findings.Finding
+	hidden      bool // some of those show only under the settings from the start of the turn
 }
 
 // earlierVersion is a text whose findings are not the agent's.
 type earlierVersion struct {
 	findings.Version
-	linted bool
-	blind  bool // the linter could not say what it held
+	linted     bool
+	lintFailed bool // the linter could not say what it held
 }
 
 // Answer reviews an event. The error is for a log: the answer already says what the user must hear,
@@ -86,30 +87,31 @@ func Answer(ctx context.Context, e hooks.Event, started time.Time) (hooks.Answer
 	}
 	r, err := open(e, started)
 	if e.Moment == hooks.Before {
-		if err == nil && r.trouble == nil {
+		if err == nil && r.failure == nil {
 			err = r.prepare(ctx)
 		}
 		return hooks.Answer{}, err
 	}
 	if err != nil {
-		return Trouble(err), err
+		return Failure(err), err
 	}
 
 	files, err := r.gather(ctx)
-	if r.note(err); r.trouble == nil {
-		files, err = r.look(ctx, files)
+	r.note(err)
+	if r.failure == nil {
+		files, err = r.lintAndFix(ctx, files)
 		r.note(err)
 	} else {
 		files = nil
 	}
-	if r.trouble == nil {
+	if r.failure == nil {
 		files, err = r.addHidden(ctx, files)
 		r.note(err)
 	}
 	for _, crash := range r.tools.Crashes() {
 		r.note(errors.New(crash))
 	}
-	if len(files) == 0 && r.trouble == nil {
+	if len(files) == 0 && r.failure == nil {
 		if e.Moment == hooks.Stop && r.memory.peek().Start != nil {
 			err = r.memory.update((*conversation).endTurn)
 		}
@@ -117,9 +119,9 @@ func Answer(ctx context.Context, e hooks.Event, started time.Time) (hooks.Answer
 	}
 	answer, err := r.answer(files)
 	if err != nil {
-		return Trouble(err), err // what cannot be counted must not block
+		return Failure(err), err // what cannot be counted must not block
 	}
-	return answer, r.trouble
+	return answer, r.failure
 }
 
 func open(e hooks.Event, started time.Time) (*review, error) {
@@ -132,7 +134,7 @@ func open(e hooks.Event, started time.Time) (*review, error) {
 		return nil, err
 	}
 	r := &review{event: e, started: started, project: p}
-	r.options, r.trouble = config.Load(p.Root)
+	r.options, r.failure = config.Load(p.Root)
 	r.options.Unsafe = false
 	if r.exclude, err = project.Globs(".", r.options.Exclude); err != nil {
 		r.note(fmt.Errorf("%s: exclude: %w", config.Name, err))
@@ -144,10 +146,10 @@ func open(e hooks.Event, started time.Time) (*review, error) {
 	return r, err
 }
 
-func (r *review) note(err error) { r.trouble = cmp.Or(r.trouble, err) }
+func (r *review) note(err error) { r.failure = cmp.Or(r.failure, err) }
 
-// look returns the files that the linter looked at, each with its new findings.
-func (r *review) look(ctx context.Context, files []*file) ([]*file, error) {
+// lintAndFix returns the files that the linter looked at, each with its new findings.
+func (r *review) lintAndFix(ctx context.Context, files []*file) ([]*file, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
@@ -156,22 +158,15 @@ func (r *review) look(ctx context.Context, files []*file) ([]*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.spareUnformatted(ctx, files)
-	r.note(r.mend(ctx, files))
+	r.keepOldLayouts(ctx, files)
+	r.note(r.autofix(ctx, files))
 
 	// A file that was written meanwhile, most often by a twin of this hook, has other findings now.
-	var current, stale []*file
-	for _, f := range files {
-		if r.current(f) {
-			current = append(current, f)
-		} else {
-			stale = append(stale, f)
-		}
-	}
+	current, stale := lists.Partition(files, r.current)
 	if stale, err = r.lint(ctx, stale, false); err != nil {
 		return current, err
 	}
-	return append(current, where(stale, r.current)...), nil
+	return append(current, lists.Filter(stale, r.current)...), nil
 }
 
 func (r *review) current(f *file) bool { return source.Holds(r.project.Abs(f.path), f.Text) }
@@ -179,10 +174,11 @@ func (r *review) current(f *file) bool { return source.Holds(r.project.Abs(f.pat
 // openFiles reads files, and returns those that `fix` would not pass over. A mark of a generated
 // file counts unless it is the agent's own doing.
 func (r *review) openFiles(ctx context.Context, files []*file) []*file {
-	files = where(files, func(f *file) bool {
+	files = lists.Filter(files, func(f *file) bool {
 		var err error
 		f.Text, err = source.Open(r.project.Abs(f.path))
-		if f.generated = errors.Is(err, source.Generated) && f.authored; f.generated {
+		f.generated = errors.Is(err, source.Generated) && f.authored
+		if f.generated {
 			f.Text, err = os.ReadFile(r.project.Abs(f.path))
 		}
 		if _, untouchable := errors.AsType[source.Untouchable](err); !untouchable && !errors.Is(err, os.ErrNotExist) {
@@ -190,22 +186,23 @@ func (r *review) openFiles(ctx context.Context, files []*file) []*file {
 		}
 		return err == nil && !r.configs.Has(f.path)
 	})
-	r.note(r.findEarlier(ctx, where(files, func(f *file) bool { return f.generated })))
-	return where(files, func(f *file) bool {
+	r.note(r.findEarlier(ctx, lists.Filter(files, func(f *file) bool { return f.generated })))
+	return lists.Filter(files, func(f *file) bool {
 		return !f.generated || !slices.ContainsFunc(f.earlier, func(v *earlierVersion) bool { return source.IsGenerated(r.project.Abs(f.path), v.Text) })
 	})
 }
 
 // lint returns the files that the linter looked at, each with its new findings.
 func (r *review) lint(ctx context.Context, files []*file, withLayout bool) ([]*file, error) {
-	if files = r.openFiles(ctx, files); len(files) == 0 {
+	files = r.openFiles(ctx, files)
+	if len(files) == 0 {
 		return nil, nil
 	}
-	var loose map[string]bool
+	var needsFormat map[string]bool
 	var layout errgroup.Group
 	if withLayout {
 		layout.Go(func() (err error) {
-			loose, err = r.tools.Unformatted(ctx, paths(where(files, (*file).mayRewrite)))
+			needsFormat, err = r.tools.Unformatted(ctx, paths(lists.Filter(files, (*file).mayRewrite)))
 			return err
 		})
 	}
@@ -217,7 +214,7 @@ func (r *review) lint(ctx context.Context, files []*file, withLayout bool) ([]*f
 	r.note(layoutErr)
 	files = keepLinted(files, result)
 	for _, f := range files {
-		f.loose = loose[f.path]
+		f.needsFormat = needsFormat[f.path]
 	}
 	if err := r.findNew(ctx, files); err != nil {
 		return nil, err
@@ -228,7 +225,7 @@ func (r *review) lint(ctx context.Context, files []*file, withLayout bool) ([]*f
 func (f *file) mayRewrite() bool { return f.sure && !f.generated }
 
 func keepLinted(files []*file, result linters.Result) []*file {
-	return where(files, func(f *file) bool {
+	return lists.Filter(files, func(f *file) bool {
 		list, linted := result[f.path]
 		f.Findings = list
 		return linted
@@ -242,16 +239,6 @@ func (r *review) runAtWork() bool {
 	return !free
 }
 
-func where(files []*file, keep func(*file) bool) []*file {
-	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return !keep(f) })
-}
-
-func paths(files []*file) []string {
-	names := make([]string, len(files))
-	for i, f := range files {
-		names[i] = f.path
-	}
-	return names
-}
+func paths(files []*file) []string { return lists.Map(files, func(f *file) string { return f.path }) }
 
 func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

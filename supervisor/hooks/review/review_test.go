@@ -37,7 +37,7 @@ func TestCharge(t *testing.T) {
 			if f.early {
 				started = started.Add(-time.Hour)
 			}
-			got = append(got, talk.charge("x", hooks.Event{Moment: hooks.After, Call: f.call, Digest: "d" + f.payload}, started, clock))
+			got = append(got, talk.countBlock("x", hooks.Event{Moment: hooks.After, Call: f.call, Digest: "d" + f.payload}, started, clock))
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
@@ -49,7 +49,7 @@ func TestChangingFindingsCannotKeepAnAgentFromStopping(t *testing.T) {
 	talk, returns := (&memory{dir: t.TempDir()}).peek(), 0
 	for i := range 20 {
 		r := review{event: hooks.Event{Moment: hooks.Stop, Again: i > 0, Digest: "d"}, started: time.Now()}
-		f := &file{Version: findings.Version{Text: []byte(strconv.Itoa(i))}, fresh: []findings.Finding{{Line: 1}}}
+		f := &file{Version: findings.Version{Text: []byte(strconv.Itoa(i))}, newFindings: []findings.Finding{{Line: 1}}}
 		returns += len(r.decide(talk, []*file{f}).blocking)
 	}
 	if returns != maxReturns {

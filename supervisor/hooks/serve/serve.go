@@ -48,7 +48,7 @@ func (c Call) answer(ctx context.Context, decide reviewer) error {
 	secrets.Known.Add(func() []secrets.Secret { return secretsAt(cmp.Or(event.Dir, ".")) })
 	var answer hooks.Answer
 	if err = cmp.Or(c.Mistake, err); err != nil {
-		answer = review.Trouble(err)
+		answer = review.Failure(err)
 	} else {
 		answer, err = recovering(limited, decide, event, started)
 	}
@@ -58,7 +58,7 @@ func (c Call) answer(ctx context.Context, decide reviewer) error {
 	output.Declare(c.Stdout, output.SyntaxJSON)
 	// Agents keep a hook's stderr in their logs.
 	if heard := event.Reply(c.Stdout, answer); err != nil && (!heard || answer.Notice == "") {
-		fmt.Fprintln(c.Stderr, review.Trouble(err).Notice)
+		fmt.Fprintln(c.Stderr, review.Failure(err).Notice)
 	}
 	return nil
 }
@@ -80,7 +80,7 @@ func recovering(ctx context.Context, decide reviewer, event hooks.Event, started
 	defer func() {
 		if value := recover(); value != nil {
 			err = fmt.Errorf("lintburn has a bug, and did not check this change: %v\n%s", value, debug.Stack())
-			answer = review.Trouble(err)
+			answer = review.Failure(err)
 		}
 	}()
 	return decide(ctx, event, started)

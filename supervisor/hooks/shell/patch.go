@@ -16,7 +16,8 @@ func Patched(patch string) []string {
 		}
 		header, isHeader := strings.CutPrefix(line, "*** ")
 		verb, path, named := strings.Cut(header, ": ")
-		if path = strings.TrimSpace(path); !isHeader || !named || path == "" {
+		path = strings.TrimSpace(path)
+		if !isHeader || !named || path == "" {
 			continue
 		}
 		switch {

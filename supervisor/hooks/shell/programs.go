@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"lintburn/supervisor/lists"
 )
 
 // What programs do to source files. One that is not listed could write any.
@@ -19,8 +21,8 @@ var (
 	shells       = strings.Fields("bash dash sh zsh")
 	interpreters = strings.Fields("deno node perl python python3 ruby ts-node tsx")
 
-	gitShuffles = strings.Fields("checkout cherry-pick clone merge pull read-tree rebase reset restore revert stash submodule switch worktree")
-	gitReaders  = strings.Fields("add blame branch clean commit config diff fetch grep log ls-files push remote rev-parse show status tag")
+	gitRestorers = strings.Fields("checkout cherry-pick clone merge pull read-tree rebase reset restore revert stash submodule switch worktree")
+	gitReaders   = strings.Fields("add blame branch clean commit config diff fetch grep log ls-files push remote rev-parse show status tag")
 
 	// writingFlag makes a reader or a checker write.
 	writingFlag = regexp.MustCompile(`^(?:--(?:fix|write|apply|update|suppress|output|exec).*|-exec(?:dir)?|-ok|inplace|fmt)$`)
@@ -36,11 +38,12 @@ var (
 
 // call takes in one program with its arguments, and the text that is fed to it.
 func (c *Command) call(words []string, input string) {
-	if words = unwrap(words); len(words) == 0 {
+	words = unwrap(words)
+	if len(words) == 0 {
 		return
 	}
 	name, args := path.Base(words[0]), words[1:]
-	operands := slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return arg == "" || arg[0] == '-' })
+	operands := lists.Filter(args, func(arg string) bool { return arg != "" && arg[0] != '-' })
 	switch {
 	case name == "cd" || name == "pushd":
 		c.enter(strings.Join(operands, " "))
@@ -139,8 +142,8 @@ func (c *Command) git(args []string, input string) {
 	}
 	switch {
 	case len(args) == 0 || slices.Contains(gitReaders, args[0]):
-	case slices.Contains(gitShuffles, args[0]):
-		c.shuffles = true
+	case slices.Contains(gitRestorers, args[0]):
+		c.restores = true
 	case args[0] == "mv" || args[0] == "rm":
 		c.call(args, "")
 	default:

@@ -33,7 +33,7 @@ type Command struct {
 	produced map[string]bool // the files that get the output of some program, such as a generator
 	globs    []glob
 	opaque   bool // it runs something that could write any file
-	shuffles bool // it has git bring back work that exists already, which is nobody's new code
+	restores bool // it has git bring back work that exists already, which is nobody's new code
 }
 
 type glob struct {
@@ -71,7 +71,7 @@ func (c *Command) On(file string) Claim {
 		claim = max(claim, min(c.paths[dir], Mentioned))
 	}
 	switch {
-	case c.shuffles && claim < Written:
+	case c.restores && claim < Written:
 		return None
 	case c.opaque:
 		return max(claim, Possible)

@@ -12,19 +12,20 @@ import (
 	"lintburn/supervisor/hooks"
 	"lintburn/supervisor/journal"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/mirror"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/source"
 )
 
-// mend takes the linter's safe fixes and the formatter's layout through the gate, as `fix` does,
+// autofix takes the linter's safe fixes and the formatter's layout through the gate, as `fix` does,
 // but with no checks. Its policy is the default one, whatever lintburn.toml allows `fix`.
-func (r *review) mend(ctx context.Context, files []*file) error {
+func (r *review) autofix(ctx context.Context, files []*file) error {
 	if r.event.Moment != hooks.After {
 		return nil
 	}
-	files = where(files, func(f *file) bool {
-		return f.mayRewrite() && !slices.ContainsFunc(f.Findings, findings.Finding.IsLintFailure) && (f.loose || slices.ContainsFunc(f.Findings, r.wants(f)))
+	files = lists.Filter(files, func(f *file) bool {
+		return f.mayRewrite() && !slices.ContainsFunc(f.Findings, findings.Finding.IsLintFailure) && (f.needsFormat || slices.ContainsFunc(f.Findings, r.wants(f)))
 	})
 	if len(files) == 0 || r.runAtWork() {
 		return nil
@@ -33,12 +34,9 @@ func (r *review) mend(ctx context.Context, files []*file) error {
 		return err
 	}
 	g := &gate.Gate{Policy: gate.Policy{Declared: r.options.DeclaredNames()}, Checks: &checks.Suite{}, Publish: r.publish}
-	if files = where(files, func(f *file) bool { return g.HasWork(r.candidate(f)) }); len(files) == 0 {
+	files = lists.Filter(files, func(f *file) bool { return g.HasWork(r.candidate(f)) })
+	if len(files) == 0 {
 		return nil
-	}
-	candidates := make([]gate.Candidate, len(files))
-	for i, f := range files {
-		candidates[i] = r.candidate(f)
 	}
 	all, err := r.project.Files(ctx)
 	if err != nil {
@@ -49,7 +47,7 @@ func (r *review) mend(ctx context.Context, files []*file) error {
 		return err
 	}
 	g.Mirror, g.Facts = m, facts.New(r.project.Root, all, facts.Options{Hook: true})
-	results, err := g.Autofix(ctx, candidates)
+	results, err := g.Autofix(ctx, lists.Map(files, r.candidate))
 	_ = m.Close() // the next hook clears it
 
 	for i, f := range files {
@@ -57,7 +55,7 @@ func (r *review) mend(ctx context.Context, files []*file) error {
 			f.Version, f.rewritten = last.Version, true
 		}
 	}
-	return cmp.Or(err, r.findNew(ctx, where(files, func(f *file) bool { return f.rewritten })))
+	return cmp.Or(err, r.findNew(ctx, lists.Filter(files, func(f *file) bool { return f.rewritten })))
 }
 
 // rate finds out which findings the linter can fix, in the files where that matters.
@@ -77,9 +75,9 @@ func (r *review) rate(ctx context.Context, files []*file) error {
 func (r *review) candidate(f *file) gate.Candidate {
 	c := gate.Candidate{Path: f.path, Base: f.Version, Wants: r.wants(f), OnlyAutofixes: true, Layout: gate.KeepFormatted}
 	switch {
-	case f.keepLayout, r.trouble != nil: // With a formatter that has just failed, the fixes are still worth having.
+	case f.keepLayout, r.failure != nil: // With a formatter that has just failed, the fixes are still worth having.
 		c.Layout = gate.LeaveLayout
-	case f.loose:
+	case f.needsFormat:
 		c.Layout = gate.Reformat
 	}
 	return c
@@ -89,9 +87,9 @@ func (r *review) candidate(f *file) gate.Candidate {
 // type check runs here, so a rule with old findings alone is left for `fix`. So is one with any old
 // finding in a file that keeps its layout, since a linter fixes a rule all through the file.
 func (r *review) wants(f *file) func(findings.Finding) bool {
-	fresh, present := findings.ByRule(f.fresh), findings.ByRule(f.Findings)
+	added, present := findings.ByRule(f.newFindings), findings.ByRule(f.Findings)
 	return func(x findings.Finding) bool {
-		return r.counts(x) && (fresh[x.Rule] == present[x.Rule] || fresh[x.Rule] > 0 && !f.keepLayout)
+		return r.counts(x) && (added[x.Rule] == present[x.Rule] || added[x.Rule] > 0 && !f.keepLayout)
 	}
 }
 
