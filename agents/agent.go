@@ -66,9 +66,10 @@ type Result struct {
 // maxAnswer is in bytes, and many times what a model can write.
 const maxAnswer = 4 << 20
 
-// hear takes in a message of the agent's.
-func (r *Result) hear(message string) {
-	if r.Said = cmp.Or(shorten(message), r.Said); message != "" && len(r.Answer) < maxAnswer {
+// addMessage adds a message of the agent's to its answer.
+func (r *Result) addMessage(message string) {
+	r.Said = cmp.Or(shorten(message), r.Said)
+	if message != "" && len(r.Answer) < maxAnswer {
 		r.Answer += message + "\n"
 	}
 }

@@ -16,7 +16,7 @@ func Claude() Agent { return &claude{provider: newProvider(claudeName)} }
 
 type claude struct {
 	*provider
-	setup remembered[claudeSetup]
+	setup cachedSetup[claudeSetup]
 }
 
 func (*claude) Name() string        { return claudeName }
@@ -37,7 +37,7 @@ func (c *claude) Ready(ctx context.Context, task Task) (string, error) {
 	if json.Valid(out.Stdout) {
 		return version, &Unusable{Agent: claudeName, Words: "Not logged in", Remedy: "Run `claude auth login`, or set ANTHROPIC_API_KEY."}
 	}
-	return version, cannotStart(claudeName, wordsOf(out))
+	return version, cannotStart(claudeName, gistOf(out))
 }
 
 // claudeRefuses matches the paths that Claude Code may refuse to edit, whatever its rules
@@ -62,7 +62,7 @@ func (c *claude) Run(ctx context.Context, task Task) (_ Result, err error) {
 		}
 		unreadable := setup.unreadable(task)
 		if slices.ContainsFunc(unreadable, func(rule pathRule) bool { return rule.covers(task.original()) }) {
-			return withheld(claudeName), nil
+			return notSent(claudeName), nil
 		}
 		args, err := setup.args(task, unreadable)
 		if err != nil {
@@ -79,7 +79,7 @@ func (c *claude) Run(ctx context.Context, task Task) (_ Result, err error) {
 		command.Interrupt = true // Then it reports the cost so far, which it does not on SIGTERM.
 		// With our own words first, no prompt opens with the / or ! of a command.
 		command.Stdin = []byte("The copy is at " + task.Folder.File + "\n\n" + task.Prompt)
-		return c.converse(ctx, task, command, &claudeEvents{healthy: healthy})
+		return c.runTurn(ctx, task, command, &claudeEvents{healthy: healthy})
 	})
 }
 

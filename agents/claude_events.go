@@ -111,7 +111,7 @@ func (r *claudeEvents) read(line []byte) turn {
 	case event.Type == "assistant":
 		r.count(event.Message)
 		for _, block := range event.Message.Content {
-			r.hear(block.Text)
+			r.addMessage(block.Text)
 		}
 	case event.Subtype == "api_retry":
 		r.retrying(event)
@@ -181,11 +181,11 @@ func (r *claudeEvents) explain(result claudeEvent, words string) error {
 		return unusable(quotaRemedy)
 	}
 	err := classify(claudeName, 1, words)
-	_, hopeless := errors.AsType[*Unusable](err)
+	_, isUnusable := errors.AsType[*Unusable](err)
 	switch {
-	case status == statusOverloaded || status == http.StatusTooManyRequests && (!hopeless || r.limit.Status != "" || googleBusy.MatchString(words)):
+	case status == statusOverloaded || status == http.StatusTooManyRequests && (!isUnusable || r.limit.Status != "" || googleBusy.MatchString(words)):
 		return &RateLimited{Words: words, Wait: max(r.wait, askedWait(words))}
-	case hopeless:
+	case isUnusable:
 		return err
 	case status == http.StatusUnauthorized || status == http.StatusForbidden || r.errorKind == "authentication_failed":
 		return unusable(loginRemedy)

@@ -138,7 +138,8 @@ func readClaudeSettings(path string) (settings claudeSettings, err error) {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return settings, nil
 	}
-	if text = bytes.TrimSpace(withoutBOM(text)); err != nil || len(text) == 0 {
+	text = bytes.TrimSpace(withoutBOM(text))
+	if err != nil || len(text) == 0 {
 		return settings, err
 	}
 	if text, err = hujson.Standardize(append(text, '\n')); err != nil {

@@ -84,7 +84,7 @@ func (l loadedSettings) from(source string) claudeSettings {
 	return claudeSettings{}
 }
 
-// keepsDenyRules is the first release known to. In 2.1.220 Grep shows a denied file that lies in a folder
+// keepsDenyRules is the first release that is known to keep them. In 2.1.220 Grep shows a denied file that lies in a folder
 // such as app/[id] or behind a link, and under managed rules a change to any settings file lifts ours.
 const keepsDenyRules = "2.1.257"
 
@@ -149,13 +149,14 @@ func askSettings(ctx context.Context, userArgs []string) (loadedSettings, error)
 	}
 	// Its standard output may hold the settings' secrets.
 	out.Stdout = nil
-	return loadedSettings{}, cannotStart(claudeName, fmt.Sprintf("it did not tell its settings: %s", wordsOf(out)))
+	return loadedSettings{}, cannotStart(claudeName, fmt.Sprintf("it did not tell its settings: %s", gistOf(out)))
 }
 
 // startingFolders returns where the user would start Claude Code: at the project's root, and where they stand in it.
 func startingFolders(project string) []string {
 	here, err := os.Getwd()
-	if here = realPath(here); err != nil || here == realPath(project) || !within(realPath(project), here) {
+	here = realPath(here)
+	if err != nil || here == realPath(project) || !within(realPath(project), here) {
 		return []string{project}
 	}
 	return []string{project, here}

@@ -24,7 +24,7 @@ type codex struct {
 	*provider
 	program string
 
-	setup           remembered[codexSetup]
+	setup           cachedSetup[codexSetup]
 	rejected        sync.Map // the keys of the savings that this version does not know
 	deniedElsewhere sync.Map // the paths that a rule which is not ours denies too
 }
@@ -98,13 +98,13 @@ func (c *codex) Run(ctx context.Context, task Task) (_ Result, err error) {
 			return Result{}, err
 		}
 		if !readable {
-			return withheld(codexName), nil
+			return notSent(codexName), nil
 		}
 		for {
 			savings := slices.DeleteFunc(codexSavings(instructions), func(s setting) bool { return c.rejects(s.key) })
 			events := &codexEvents{healthy: c.healthy.Load()}
 			command, used := c.command(task, savings, confinement)
-			result, err := c.converse(ctx, task, command, events)
+			result, err := c.runTurn(ctx, task, command, events)
 			if err == nil || events.began || !c.dropRejected(used, err) {
 				return result, err
 			}

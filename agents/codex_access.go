@@ -136,7 +136,7 @@ func (a codexAccess) hiding(paths []string) codexAccess {
 	return a
 }
 
-// reopen makes good each readable path inside a denied folder, such as a project in a denied
+// reopen keeps readable each such path inside a denied folder, such as a project in a denied
 // home. Codex's sandbox on Linux does that only for a writable one.
 func (a codexAccess) reopen() {
 	for _, path := range slices.Sorted(maps.Keys(a.paths)) {

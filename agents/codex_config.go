@@ -96,7 +96,8 @@ func (c *codex) askConfig(ctx context.Context, task Task, overrides []string) (a
 			return
 		}
 		complaint = cmp.Or(complaint, reply.Error.Message)
-		if answered++; answered == questions {
+		answered++
+		if answered == questions {
 			stdin.Close() // It drops the questions that are open when its input ends.
 		}
 	}}

@@ -164,7 +164,7 @@ func (c *codex) deniedByOthers() (paths []string) {
 
 func readProbe(out sandbox.Output, decoy string) (readable bool, err error) {
 	if out.Code != 0 {
-		return false, &Unusable{Agent: codexName, Words: wordsOf(out),
+		return false, &Unusable{Agent: codexName, Words: gistOf(out),
 			Remedy: "Make `codex sandbox -- true` pass: it needs a config.toml that loads and, on Linux, unprivileged user namespaces."}
 	}
 	failed := map[string]string{}

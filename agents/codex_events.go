@@ -56,7 +56,7 @@ func (r *codexEvents) item(event codexEvent) {
 	case "error": // A warning of Codex's own.
 		return
 	case "agent_message":
-		r.hear(withoutJoiners.Replace(event.Item.Text))
+		r.addMessage(withoutJoiners.Replace(event.Item.Text))
 	case "file_change":
 		r.editFailed = event.Item.Status == "failed"
 	}

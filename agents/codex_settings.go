@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"lintburn/supervisor/lists"
 )
 
 // setting is a key of Codex's configuration with its value in TOML, or a flag with no value.
@@ -55,7 +57,7 @@ var (
 // namedIn returns the settings that a complaint names in full or, failing that, by their table or their last part.
 func namedIn(complaint string, settings []setting) []setting {
 	keep := func(named func(key string) bool) []setting {
-		return slices.DeleteFunc(slices.Clone(settings), func(s setting) bool { return !named(s.key) })
+		return lists.Filter(settings, func(s setting) bool { return named(s.key) })
 	}
 	words := keyLike.FindAllString(complaint, -1)
 	if exact := keep(func(key string) bool { return slices.Contains(words, key) }); len(exact) > 0 {

@@ -68,8 +68,8 @@ func (t Task) hidden() []string {
 // original is the project's own file, of which the task edits a copy.
 func (t Task) original() string { return filepath.Join(t.Project, t.File) }
 
-// withheld is the result for a file that the agent may not read. The prompt holds its text, so none is sent.
-func withheld(agent string) Result {
+// notSent is the result for a file that the agent may not read. The prompt holds its text, so none is sent.
+func notSent(agent string) Result {
 	return Result{Said: "The file was not sent: it holds secrets, or your settings for " + agent + " deny reading it."}
 }
 

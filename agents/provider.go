@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	answerPatience = 30 * time.Second // for a command that asks no model
-	lingerPatience = time.Second      // for a program to exit after its last event
+	answerTimeout = 30 * time.Second // for a command that asks no model
+	exitTimeout   = time.Second      // for a program to exit after its last event
 	// Codex is silent until the model has finished thinking, long after the login is refreshed.
-	firstLaunchPatience = 10 * time.Second
+	firstLaunchTimeout = 10 * time.Second
 )
 
 // turn is what a program's events have shown so far.
@@ -44,7 +44,7 @@ func decodeEvent(line []byte, event any) bool {
 // provider is what the attempts of one run know about the service behind an agent.
 type provider struct {
 	agent string
-	// healthy says that the model answered lately, so that trouble is likelier to pass.
+	// healthy says that the model answered lately, so that a failure is likelier to pass.
 	healthy atomic.Bool
 
 	// Copies that refresh one login at the same moment can log the user out, so
@@ -69,7 +69,7 @@ func (p *provider) admit(ctx context.Context, attempt func() (Result, error)) (R
 	case <-p.opened:
 	case p.first <- struct{}{}:
 		defer func() { <-p.first }()
-		defer time.AfterFunc(firstLaunchPatience, p.open).Stop()
+		defer time.AfterFunc(firstLaunchTimeout, p.open).Stop()
 	}
 	if unusable := p.unusable.Load(); unusable != nil {
 		return Result{}, unusable
@@ -81,11 +81,11 @@ func (p *provider) admit(ctx context.Context, attempt func() (Result, error)) (R
 	return result, err
 }
 
-// errEnough ends a program whose events have said all that we need.
-var errEnough = errors.New("the agent's turn is over")
+// errTurnOver ends a program whose events have said all that we need.
+var errTurnOver = errors.New("the agent's turn is over")
 
-// converse runs the program and follows its events to the end of the turn.
-func (p *provider) converse(ctx context.Context, task Task, c sandbox.Command, events eventReader) (Result, error) {
+// runTurn runs the program and follows its events to the end of the turn.
+func (p *provider) runTurn(ctx context.Context, task Task, c sandbox.Command, events eventReader) (Result, error) {
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	var seen turn
@@ -105,9 +105,9 @@ func (p *provider) converse(ctx context.Context, task Task, c sandbox.Command, e
 			p.open()
 		}
 		if seen.giveUp {
-			stop(errEnough)
+			stop(errTurnOver)
 		} else if seen.ended {
-			time.AfterFunc(lingerPatience, func() { stop(errEnough) })
+			time.AfterFunc(exitTimeout, func() { stop(errTurnOver) })
 		}
 	}}
 	c.Stdout = output

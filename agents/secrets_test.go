@@ -224,7 +224,7 @@ func TestFileThatMayNotBeReadIsNotSent(t *testing.T) {
 		byUs.Hidden = []string{byUs.original()}
 		for _, task := range []Task{byUser, byUs} {
 			result, err := agent.Run(t.Context(), task)
-			if err != nil || result != withheld(agent.Name()) || len(model.Requests()) > 0 {
+			if err != nil || result != notSent(agent.Name()) || len(model.Requests()) > 0 {
 				t.Errorf("%s: got %+v, %v after %d requests", task.File, result, err, len(model.Requests()))
 			}
 		}

@@ -31,9 +31,9 @@ func askStreaming(ctx context.Context, agent string, c sandbox.Command) (code in
 		defer folder.Close()
 		c = inFolder(c, folder)
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, answerPatience, &Unusable{
+	ctx, cancel := context.WithTimeoutCause(ctx, answerTimeout, &Unusable{
 		Agent:  agent,
-		Words:  fmt.Sprintf("`%s %s` gave no answer in %v", agent, c.Argv[1], answerPatience),
+		Words:  fmt.Sprintf("`%s %s` gave no answer in %v", agent, c.Argv[1], answerTimeout),
 		Remedy: "Start it yourself to see what it waits for.",
 	})
 	defer cancel()
@@ -48,7 +48,7 @@ func inFolder(c sandbox.Command, folder *sandbox.Folder) sandbox.Command {
 	return c
 }
 
-func wordsOf(out sandbox.Output) string {
+func gistOf(out sandbox.Output) string {
 	return cmp.Or(shorten(string(out.Stderr)), shorten(string(out.Stdout)), fmt.Sprintf("exit %d", out.Code))
 }
 
@@ -62,7 +62,7 @@ func askVersion(ctx context.Context, agent, program string) (string, error) {
 		return "", err
 	}
 	if out.Code != 0 {
-		return "", &Unusable{Agent: agent, Words: wordsOf(out), Remedy: installRemedies[agent]}
+		return "", &Unusable{Agent: agent, Words: gistOf(out), Remedy: installRemedies[agent]}
 	}
 	for word := range strings.FieldsSeq(shorten(string(out.Stdout))) {
 		if '0' <= word[0] && word[0] <= '9' {
@@ -102,15 +102,15 @@ func flagValues(args []string, names ...string) (values []string) {
 	return values
 }
 
-// remembered holds what was found out about a program's set-up, which depends on the project and the user's arguments.
-type remembered[T any] struct {
+// cachedSetup holds what was found out about a program's set-up, which depends on the project and the user's arguments.
+type cachedSetup[T any] struct {
 	mu    sync.Mutex
 	key   []string
 	value T
 }
 
 // get calls find until it has given an answer that is not an error.
-func (r *remembered[T]) get(ctx context.Context, task Task, find func(context.Context, Task) (T, error)) (T, error) {
+func (r *cachedSetup[T]) get(ctx context.Context, task Task, find func(context.Context, Task) (T, error)) (T, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	key := append([]string{task.Project}, task.Args...)

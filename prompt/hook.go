@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"lintburn/supervisor/lists"
+	"lintburn/supervisor/output"
 )
 
 // Occasion is what an agent did before a hook spoke.
@@ -77,11 +80,7 @@ func rewrote(files []string) string {
 }
 
 func names(files []string) string {
-	shown := make([]string, len(files))
-	for i, file := range files {
-		shown[i] = name(file)
-	}
-	return cut(strings.Join(shown, ", "), namesLimit)
+	return output.Clip(strings.Join(lists.Map(files, name), ", "), namesLimit)
 }
 
 // lines returns a text for each finding. Advice on a rule follows the first of its findings.

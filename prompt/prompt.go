@@ -10,6 +10,9 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"lintburn/supervisor/lists"
+	"lintburn/supervisor/output"
 )
 
 // System is the front of every request. Package answer reads the form that it teaches.
@@ -183,9 +186,9 @@ func (s *Setback) write(b *strings.Builder) {
 // writeFindings says each rule, message and help once.
 func writeFindings(b *strings.Builder, diagnostics []Diagnostic, guidance map[string]string) {
 	said := map[string]string{} // the first rule with each list of places; two rules often report the same code
-	for _, rule := range grouped(diagnostics, func(d Diagnostic) string { return d.Rule }) {
+	for _, rule := range lists.GroupBy(diagnostics, func(d Diagnostic) string { return d.Rule }) {
 		b.WriteString(oneLine(rule[0].Rule, messageLimit))
-		shared := len(grouped(rule, func(d Diagnostic) string { return d.Help })) == 1
+		shared := len(lists.GroupBy(rule, func(d Diagnostic) string { return d.Help })) == 1
 		if shared && rule[0].Help != "" {
 			b.WriteString(": " + oneLine(rule[0].Help, messageLimit))
 		}
@@ -193,8 +196,8 @@ func writeFindings(b *strings.Builder, diagnostics []Diagnostic, guidance map[st
 		if advice := guidance[rule[0].Rule]; advice != "" {
 			fmt.Fprintf(b, "  The maintainers ask: %s\n", strings.TrimSpace(advice))
 		}
-		for _, same := range grouped(rule, func(d Diagnostic) string { return d.Message }) {
-			for i, alike := range grouped(same, func(d Diagnostic) string { return d.Help }) {
+		for _, same := range lists.GroupBy(rule, func(d Diagnostic) string { return d.Message }) {
+			for i, alike := range lists.GroupBy(same, func(d Diagnostic) string { return d.Help }) {
 				places := ""
 				for _, d := range alike {
 					places += fmt.Sprintf(" %d:%d", d.Line, d.Column)
@@ -228,20 +231,6 @@ func writeSuggestions(b *strings.Builder, suggestions []Suggestion) {
 	quote(b, "The linter suggests, by line (take one only if it keeps the behaviour):", strings.Join(lines, "\n"), diffLimit)
 }
 
-// grouped keeps the order in which keys first appear.
-func grouped(diagnostics []Diagnostic, key func(Diagnostic) string) [][]Diagnostic {
-	var groups [][]Diagnostic
-	index := map[string]int{}
-	for _, d := range diagnostics {
-		i, ok := index[key(d)]
-		if !ok {
-			i, index[key(d)], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], d)
-	}
-	return groups
-}
-
 // quote marks every line of a foreign text, so that none can pass for ours. Of a long text it
 // keeps the start and the end.
 func quote(b *strings.Builder, title, text string, limit int) {
@@ -258,14 +247,7 @@ func quote(b *strings.Builder, title, text string, limit int) {
 }
 
 func oneLine(text string, limit int) string {
-	return cut(strings.Join(strings.Fields(text), " "), limit)
-}
-
-func cut(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
+	return output.Clip(strings.Join(strings.Fields(text), " "), limit)
 }
 
 // name quotes a path only if it could break the line.

@@ -33,7 +33,8 @@ func writeSource(b *strings.Builder, lines []Line, count int) {
 		if line.First > next {
 			b.WriteString("…\n")
 		}
-		if next = line.Last + 1; line.Last > line.First {
+		next = line.Last + 1
+		if line.Last > line.First {
 			fmt.Fprintf(b, "%d-", line.First)
 		}
 		fmt.Fprintf(b, "%d\t%s\n", line.Last, line.Text)

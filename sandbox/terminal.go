@@ -55,7 +55,7 @@ func runUnderKeeper(cmd *exec.Cmd, c Command) error {
 	if err != nil {
 		return withoutPath(err)
 	}
-	defer attend(master)()
+	defer answerTerminal(master)()
 	if err := wait(cmd); err != nil {
 		return err
 	}
@@ -89,9 +89,9 @@ func sendLimits(c Command) (*os.File, error) {
 	return r, nil
 }
 
-// attend keeps a program that uses /dev/tty from waiting for a person: what it
+// answerTerminal keeps a program that uses /dev/tty from waiting for a person: what it
 // writes is dropped, and what it reads is Ctrl-D.
-func attend(master *os.File) (stop func()) {
+func answerTerminal(master *os.File) (stop func()) {
 	const endOfInput = "\x04"
 	done := make(chan struct{})
 	go func() { _, _ = io.Copy(io.Discard, master) }()

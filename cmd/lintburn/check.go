@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"lintburn/supervisor/baseline/command"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output/checkreport"
 )
 
@@ -20,10 +21,7 @@ Exit 0: there are none. 1: there are some. 2: lintburn could not do the job.`,
 		DisableFlagsInUseLine: true,
 		PreRunE:               a.ready,
 	}
-	var names []string
-	for _, format := range checkreport.Formats {
-		names = append(names, format.Name)
-	}
+	names := lists.Map(checkreport.Formats, func(f checkreport.Format) string { return f.Name })
 	format := formatFlag(c, names...)
 	a.selectFlags(c)
 	a.lintFlags(c)
@@ -39,7 +37,7 @@ Exit 0: there are none. 1: there are some. 2: lintburn could not do the job.`,
 func (a *app) debtRequest(c *cobra.Command, args []string) command.Request {
 	paths := a.paths(c, args)
 	return command.Request{Project: a.project, Options: a.options, Paths: paths, Stdout: c.OutOrStdout(), Stderr: c.ErrOrStderr(),
-		Given: command.Given{Narrowing: restated(c, "rule", "since", "shard"), View: restated(c, viewFlags...), LinterArgs: linterArgs(c)}}
+		Given: command.Given{Narrowing: givenFlags(c, "rule", "since", "shard"), View: givenFlags(c, viewFlags...), LinterArgs: linterArgs(c)}}
 }
 
 func unlessClean(clean bool, err error) error {

@@ -25,10 +25,10 @@ Exit 0: no problems, though there may be warnings. 2: something will not work.`,
 	a.lintFlags(c)
 	c.RunE = func(c *cobra.Command, _ []string) error {
 		if a.project == nil {
-			return a.trouble
+			return a.loadErr
 		}
-		chosen, trouble := a.agent(fixFlags{})
-		report, err := doctor.Examine(c.Context(), doctor.Request{Project: a.project, Options: a.options, Trouble: cmp.Or(a.trouble, trouble),
+		chosen, agentErr := a.agent(fixFlags{})
+		report, err := doctor.Examine(c.Context(), doctor.Request{Project: a.project, Options: a.options, Trouble: cmp.Or(a.loadErr, agentErr),
 			Agents: doctor.Agents(chosen, a.options)})
 		switch {
 		case err != nil:

@@ -117,7 +117,8 @@ func (a *app) fix(c *cobra.Command, args []string, flags fixFlags) (err error) {
 	if run == nil {
 		return err
 	}
-	if err = errors.Join(err, a.print(c, flags.format, run)); err == nil && run.Summary.Remaining > 0 {
+	err = errors.Join(err, a.print(c, flags.format, run))
+	if err == nil && run.Summary.Remaining > 0 {
 		return errFindings
 	}
 	return err

@@ -39,7 +39,7 @@ AGENT is one of ` + strings.Join(hooks.Names(), ", ") + ".",
   lintburn hook install codex --skill`,
 		ValidArgs: hooks.Names(),
 		Args:      oneAgent,
-		RunE:      a.atSite(func(site install.Site, out io.Writer) error { return site.Add(out, skill) }),
+		RunE:      a.withSite(func(site install.Site, out io.Writer) error { return site.Add(out, skill) }),
 	}
 	add.Flags().BoolVar(&skill, "skill", false, "also install a short skill on how to repair findings")
 	c.AddCommand(add, &cobra.Command{
@@ -48,7 +48,7 @@ AGENT is one of ` + strings.Join(hooks.Names(), ", ") + ".",
 		Example:   "  lintburn hook uninstall claude",
 		ValidArgs: hooks.Names(),
 		Args:      oneAgent,
-		RunE:      a.atSite(install.Site.Remove),
+		RunE:      a.withSite(install.Site.Remove),
 	})
 	return c
 }
@@ -82,10 +82,10 @@ func hookAgent(args []string, stdin io.Reader) *hooks.Agent {
 	return agent
 }
 
-// answerHook does without the commands, and so without anything that can fail before it has the payload.
+// answerHook bypasses cobra, so that nothing can fail before the payload is read.
 func answerHook(ctx context.Context, agent *hooks.Agent, args []string, stdin io.Reader, stdout, stderr io.Writer) error {
 	call := serve.Call{Agent: agent, Stdin: stdin, Stdout: stdout, Stderr: stderr}
-	if len(args) > len([]string{"hook", agent.Name}) {
+	if len(args) > 2 { // "hook" and the agent's name
 		call.Mistake = fmt.Errorf("`lintburn hook %s` takes no flags or further arguments; take them out of %s", agent.Name, agent.File)
 	}
 	return call.Answer(ctx)
@@ -97,11 +97,11 @@ func explainHook(_ *cobra.Command, args []string) error {
 	return fmt.Errorf("%s runs this command itself, with a payload on stdin; set that up with `lintburn hook install %s`", agent.Title, agent.Name)
 }
 
-// atSite makes a command of work on one agent's settings. A broken lintburn.toml does not stop it.
-func (a *app) atSite(work func(install.Site, io.Writer) error) func(*cobra.Command, []string) error {
+// withSite makes a command that works on one agent's settings. A broken lintburn.toml does not stop it.
+func (a *app) withSite(work func(install.Site, io.Writer) error) func(*cobra.Command, []string) error {
 	return func(c *cobra.Command, args []string) error {
 		if a.project == nil {
-			return a.trouble
+			return a.loadErr
 		}
 		agent, _ := hooks.Named(args[0])
 		store, err := a.store()

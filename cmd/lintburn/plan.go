@@ -39,7 +39,7 @@ func (a *app) plan(c *cobra.Command, paths []string, format *choice) error {
 		return fmt.Errorf("--shard does not apply: a plan is about all of the debt; give `%s` a path to narrow it", c.CommandPath())
 	}
 	request := plan.Request{Project: a.project, Options: a.options, Paths: paths,
-		Flags: append(restated(c, "rule"), restated(c, viewFlags...)...), LinterArgs: linterArgs(c)}
+		Flags: append(givenFlags(c, "rule"), givenFlags(c, viewFlags...)...), LinterArgs: linterArgs(c)}
 	if store, err := a.store(); err == nil {
 		request.History, _ = store.Heads()                   // an estimate can do without a damaged record
 		request.Declines, _ = declines.Open(store.RunsDir()) // and without damaged declines, which fix would ask again

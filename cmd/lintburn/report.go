@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output/runreport"
 	"lintburn/supervisor/record"
 )
@@ -57,8 +58,8 @@ Exit 0: the report is printed, whatever it says. 2: it could not be.`,
 
 // readyStore is for a command that needs the project only for some of its arguments.
 func (a *app) readyStore() (record.Store, error) {
-	if a.trouble != nil {
-		return record.Store{}, a.trouble
+	if a.loadErr != nil {
+		return record.Store{}, a.loadErr
 	}
 	return a.store()
 }
@@ -90,10 +91,7 @@ func (a *app) completeRuns(_ *cobra.Command, _ []string, typed string) ([]cobra.
 }
 
 func reportFormatFlag(c *cobra.Command) *choice {
-	var names []string
-	for _, format := range runreport.Formats {
-		names = append(names, format.Name)
-	}
+	names := lists.Map(runreport.Formats, func(f runreport.Format) string { return f.Name })
 	return formatFlag(c, names...)
 }
 

@@ -21,13 +21,14 @@ type app struct {
 	args    []string
 	project *project.Project
 	options config.Options
-	trouble error // with the project or its file; it must not stop --help
+	loadErr error // from finding the project or reading its lintburn.toml; it must not stop --help
 }
 
 func newRoot(args []string) *cobra.Command {
 	a := &app{args: args, options: config.Defaults()}
-	if a.project, a.trouble = project.Find("."); a.trouble == nil {
-		a.options, a.trouble = config.Load(a.project.Root)
+	a.project, a.loadErr = project.Find(".")
+	if a.loadErr == nil {
+		a.options, a.loadErr = config.Load(a.project.Root)
 	}
 	root := &cobra.Command{
 		Use:   "lintburn",
@@ -72,8 +73,8 @@ func (a *app) findSecrets(*cobra.Command, []string) {
 
 // ready is the PreRunE of each command that works on the project.
 func (a *app) ready(*cobra.Command, []string) error {
-	if a.trouble != nil {
-		return a.trouble
+	if a.loadErr != nil {
+		return a.loadErr
 	}
 	return a.options.Validate()
 }

@@ -8,8 +8,8 @@ import (
 // viewFlags decide which findings a command sees in a file, and which files are in scope at all.
 var viewFlags = []string{"exclude-rule", "severity", "exclude", "type-aware", "type-check"}
 
-// restated returns those of these flags that the user gave, for another command to get too.
-func restated(c *cobra.Command, names ...string) []string {
+// givenFlags returns those of these flags that the user gave, for another command to get too.
+func givenFlags(c *cobra.Command, names ...string) []string {
 	var words []string
 	for _, name := range names {
 		flag := c.Flags().Lookup(name)
@@ -18,7 +18,8 @@ func restated(c *cobra.Command, names ...string) []string {
 		}
 		values := []string{flag.Value.String()}
 		if list, ok := flag.Value.(pflag.SliceValue); ok {
-			if values = list.GetSlice(); len(values) == 0 {
+			values = list.GetSlice()
+			if len(values) == 0 {
 				values = []string{""}
 			}
 		}
