@@ -1,7 +1,7 @@
 // Package answer reads what an agent has written, and makes the edits in it. The prompt teaches the form:
 //
 //	sub 12,15 any ~> unknown
-//	replace 20-22 if ( ~ }
+//	replace 20-22 if ~ }
 //	+new text
 //	rename 30 item entry
 //	decline no-console 40: it is the program's output
@@ -156,7 +156,8 @@ func readOps(head, body []string) (ops []Op) {
 			return append(ops, op)
 		}
 		op.First, op.Column, op.Last = number(at[1]), number(at[2]), max(number(at[1]), number(at[3]))
-		if op.Malformed = op.readRest(rest); at[3] != "" && number(at[3]) < op.First {
+		op.Malformed = op.readRest(rest)
+		if at[3] != "" && number(at[3]) < op.First {
 			op.Malformed = "its last line is before its first"
 		}
 		ops = append(ops, op)

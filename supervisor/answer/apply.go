@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"lintburn/prompt"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/syntax"
 )
@@ -53,7 +54,8 @@ type patch struct {
 // add takes in an operation. One that the agent has written twice counts once.
 func (p *patch) add(i int) {
 	located, err := p.locate(p.ops[i])
-	if p.failed[i] = err; err != nil {
+	p.failed[i] = err
+	if err != nil {
 		return
 	}
 	for _, s := range located {
@@ -87,7 +89,7 @@ func (s splice) isMove() bool { return s.moved.End > 0 }
 
 // sound returns the splices of the operations that have not failed.
 func (p *patch) sound() []splice {
-	return slices.DeleteFunc(slices.Clone(p.splices), func(s splice) bool { return p.failed[s.op] != nil })
+	return lists.Filter(p.splices, func(s splice) bool { return p.failed[s.op] == nil })
 }
 
 // unit returns the lines that an operation stands or falls with: its innermost function, or else its
@@ -164,12 +166,8 @@ func (p *patch) dropUnparsable() {
 	}
 }
 
-func groupBy(splices []splice, key func(op int) syntax.Span) map[syntax.Span][]splice {
-	groups := map[syntax.Span][]splice{}
-	for _, s := range splices {
-		groups[key(s.op)] = append(groups[key(s.op)], s)
-	}
-	return groups
+func groupBy(splices []splice, key func(op int) syntax.Span) [][]splice {
+	return lists.GroupBy(splices, func(s splice) syntax.Span { return key(s.op) })
 }
 
 // draft is the text after the splices, with where each piece of it has come from.
@@ -211,7 +209,8 @@ func (p *patch) assemble(splices []splice) draft {
 				continue
 			}
 			keep(at, s.Start)
-			if done[i], at = true, s.End; s.isMove() {
+			done[i], at = true, s.End
+			if s.isMove() {
 				emit(s.moved, true)
 			} else {
 				write(s.Span, s.text, true)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/output"
 )
 
 // Decline is an agent's reason for leaving findings.
@@ -42,12 +43,9 @@ func readDecline(line string) (d Decline, ok bool) {
 	return d, true
 }
 
-// Short is the reason, cut to fit a report. Secrets must have been masked before, or the cut could leave half of one.
+// Short is an agent's words, cut to fit a report. Secrets must have been masked before, or the cut could leave half of one.
 func Short(reason string) string {
-	if len(reason) <= reasonLimit {
-		return reason
-	}
-	return strings.ToValidUTF8(reason[:reasonLimit], "") + "…"
+	return output.Clip(reason, reasonLimit)
 }
 
 // Covers returns the indices of the findings that a decline means.

@@ -133,7 +133,8 @@ func (d *document) search(line int, old string, wholeWords bool) (spans []syntax
 		if next < 0 {
 			return spans
 		}
-		if at += next; wholeWords && (splitsWord(at) || splitsWord(at+len(old))) {
+		at += next
+		if wholeWords && (splitsWord(at) || splitsWord(at+len(old))) {
 			at++
 			continue
 		}

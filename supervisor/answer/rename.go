@@ -39,7 +39,8 @@ func (p *patch) rename(d draft) string {
 		if err == nil {
 			renamed, err = r.rename(binding, op.New)
 		}
-		if p.failed[i] = err; err == nil {
+		p.failed[i] = err
+		if err == nil {
 			text = renamed
 		}
 	}
@@ -137,7 +138,8 @@ func resolve(tree *syntax.File) (names []*syntax.Node, number map[*syntax.Node]i
 	}
 	meanings = make([]int, len(names))
 	for i, n := range names {
-		if meanings[i] = -1; n.Binding != nil {
+		meanings[i] = -1
+		if n.Binding != nil {
 			meanings[i] = number[n.Binding.Decls[0]]
 		}
 	}
@@ -163,7 +165,8 @@ func (r *renamer) rename(old *syntax.Binding, name string) (string, error) {
 		if earlier, taken := r.respelled[n.Span]; taken && earlier != spell(n, name) {
 			return "", fmt.Errorf("%s has been renamed already", old.Name)
 		}
-		if want[r.number[n]] = r.number[home.Decls[0]]; n.Text != name {
+		want[r.number[n]] = r.number[home.Decls[0]]
+		if n.Text != name {
 			respelled[n.Span] = spell(n, name)
 		}
 	}

@@ -20,6 +20,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/rules"
 	"lintburn/supervisor/source"
 )
@@ -145,7 +146,9 @@ func reword(complaint string) string {
 func keys() []string {
 	var names []string
 	for field := range reflect.TypeFor[Options]().Fields() {
-		names = append(names, field.Tag.Get("toml"))
+		if key := field.Tag.Get("toml"); key != "-" {
+			names = append(names, key)
+		}
 	}
 	for field := range reflect.TypeFor[Linter]().Fields() {
 		names = append(names, "linter."+field.Tag.Get("toml"))
@@ -193,11 +196,7 @@ func (o Options) Policy() rules.Policy {
 
 // DeclaredNames lists the linters of lintburn.toml.
 func (o Options) DeclaredNames() []string {
-	var names []string
-	for _, l := range o.Linters {
-		names = append(names, l.Name)
-	}
-	return names
+	return lists.Map(o.Linters, func(l Linter) string { return l.Name })
 }
 
 // GuidanceFor returns the user's advice on the rules of these findings, by rule. Of two keys that

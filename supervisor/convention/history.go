@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"lintburn/supervisor/lists"
 )
 
 // history is the subjects of recent commits.
@@ -36,11 +38,8 @@ func (h history) of(form *regexp.Regexp) (found matches) {
 }
 
 // column returns one part of each.
-func (m matches) column(part int) (values []string) {
-	for _, parts := range m {
-		values = append(values, parts[part])
-	}
-	return values
+func (m matches) column(part int) []string {
+	return lists.Map(m, func(parts []string) string { return parts[part] })
 }
 
 // lower reports whether most descriptions start in lower case.
@@ -97,7 +96,8 @@ func (h history) style(branch string) Style {
 		case tagged, area:
 			s.prefix = relabel(cmp.Or(firstOf(tags, labels), "lint"))
 		case emoji: // Gitmoji's sign for lint fixes
-			if s.prefix = "🚨 "; labels[0][0] == ':' {
+			s.prefix = "🚨 "
+			if labels[0][0] == ':' {
 				s.prefix = ":rotating_light: "
 			}
 		}

@@ -90,7 +90,8 @@ func unitAround(tree *syntax.File, n *syntax.Node) *syntax.Node {
 func isLong(n *syntax.Node) bool {
 	count := 0
 	for range n.All() {
-		if count++; count > longFunction {
+		count++
+		if count > longFunction {
 			return true
 		}
 	}
@@ -106,7 +107,8 @@ func (c *codes) digest(n *syntax.Node) unit {
 	for each := range n.All() {
 		text := each.Text
 		if each.Is(syntax.JSXText) {
-			if text = words(text); text == "" {
+			text = words(text)
+			if text == "" {
 				continue
 			}
 		}

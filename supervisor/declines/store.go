@@ -88,7 +88,8 @@ func (b *Book) Save() error {
 
 	merged, _ := read(b.path) // Open has reported a damaged file, which is now replaced
 	for file := range b.changed {
-		if merged.Files[file] = b.kept.Files[file]; len(merged.Files[file]) == 0 {
+		merged.Files[file] = b.kept.Files[file]
+		if len(merged.Files[file]) == 0 {
 			delete(merged.Files, file)
 		}
 	}

@@ -21,7 +21,7 @@ const (
 	wholeOther  = 12 << 10 // and another file, in which nothing tells what a finding needs
 	unitLimit   = 5 << 10  // of a larger function or statement only a part is shown
 	outerLimit  = 1500     // a larger one is not shown for a finding in a function within it
-	neededLimit = 500      // of a larger declaration that is only used, the first lines are
+	neededLimit = 500      // of a larger declaration that is only used, only the head is shown
 	totalLimit  = 48 << 10 // past it only the findings' own lines are added
 	gapLimit    = 80       // a smaller gap is shown
 	lineLimit   = 1000
@@ -36,7 +36,8 @@ func Of(path, text, masked string, list []findings.Finding) []prompt.Line {
 	e := &excerpt{lines: slices.Collect(strings.Lines(masked)), index: source.NewIndex([]byte(text)), folds: map[int]int{}}
 	e.shown, e.hidden = make([]bool, len(e.lines)+1), make([]bool, len(e.lines)+1)
 	whole := wholeOther
-	if e.tree, _ = syntax.Parse(path, []byte(text)); e.tree != nil {
+	e.tree, _ = syntax.Parse(path, []byte(text))
+	if e.tree != nil {
 		e.fold(list)
 		if !e.tree.Page {
 			whole = wholeScript
@@ -114,7 +115,8 @@ func (e *excerpt) measure() {
 	e.ends = make([]int, len(e.lines)+1)
 	for n, foldEnd := 1, 0; n <= len(e.lines); n++ {
 		e.ends[n] = e.ends[n-1]
-		if foldEnd = max(foldEnd, e.folds[n]); n > foldEnd && !e.hidden[n] {
+		foldEnd = max(foldEnd, e.folds[n])
+		if n > foldEnd && !e.hidden[n] {
 			e.ends[n] += min(len(e.lines[n-1]), lineLimit)
 		}
 	}
@@ -159,7 +161,8 @@ func (e *excerpt) showAround(f findings.Finding) (unit *syntax.Node) {
 		switch {
 		case !n.IsStatement() && !n.IsFunction() && n.Role != syntax.AsItem:
 		case e.size(first, last) <= limit && (unit == nil || !isContainer(n)):
-			if unit = n; n.IsFunction() && n.Role != syntax.AsArg { // a callback is read with its caller
+			unit = n
+			if n.IsFunction() && n.Role != syntax.AsArg { // a callback is read with its caller
 				limit = max(outerLimit, e.size(first, last))
 			}
 		case unit == nil && n.IsFunction() && first == f.Line && e.size(first, last) <= totalLimit/2:

@@ -96,7 +96,8 @@ func globs(pattern string, isGitLab bool) []string {
 		glob = "**/" + glob
 	}
 	below := strings.TrimPrefix(glob+"/**/*", "/")
-	switch glob = strings.TrimPrefix(glob, "/"); {
+	glob = strings.TrimPrefix(glob, "/")
+	switch {
 	case isFolder:
 		return []string{below}
 	case glob == "*" || strings.HasSuffix(glob, "/*"):
@@ -113,7 +114,8 @@ func (o *Owners) Of(file string) (all []string) {
 			if !slices.ContainsFunc(r.globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, file) }) {
 				continue
 			}
-			if owners = r.owners; r.excludes {
+			owners = r.owners
+			if r.excludes {
 				owners = nil
 				break
 			}

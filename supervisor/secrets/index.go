@@ -71,7 +71,8 @@ func (x *index) add(f *form) {
 	var window uint64
 	counts := map[uint64]int{}
 	for i := range len(f.text) {
-		if window = push(window, f.text[i]); i+1 < shortest || counts[window] == placesLimit {
+		window = push(window, f.text[i])
+		if i+1 < shortest || counts[window] == placesLimit {
 			continue
 		}
 		counts[window]++

@@ -13,7 +13,7 @@ type suspicion uint8
 
 const (
 	harmless suspicion = iota // PASSWORD_FILE, NEXT_PUBLIC_KEY
-	silent                    // STRIPE_LIVE
+	neutral                   // STRIPE_LIVE
 	possible                  // SECRET_KEY_BASE, CACHE_KEY
 	likely                    // PAYMENT_KEY
 	certain                   // NPM_TOKEN, PGPASSWORD, apiKey
@@ -32,7 +32,7 @@ var (
 func suspect(name string) suspicion {
 	words := wordsOf(name)
 	if len(words) == 0 {
-		return silent
+		return neutral
 	}
 	last, before := words[len(words)-1], words[max(len(words)-2, 0)]
 	secret := func(word string) bool {
@@ -51,7 +51,7 @@ func suspect(name string) suspicion {
 	case slices.ContainsFunc(words, func(word string) bool { return secret(word) || slices.Contains(possibleWords, word) }):
 		return possible
 	}
-	return silent
+	return neutral
 }
 
 // wordsOf splits DB_PASSWORD_2, --db-password and dbPassword alike, and drops numbers.
@@ -83,7 +83,7 @@ func (s suspicion) fits(value string) bool {
 		return len(value) >= 16 || len(value) >= 8 && mixed
 	case possible:
 		return len(value) >= shortestPiece && looksRandom(value)
-	case silent, harmless:
+	case neutral, harmless:
 	}
 	return false
 }

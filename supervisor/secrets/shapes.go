@@ -135,7 +135,8 @@ func privateKey(text string, at int) (lines []match) {
 		if full || lines != nil && (text[end-1] == '=' || strings.Contains(text[end:min(end+24, len(text))], "-----END")) {
 			lines = append(lines, shaped(text, start, end, "a private key"))
 		}
-		if at = end; !full {
+		at = end
+		if !full {
 			return lines
 		}
 	}

@@ -97,7 +97,8 @@ func InCommand(line, origin string) []Secret {
 			break
 		}
 		s := suspect(captured(line[at:], name))
-		if at += name[1]; s < possible {
+		at += name[1]
+		if s < possible {
 			continue
 		}
 		word := wordAfter().FindStringSubmatchIndex(line[at:])
@@ -146,7 +147,7 @@ func InFile(name string, text []byte) []Secret {
 		for _, value := range readings(strings.TrimSpace(line[2])) {
 			assigned = append(assigned, inValue(line[1], value, origin)...)
 			// Here, unlike in the environment, a long random value is no commit or session id.
-			if suspect(line[1]) == silent && len(value) >= 20 && !strings.Contains(value, " ") && possible.fits(value) {
+			if suspect(line[1]) == neutral && len(value) >= 20 && !strings.Contains(value, " ") && possible.fits(value) {
 				assigned = append(assigned, Secret{value, origin})
 			}
 		}

@@ -19,6 +19,7 @@ import (
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/source"
 )
 
@@ -63,16 +64,13 @@ func (l List) Save(dir string) error {
 
 // Add notes that a file has got this text back, in place of fixes of these rules.
 func (l List) Add(file string, text []byte, rules []string) {
-	var lines []string
-	for _, line := range diff.Lines(source.WithoutBOM(text)) {
-		lines = append(lines, digest(line))
-	}
+	lines := lists.Map(diff.Lines(source.WithoutBOM(text)), digest)
 	slices.Sort(lines)
 	l[file] = append(l[file], Edit{rules, slices.Compact(lines)})
 }
 
-// Mark sets Undone on those findings of a file's text whose fixes were taken back. Runs do not record the mere infos
-// that they fix, so all of those count.
+// Mark sets Undone on those findings of a file's text whose fixes were taken back. A run does not record the findings of
+// severity info that it fixes, so all of those count.
 func (l List) Mark(file string, text []byte, list []findings.Finding) {
 	if len(l[file]) == 0 {
 		return
