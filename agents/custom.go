@@ -21,11 +21,13 @@ const (
 	customName   = "custom"
 	customTitle  = "the agent command"
 	customRemedy = "Check --agent-cmd: it must name a program that exists and is executable."
+	hiddenRemedy = "It cannot write the project or read secret files. If it must read one, name that with --agent-read."
 )
 
 // Custom returns the agent that a shell command line, or the path of a program, starts.
 // Relative paths in it that name existing files are taken from the current directory.
-func Custom(command string) (Agent, error) {
+// Of the secrets it can read only those in readable, whose paths may start there too, or with "~/".
+func Custom(command string, readable ...string) (Agent, error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		return nil, err
@@ -45,6 +47,14 @@ func Custom(command string) (Agent, error) {
 		return nil, errors.New("the agent command is empty; name a program, such as ./agent.sh")
 	}
 	c := &custom{command: command, dir: dir, paths: relativePaths(script, dir)}
+	for _, path := range readable {
+		if rest, ok := strings.CutPrefix(path, "~/"); ok {
+			path = inHome(rest)
+		} else if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		c.readable = append(c.readable, realPath(path))
+	}
 	if call, ok := script.Stmts[0].Cmd.(*syntax.CallExpr); ok && len(call.Assigns) == 0 {
 		c.program = literal(call.Args[0])
 	}
@@ -52,10 +62,11 @@ func Custom(command string) (Agent, error) {
 }
 
 type custom struct {
-	command string
-	dir     string // where the user typed it
-	paths   []pathWord
-	program string // the first that the command runs, where that is plain to see
+	command  string
+	dir      string // where the user typed it
+	paths    []pathWord
+	program  string   // the first that the command runs, where that is plain to see
+	readable []string // absolute, free of links
 }
 
 // pathWord is a relative path in a command line.
@@ -82,12 +93,18 @@ func (c *custom) Ready(ctx context.Context, _ Task) (string, error) {
 
 func (c *custom) Run(ctx context.Context, task Task) (Result, error) {
 	const notExecutable, notFound = 126, 127
+	// The kernel confines the program with its tools, so the agents' logins stay readable: one may be its own.
+	unreadable := except(task.secrets(), c.readable)
+	if slices.ContainsFunc(unreadable, func(path string) bool { return within(path, realPath(task.original())) }) {
+		return notSent(customTitle), nil
+	}
 	stdout := sandbox.NewExcerpt(maxAnswer)
 	command := sandbox.Command{
-		Argv:     append([]string{"/bin/sh", "-c", c.script(task), "sh"}, task.Args...),
-		Stdin:    []byte(task.System + "\n\n" + task.Prompt),
-		Stdout:   stdout,
-		ReadOnly: task.readOnly(),
+		Argv:       append([]string{"/bin/sh", "-c", c.script(task), "sh"}, task.Args...),
+		Stdin:      []byte(task.System + "\n\n" + task.Prompt),
+		Stdout:     stdout,
+		ReadOnly:   task.readOnly(),
+		Unreadable: unreadable,
 	}
 	if task.Model != "" {
 		command.Env = []string{"LINTBURN_MODEL=" + task.Model}
@@ -107,8 +124,13 @@ func (c *custom) Run(ctx context.Context, task Task) (Result, error) {
 			return result, failure
 		}
 	}
+	if accessDenied.MatchString(words) {
+		words += "\n" + hiddenRemedy
+	}
 	return result, &Failed{Code: code, Words: words}
 }
+
+var accessDenied = regexp.MustCompile(`(?i)permission denied|EACCES`)
 
 // lastWords leaves out earlier lines, and echoes of the prompt: there "rate limit" may be just the code's subject.
 func lastWords(output, prompt string) string {

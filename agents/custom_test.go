@@ -91,6 +91,14 @@ func TestCustomIsEnded(t *testing.T) {
 	}
 }
 
+func TestCustomIsNotSentASecretFile(t *testing.T) {
+	task := newTask(t, "credentials.json")
+	task.Hidden = []string{task.original()}
+	if result, err := runCustom(t, "cat", task); err != nil || result != notSent(customTitle) {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
 func FuzzCustom(f *testing.F) {
 	f.Add(`A=1 sh ./custom.go --file=agent.go "$(cat 'x')" ~/y <<<z`)
 	f.Fuzz(func(t *testing.T, command string) {

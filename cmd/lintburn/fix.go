@@ -48,6 +48,8 @@ Exit 0: no finding remains. 1: findings remain. 2: lintburn could not do the job
 	c.MarkFlagsMutuallyExclusive("claude", "codex", "agent-cmd", "no-agent")
 	f.StringSliceVar((*[]string)(&o.Models), "model", o.Models, "the agent's model; with `a,b` a retry moves on to b")
 	f.StringArrayVar((*[]string)(&o.AgentArgs), "agent-arg", o.AgentArgs, "pass this `argument` to the agent (repeatable)")
+	f.StringArrayVar((*[]string)(&o.AgentReads), "agent-read", o.AgentReads, "let --agent-cmd read the secret file or folder at this `path` (repeatable)")
+	c.MarkFlagsMutuallyExclusive("agent-read", "claude", "codex")
 	f.IntVarP(&o.Jobs, "jobs", "j", o.Jobs, "attempts at once")
 	f.IntVar(&o.Attempts, "attempts", o.Attempts, "attempts for each file, or each slice of about 50 findings")
 	f.BoolVar(&o.AskAgain, "ask-again", false, "also ask for the findings that an agent has declined, or whose fixes you have taken back")
@@ -131,13 +133,13 @@ func (a *app) agent(flags fixFlags) (agents.Agent, error) {
 	case flags.noAgent:
 		return nil, nil
 	case flags.agentCmd != "":
-		return agents.Custom(flags.agentCmd)
+		return agents.Custom(flags.agentCmd, o.AgentReads...)
 	case flags.claude, !flags.codex && o.Agent == "claude":
 		return agents.Claude(), nil
 	case flags.codex, o.Agent == "codex":
 		return agents.Codex(), nil
 	case o.AgentCmd != "":
-		return agents.Custom(o.AgentCmd)
+		return agents.Custom(o.AgentCmd, o.AgentReads...)
 	}
 	return nil, nil
 }

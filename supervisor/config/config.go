@@ -30,14 +30,15 @@ const Name = "lintburn.toml"
 
 // Options are the settings of every command. Each key is named like its flag.
 type Options struct {
-	Agent     string   `toml:"agent"` // "claude" or "codex"
-	AgentCmd  string   `toml:"agent-cmd"`
-	AgentArgs List     `toml:"agent-arg"`
-	Models    List     `toml:"model"` // for the first attempt, the second, and so on
-	Timeout   Duration `toml:"timeout"`
-	Attempts  int      `toml:"attempts"`
-	Jobs      int      `toml:"jobs"`
-	AskAgain  bool     `toml:"-"` // a flag only: in the file it would pay for each decline in every run
+	Agent      string   `toml:"agent"` // "claude" or "codex"
+	AgentCmd   string   `toml:"agent-cmd"`
+	AgentArgs  List     `toml:"agent-arg"`
+	AgentReads List     `toml:"agent-read"` // secret files and folders that AgentCmd may read
+	Models     List     `toml:"model"`      // for the first attempt, the second, and so on
+	Timeout    Duration `toml:"timeout"`
+	Attempts   int      `toml:"attempts"`
+	Jobs       int      `toml:"jobs"`
+	AskAgain   bool     `toml:"-"` // a flag only: in the file it would pay for each decline in every run
 
 	Rules        List              `toml:"rule"`
 	ExcludeRules List              `toml:"exclude-rule"`
@@ -98,6 +99,11 @@ func Load(root string) (Options, error) {
 	o, err := Parse(text)
 	if o.StateDir != "" && !filepath.IsAbs(o.StateDir) {
 		o.StateDir = filepath.Join(root, o.StateDir)
+	}
+	for i, path := range o.AgentReads {
+		if !filepath.IsAbs(path) && !strings.HasPrefix(path, "~/") {
+			o.AgentReads[i] = filepath.Join(root, path)
+		}
 	}
 	return o, err
 }
@@ -175,6 +181,7 @@ func (o Options) Validate() error {
 		{o.CommitMessage != "" && strings.TrimSpace(o.CommitMessage) == "", "commit-message cannot be blank"},
 		{slices.ContainsFunc(o.Split, func(key string) bool { return !slices.Contains(Splits, key) }), "split must be owner, rule or workspace"},
 		{o.CommitLines < 0, "max-commit-lines cannot be negative; 0 means no limit"},
+		{slices.Contains(o.AgentReads, ""), "agent-read cannot be empty"},
 		{slices.Contains(o.Checks, ""), "a check cannot be empty"},
 	} {
 		if rule.broken {
