@@ -170,6 +170,8 @@ func TestWarmESLintKeepsTypedWorkspacesApart(t *testing.T) {
 		files[name+"/eslint.config.cjs"] = notesProcess + `module.exports = require("typescript-eslint").configs.recommended;`
 		files[name+"/a.ts"] = "export let a: any;\n"
 	}
+	// So do its presets, and what one workspace changes in them must not reach the next.
+	files["plain1/eslint.config.cjs"] += `module.exports.at(-1).rules["@typescript-eslint/no-explicit-any"] = 0; module.exports.push({ rules: { semi: [2, "never"] } });`
 	for name, strict := range map[string]bool{"a": true, "b": false} {
 		files[name+"/tsconfig.json"] = fmt.Sprintf(`{"compilerOptions": {"strictNullChecks": %v, "lib": ["es5"], "types": []}}`, strict)
 		files[name+"/eslint.config.mjs"] = `import ts from "typescript-eslint"; import { createRequire } from "node:module";

@@ -13,6 +13,7 @@ const v8 = require("node:v8");
 const vm = require("node:vm");
 const { Originals } = require("./originals.cjs");
 const { Parsed } = require("./parsed.cjs");
+const { renew } = require("./urls.cjs");
 
 /** The files that stay loaded. typescript-eslint's programs live in its parser, which is not among them. */
 const KEPT = new RegExp(
@@ -35,6 +36,20 @@ const KEPT = new RegExp(
 /** That parser stays as long as it has read no project: until then, its clearCaches() empties it. */
 const PARSER = /\/node_modules\/@typescript-eslint\/(?:parser|typescript-estree|project-service|tsconfig-utils)\/dist\//;
 
+/** typescript-eslint's presets are data that names the parser, so they stay as long as it does. */
+const PRESETS = /\/node_modules\/(?:typescript-eslint\/dist\/|@typescript-eslint\/eslint-plugin\/dist\/(?:index\.js|raw-plugin\.js|configs\/))/;
+
+/** Each request asks about every loaded file again. @param {RegExp} pattern */
+function memoizedTest(pattern) {
+  /** @type {Map<string, boolean>} */
+  const answers = new Map();
+  return (/** @type {string} */ file) => answers.get(file) ?? answers.set(file, pattern.test(file)).get(file);
+}
+
+const isKept = memoizedTest(KEPT);
+const isParser = memoizedTest(PARSER);
+const isPreset = memoizedTest(PRESETS);
+
 /** An ES module that eslint-plugin-vue requires. Its rules look at layout alone, so only its presets need watching. */
 const STYLISTIC = /\/node_modules\/@stylistic\/eslint-plugin\/dist\/index\.js$/;
 
@@ -44,7 +59,9 @@ const HEAP_LIMIT = 512 << 20; // bytes
 /** The parts of Node's loader that it does not declare. */
 const loader = /** @type {typeof Module & Loader} */ (Module);
 /**
+ * @typedef {(specifier: string, context: import("node:module").ResolveHookContext) => import("node:module").ResolveFnOutput} Resolve
  * @typedef {object} Loader
+ * @property {(hooks: {resolve(specifier: string, context: Parameters<Resolve>[1], next: Resolve): ReturnType<Resolve>}) => void} [registerHooks] from Node 22.15 on
  * @property {object} _extensions
  * @property {Record<string, string>} _pathCache
  * @property {(request: string, parent: NodeJS.Module | null, ...rest: unknown[]) => unknown} _load
@@ -62,6 +79,7 @@ class Fresh {
   /** The modules whose code has started to run. @type {WeakSet<NodeJS.Module>} */
   begun = new WeakSet();
   register = Module.register;
+  registerHooks = loader.registerHooks;
   /** False once something has happened that cannot be undone. */
   reusable = Boolean(this.register);
   /** @type {Set<import("node:worker_threads").Worker>} */
@@ -77,12 +95,14 @@ class Fresh {
     loader.prototype.load = function (file) {
       fresh.begun.add(this);
       load.call(this, file);
-      if (KEPT.test(file)) {
+      if (isKept(file)) {
         onLoad(this);
         fresh.parsed.adopt(this, (object) => fresh.originals.add(object));
         if (fresh.watching) fresh.originals.addExports(this.exports);
-      } else if (PARSER.test(file) && !isModuleNamespaceObject(this.exports)) {
+      } else if (isParser(file) && !isModuleNamespaceObject(this.exports)) {
         fresh.parserOriginals.addExports(this.exports);
+      } else if (isPreset(file) && !isModuleNamespaceObject(this.exports)) {
+        fresh.parserOriginals.addData(this.exports, fresh.originals);
       } else if (STYLISTIC.test(file)) {
         fresh.originals.addData((this.exports.default ?? this.exports).configs);
       } else if (isModuleNamespaceObject(this.exports)) {
@@ -91,7 +111,7 @@ class Fresh {
     };
     /** @param {string} text @param {string} file @param {string} [format] */
     loader.prototype._compile = function (text, file, format) {
-      if (format?.startsWith("module") && !KEPT.test(file) && !STYLISTIC.test(file)) fresh.requiredForGood(file);
+      if (format?.startsWith("module") && !isKept(file) && !STYLISTIC.test(file)) fresh.requiredForGood(file);
       return Reflect.apply(compile, this, arguments);
     };
   }
@@ -112,11 +132,24 @@ class Fresh {
     if (ended === 0) {
       this.watch();
     } else if (ended === 1) {
-      this.register(pathToFileURL(path.join(__dirname, "fresh.mjs")), { data: { kept: KEPT, generation: this.generation } });
-      await new Promise(setImmediate); // Node announces the thread that runs it
+      await this.renewURLs();
     }
     this.workers.clear();
     this.children.clear();
+  }
+
+  /** Hooks that need no thread of their own save a round trip for each import. */
+  async renewURLs() {
+    const shared = { kept: KEPT, generation: this.generation };
+    if (this.registerHooks) {
+      this.registerHooks({
+        resolve: (specifier, context, next) =>
+          [...context.conditions].includes("import") ? renew(next(specifier, context), shared) : next(specifier, context),
+      });
+      return;
+    }
+    this.register(pathToFileURL(path.join(__dirname, "fresh.mjs")), { data: shared });
+    await new Promise(setImmediate); // Node announces the thread that runs it
   }
 
   /** Notes how things stand before the first request, and what a request starts. */
@@ -140,7 +173,7 @@ class Fresh {
     Module.syncBuiltinESMExports();
     this.loadReexports();
     this.watching = true;
-    for (const [file, module] of Object.entries(require.cache)) if (KEPT.test(file)) this.originals.addExports(module?.exports);
+    for (const [file, module] of Object.entries(require.cache)) if (isKept(file)) this.originals.addExports(module?.exports);
     for (const object of [globalThis, Error, console, process.env, fs, Module, Module.prototype, loader._extensions]) this.originals.add(object);
   }
 
@@ -186,7 +219,7 @@ class Fresh {
     if (parserStays) this.parserOriginals.restore();
     else this.parserOriginals = new Originals();
     /** @param {string} file */
-    const stays = (file) => KEPT.test(file) || (parserStays && PARSER.test(file));
+    const stays = (file) => isKept(file) || (parserStays && (isParser(file) || isPreset(file)));
     for (const [file, module] of modules) {
       if (!module?.loaded || !stays(file)) delete require.cache[file];
       else module.children = module.children.filter((child) => stays(child.filename));
