@@ -9,10 +9,10 @@ import (
 
 // agentReport is alint's "agent" format, so that what reads one tool's output reads the other's.
 type agentReport struct {
-	SchemaVersion int             `json:"schema_version"`
-	Format        string          `json:"format"`
-	Summary       agentSummary    `json:"summary"`
-	Violations    each[violation] `json:"violations"`
+	SchemaVersion int                 `json:"schema_version"`
+	Format        string              `json:"format"`
+	Summary       agentSummary        `json:"summary"`
+	Violations    lazyList[violation] `json:"violations"`
 }
 
 type agentSummary struct {
@@ -44,7 +44,7 @@ func writeAgent(w io.Writer, r Report) error {
 			summary.Fixable++
 		}
 	}
-	return encode(w, agentReport{1, "agent", summary, each[violation]{r.Findings, func(f findings.Finding) violation {
+	return encode(w, agentReport{1, "agent", summary, lazyList[violation]{r.Findings, func(f findings.Finding) violation {
 		fix := r.FixCommand(f)
 		return violation{f.Rule, f.Severity, f.File, f.Line, column(f), f.Message, instruction(f, fix), fix != nil, fix, f.URL}
 	}}})

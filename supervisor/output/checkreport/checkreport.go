@@ -49,14 +49,14 @@ var Formats = []Format{
 	{Name: "ai", Write: writeAgent, Fixes: true},
 }
 
-// each is a JSON list with an item for each finding. Items are made as they are written, so that a
+// lazyList is a JSON list with an item for each finding. Items are made as they are written, so that a
 // report of any length takes little memory.
-type each[T any] struct {
+type lazyList[T any] struct {
 	list []findings.Finding
 	item func(findings.Finding) T
 }
 
-func (e each[T]) MarshalJSONTo(out *jsontext.Encoder) error {
+func (e lazyList[T]) MarshalJSONTo(out *jsontext.Encoder) error {
 	if err := out.WriteToken(jsontext.BeginArray); err != nil {
 		return err
 	}

@@ -7,9 +7,9 @@ import (
 )
 
 type jsonReport struct {
-	SchemaVersion int               `json:"schema_version"`
-	Summary       jsonSummary       `json:"summary"`
-	Findings      each[jsonFinding] `json:"findings"`
+	SchemaVersion int                   `json:"schema_version"`
+	Summary       jsonSummary           `json:"summary"`
+	Findings      lazyList[jsonFinding] `json:"findings"`
 }
 
 type jsonSummary struct {
@@ -35,7 +35,7 @@ type jsonFinding struct {
 func writeJSON(w io.Writer, r Report) error {
 	summary := jsonSummary{Found: r.Accepted + len(r.Findings), Baselined: r.Accepted, New: len(r.Findings),
 		BySeverity: countSeverities(r.Findings), FilesLinted: r.Files}
-	return encode(w, jsonReport{1, summary, each[jsonFinding]{r.Findings, func(f findings.Finding) jsonFinding {
+	return encode(w, jsonReport{1, summary, lazyList[jsonFinding]{r.Findings, func(f findings.Finding) jsonFinding {
 		return jsonFinding{f.File, f.Line, column(f), f.Rule, f.Message, f.Severity, f.Linter, f.Help, f.URL}
 	}}})
 }

@@ -26,9 +26,9 @@ type sarifRun struct {
 	Tool struct {
 		Driver sarifDriver `json:"driver"`
 	} `json:"tool"`
-	Invocations []sarifInvocation `json:"invocations,omitzero"`
-	ColumnKind  string            `json:"columnKind"`
-	Results     each[sarifResult] `json:"results"`
+	Invocations []sarifInvocation     `json:"invocations,omitzero"`
+	ColumnKind  string                `json:"columnKind"`
+	Results     lazyList[sarifResult] `json:"results"`
 }
 
 type sarifDriver struct {
@@ -122,7 +122,7 @@ func newSARIF(r Report, limit int) sarifLog {
 		}
 	}
 	run.Tool.Driver = driver
-	run.Results = each[sarifResult]{list, func(f findings.Finding) sarifResult {
+	run.Results = lazyList[sarifResult]{list, func(f findings.Finding) sarifResult {
 		// GitHub refuses a whole file for one result with no location.
 		var at sarifLocation
 		at.Physical.Artifact.URI = (&url.URL{Path: cmp.Or(f.File, r.Configs[f.Linter], ".")}).String()

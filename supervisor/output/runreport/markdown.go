@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,7 +68,7 @@ func (m *markdown) head() {
 	}
 	fmt.Fprintf(m, "| Found | Autofixed | Fixed by an agent | Remaining |\n|--:|--:|--:|--:|\n| %s | %s | %s | **%s** |\n\n",
 		output.Number(s.Found), output.Number(s.Autofixed), output.Number(s.Fixed), output.Number(s.Remaining))
-	facts := []string{linesByLevel(s), evidence(s), withoutEvidence(run), passed(run, func(checks string) string { return code(m.prose(checks)) }), trades(s)}
+	facts := []string{linesByLevel(s), evidence(s), withoutEvidence(run), passed(run, m.checkName), trades(s)}
 	for _, part := range leftOvers(s) {
 		facts = append(facts, counted(part.Count, part.Word)+": "+part.Meaning)
 	}
@@ -151,4 +152,17 @@ func each[T any](list []T, text func(T) string) iter.Seq[entry] {
 			}
 		}
 	}
+}
+
+var plainCheckName = regexp.MustCompile(`^the [a-z ]{1,40}$`)
+
+// checkName leaves "the type check" as it is, and puts any other name in one code span. A command comes with backticks of its own.
+func (m *markdown) checkName(name string) string {
+	if plainCheckName.MatchString(name) {
+		return name
+	}
+	if command, ok := strings.CutPrefix(name, "`"); ok {
+		name = strings.TrimSuffix(command, "`")
+	}
+	return code(m.prose(name))
 }

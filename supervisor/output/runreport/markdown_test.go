@@ -2,6 +2,7 @@ package runreport
 
 import (
 	"flag"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -60,8 +61,8 @@ func TestMarkdownKeepsForeignTextInCode(t *testing.T) {
 func TestMarkdownFitsInAPullRequest(t *testing.T) {
 	for _, text := range []string{"a", strings.Repeat("`é|", 500), strings.Repeat(strings.Repeat("\x01", 300)+"\n", 40)} {
 		run := runOf(text, 300)
-		for range 500 {
-			run.Notes, run.Checks = append(run.Notes, text), append(run.Checks, text)
+		for i := range 500 {
+			run.Notes, run.Checks = append(run.Notes, text), append(run.Checks, strconv.Itoa(i)+text)
 		}
 		markdown := printed(t, writeMarkdown, Page{Run: run})
 		if len(markdown) > 60_000 || !strings.Contains(markdown, "more in the HTML") || !strings.Contains(markdown, "\nRun `") {
@@ -80,6 +81,12 @@ func TestMarkdownLeadsWithWhatNeedsReading(t *testing.T) {
 	if strings.Contains(got, "+flat") {
 		t.Errorf("a proved change is shown:\n%s", got)
 	}
+}
+
+func TestMarkdownNamesEachCheckByItself(t *testing.T) {
+	run := nightRun("", "")
+	run.Checks = append(run.Checks, "`npm test`")
+	inOrder(t, printed(t, writeMarkdown, Page{Run: run}), "passed the linter and the type check, `npm test`.")
 }
 
 func TestMarkdownNamesTheChangesThatItCannotShow(t *testing.T) {

@@ -49,13 +49,13 @@ func workDone(s record.Summary) string {
 
 // passed says what has checked the edits, each name made safe by quote, or is "" if there are no edits.
 func passed(run *record.Run, quote func(string) string) string {
-	switch checks := checked(run); {
+	switch checks := output.QuotedChecks(run.ChecksByFile(), quote); {
 	case run.Summary.FilesChanged == 0:
 		return ""
 	case checks == "":
 		return "The edits passed the linter. No type check or test ran on them"
 	default:
-		return "The edits passed the linter and " + quote(checks)
+		return "The edits passed the linter and " + checks
 	}
 }
 
