@@ -40,8 +40,8 @@ func readRules(rules []string, anchor, dir string) (paths []pathRule) {
 		}
 		glob := notInGlobs.ReplaceAllString(cmp.Or(match[1], "**"), "?")
 		from, relative := dir, true
-		for _, start := range []pathRule{{"/", "//"}, {os.Getenv("HOME"), "~/"}, {anchor, "/"}} {
-			if rest, ok := strings.CutPrefix(glob, start.glob); ok {
+		for _, start := range []struct{ prefix, dir string }{{"//", "/"}, {"~/", os.Getenv("HOME")}, {"/", anchor}} {
+			if rest, ok := strings.CutPrefix(glob, start.prefix); ok {
 				from, glob, relative = start.dir, rest, false
 				break
 			}

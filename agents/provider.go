@@ -119,7 +119,8 @@ func (p *provider) runTurn(ctx context.Context, task Task, c sandbox.Command, ev
 		err = context.Cause(ctx)
 	case errors.Is(err, ErrTimeout): // Any last event only answers our signal.
 	case seen.ended || seen.giveUp:
-		if err = seen.failure; err != nil {
+		err = seen.failure
+		if err != nil {
 			p.healthy.Store(false)
 		}
 		if failed, ok := errors.AsType[*Failed](err); ok && code > 0 {

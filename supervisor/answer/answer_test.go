@@ -135,7 +135,8 @@ func TestDeclines(t *testing.T) {
 	} {
 		var got []int
 		for _, d := range answer.Parse(output, "", "").Declines {
-			if got = append(got, d.Covers(list)...); d.Reason != "why: so" {
+			got = append(got, d.Covers(list)...)
+			if d.Reason != "why: so" {
 				t.Errorf("%s: the reason is %q", output, d.Reason)
 			}
 		}
@@ -159,7 +160,8 @@ func TestWhatIsEchoedIsNotTheAgents(t *testing.T) {
 func TestThePromptsExamplesAreWellFormed(t *testing.T) {
 	var verbs []answer.Verb
 	for _, op := range answer.Parse(prompt.System, "", "").Ops {
-		if verbs = append(verbs, op.Verb); op.Malformed != "" {
+		verbs = append(verbs, op.Verb)
+		if op.Malformed != "" {
 			t.Errorf("%+v", op)
 		}
 	}

@@ -154,11 +154,11 @@ func (b *Book) ForgetStale(file string, v findings.Version, among func(rule stri
 	}
 }
 
-// replace takes out those of a file's entries that goes accepts, and adds others.
-func (b *Book) replace(file string, goes func(entry) bool, added ...entry) {
-	b.tallies.count(file, lists.Filter(b.kept.Files[file], goes), -1)
+// replace takes out a file's outdated entries, and adds others.
+func (b *Book) replace(file string, outdated func(entry) bool, added ...entry) {
+	b.tallies.count(file, lists.Filter(b.kept.Files[file], outdated), -1)
 	b.tallies.count(file, added, 1)
-	b.kept.Files[file] = append(slices.DeleteFunc(b.kept.Files[file], goes), added...)
+	b.kept.Files[file] = append(slices.DeleteFunc(b.kept.Files[file], outdated), added...)
 	b.changed[file] = true
 }
 

@@ -10,7 +10,7 @@ var claude = Agent{
 	Limit:    9000, // of 10,000 characters
 	File:     ".claude/settings.json",
 	Skills:   ".claude/skills",
-	Approval: "Claude Code reads that file when you start it in the project's root folder.",
+	Approval: "Claude Code runs the hook only when you start it in the project's root folder.",
 	Entries: func(command string) []Entry {
 		return []Entry{
 			{"PreToolUse", group("Bash", command, timeoutSeconds)},

@@ -73,8 +73,8 @@ func (r *review) decide(c *conversation, files []*file) (o outcome) {
 	if r.failure != nil {
 		headline, _, _ = strings.Cut(secrets.Known.Redact(r.failure.Error()), "\n")
 	}
-	if headline != c.Trouble {
-		c.Trouble, o.failure = headline, r.failure
+	if headline != c.Failure {
+		c.Failure, o.failure = headline, r.failure
 	}
 	return o
 }

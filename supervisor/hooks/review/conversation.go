@@ -29,7 +29,7 @@ type conversation struct {
 
 	Findings map[string]tally // by identity
 	Returns  int              // how many stops in a row have sent the agent back
-	Trouble  string           // the failure that the user was last told of
+	Failure  string           // the one that the user was last told of
 }
 
 func (c *conversation) hasTouched(file string) bool {

@@ -42,7 +42,8 @@ func (r *review) gather(ctx context.Context) (files []*file, err error) {
 		})
 	}
 	files, err = r.filesInScope(ctx, sure, authored)
-	if err = cmp.Or(err, begin.Wait()); err != nil {
+	err = cmp.Or(err, begin.Wait())
+	if err != nil {
 		return nil, err
 	}
 	return files, r.memory.update(func(c *conversation) {

@@ -153,7 +153,7 @@ func (r *review) underStartSettings(ctx context.Context, suspects, files []strin
 	r.changedSettings = sortedKeys(then.settings)
 	if options, err := config.Parse(then.setting(config.Name)); err == nil {
 		then.options = options
-		then.exclude, _ = project.Globs(".", options.Exclude) // with a bad glob, the hook reported trouble then
+		then.exclude, _ = project.Globs(".", options.Exclude) // a bad glob was reported when it was in force
 		then.tools = linters.New(r.project.Root, options)
 		then.tools.KeepRaw = true
 	}

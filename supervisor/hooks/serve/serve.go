@@ -47,7 +47,8 @@ func (c Call) answer(ctx context.Context, decide reviewer) error {
 	}
 	secrets.Known.Add(func() []secrets.Secret { return secretsAt(cmp.Or(event.Dir, ".")) })
 	var answer hooks.Answer
-	if err = cmp.Or(c.Mistake, err); err != nil {
+	err = cmp.Or(c.Mistake, err)
+	if err != nil {
 		answer = review.Failure(err)
 	} else {
 		answer, err = recovering(limited, decide, event, started)
