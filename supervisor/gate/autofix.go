@@ -41,31 +41,54 @@ const autofixRounds = 4
 // Autofix takes the fixes that need no model, and the formatter's layout, through the gate. It returns a
 // result for each candidate, even with an error.
 func (g *Gate) Autofix(ctx context.Context, candidates []Candidate) ([]Autofixed, error) {
-	results, next := make([]Autofixed, len(candidates)), slices.Clone(candidates)
-	var open []int
-	for i, c := range candidates {
-		if results[i].Bans = c.Bans; g.HasWork(c) {
-			open = append(open, i)
+	trials := lists.Map(candidates, newTrial)
+	batch := lists.Filter(trials, func(t *trial) bool { return g.HasWork(t.candidate) })
+	err := g.autofix(ctx, batch)
+	for i, last := range g.verdicts(batch) {
+		batch[i].rounds = append(batch[i].rounds, last)
+	}
+	return lists.Map(trials, func(t *trial) Autofixed { return Autofixed{t.rounds, t.candidate.Bans} }), err
+}
+
+// autofix takes a batch from the cheapest test to the dearest. The sound trials wait while the failed ones
+// start again, so that as a rule the checks see the whole batch once.
+func (g *Gate) autofix(ctx context.Context, batch []*trial) error {
+	search := &compilerSearch{Gate: g}
+	for fresh := batch; slices.ContainsFunc(batch, (*trial).isUndecided); fresh = g.startAgain(batch) {
+		err := g.admit(ctx, fresh)
+		if err == nil {
+			err = g.testAndWithhold(ctx, fresh)
+		}
+		if err == nil && !slices.ContainsFunc(batch, (*trial).mustRetreat) {
+			err = search.rejectCulprits(ctx, g.pending(batch))
+		}
+		if err == nil && !slices.ContainsFunc(batch, (*trial).mustRetreat) {
+			err = (&bisection{Gate: g}).land(ctx, batch)
+		}
+		if err != nil {
+			return err
 		}
 	}
-	for round := 1; len(open) > 0; round++ {
-		batch := make([]Candidate, len(open))
-		for n, i := range open {
-			batch[n] = next[i]
-		}
-		verdicts, err := g.Judge(ctx, batch)
-		var failed []int
-		for n, i := range open {
-			results[i].Rounds, results[i].Bans = append(results[i].Rounds, verdicts[n]), next[i].Bans
-			if slices.Contains([]record.Outcome{record.CheckFailed, record.Introduced, record.Refused}, verdicts[n].Outcome) {
-				failed, results[i].Bans = append(failed, i), Bans{all: true}
+	return nil
+}
+
+// mustRetreat reports whether an autofix has failed, and has not been given up.
+func (t *trial) mustRetreat() bool {
+	return slices.Contains([]record.Outcome{record.CheckFailed, record.Introduced, record.Refused}, t.Outcome) && !t.candidate.Bans.all
+}
+
+// startAgain gives the failed trials their next round, or gives them up. It returns the former.
+func (g *Gate) startAgain(batch []*trial) []*trial {
+	failed := lists.Filter(batch, (*trial).mustRetreat)
+	lists.EachParallel(failed, func(t *trial) {
+		if len(t.rounds)+1 < autofixRounds {
+			if next := g.retreat(t.candidate, t.Verdict); !next.Bans.all {
+				t.rounds = append(t.rounds, t.Verdict)
+				t.restart(next)
+				return
 			}
 		}
-		if err != nil || round == autofixRounds {
-			return results, err
-		}
-		lists.EachParallel(failed, func(i int) { next[i] = g.retreat(next[i], results[i].Rounds[round-1]) })
-		open = slices.DeleteFunc(failed, func(i int) bool { return next[i].Bans.all })
-	}
-	return results, nil
+		t.candidate.Bans = Bans{all: true}
+	})
+	return lists.Filter(failed, (*trial).isUndecided)
 }

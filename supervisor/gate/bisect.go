@@ -149,7 +149,7 @@ func (b *bisection) try(ctx context.Context, group []*trial) (failure *checks.Fa
 	if b.rehearsing {
 		failure, err = b.Checks.RunCommands(ctx)
 	} else {
-		failure, err = b.Checks.Run(ctx, paths(group))
+		failure, err = b.Checks.Run(ctx, findingsOf(group))
 	}
 	switch {
 	case err != nil:

@@ -25,9 +25,10 @@ type world struct {
 	t            *testing.T
 	user, mirror map[string]string
 	// check says what is wrong with the mirror, if anything.
-	check                 func(files map[string]string) *checks.Failure
-	checkRuns, probedRuns int
-	published             [][]string
+	check                              func(files map[string]string) *checks.Failure
+	reset                              func() (worse bool)
+	checkRuns, focusedRuns, probedRuns int
+	published                          [][]string
 }
 
 func newWorld(t *testing.T, files map[string]string) (*world, *Gate) {
@@ -114,10 +115,10 @@ func (w *world) Format(context.Context, []string) error { return nil }
 
 func (w *world) Reset(context.Context) (bool, error) {
 	w.checkRuns++
-	return false, nil
+	return w.reset != nil && w.reset(), nil
 }
 
-func (w *world) Run(context.Context, []string) (*checks.Failure, error) {
+func (w *world) Run(context.Context, linters.Result) (*checks.Failure, error) {
 	w.checkRuns++
 	return w.check(w.mirror), nil
 }
@@ -134,8 +135,23 @@ func (w *world) Probe(_ context.Context, files []*probe.File) (*checks.Failure, 
 	return w.check(texts), nil
 }
 
-func (w *world) Try(ctx context.Context, edited []string) (*checks.Failure, error) {
-	return w.Run(ctx, edited)
+func (w *world) Try(ctx context.Context, _ []string) (*checks.Failure, error) { return w.Run(ctx, nil) }
+
+// Compile takes a check that names its errors for the compiler.
+func (w *world) Compile(_ context.Context, only []string) (*checks.Failure, error) {
+	if only == nil {
+		w.checkRuns++
+	} else {
+		w.focusedRuns++
+	}
+	failure := w.check(w.mirror)
+	if failure != nil {
+		failure = failure.Only(func(e findings.Finding) bool { return only == nil || slices.Contains(only, e.File) })
+	}
+	if failure == nil || failure.Errors == nil {
+		return nil, nil
+	}
+	return failure, nil
 }
 
 func (w *world) publish(edits []source.Edit) (map[string]bool, error) {

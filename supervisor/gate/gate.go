@@ -7,7 +7,6 @@ package gate
 
 import (
 	"context"
-	"slices"
 
 	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/linters"
@@ -40,10 +39,12 @@ type Checks interface {
 	// Reset takes the mirror, with nothing staged, for the state to compare with. It reports whether
 	// that is worse than the last one, which only the user can have caused.
 	Reset(ctx context.Context) (worse bool, err error)
-	// Run checks the mirror with edits of these files in it.
-	Run(ctx context.Context, edited []string) (*checks.Failure, error)
+	// Run checks the mirror with edits of these files in it, whose findings have been judged.
+	Run(ctx context.Context, judged linters.Result) (*checks.Failure, error)
 	// Try is Run, and remembers nothing.
 	Try(ctx context.Context, edited []string) (*checks.Failure, error)
+	// Compile is Try with the compiler alone. If files are given, it looks only for errors in those, which is quick.
+	Compile(ctx context.Context, only []string) (*checks.Failure, error)
 	// RunCommands is Try with the user's commands alone.
 	RunCommands(ctx context.Context) (*checks.Failure, error)
 	// Probe runs those on a copy with these files in it, and tells the files what was reached.
@@ -82,25 +83,30 @@ type Policy struct {
 // Judge decides a batch of candidates, each for another file, and publishes those that pass. After
 // an error, those that it had not decided are Abandoned.
 func (g *Gate) Judge(ctx context.Context, candidates []Candidate) ([]Verdict, error) {
-	batch := make([]*trial, len(candidates))
-	for i, c := range candidates {
-		batch[i] = newTrial(c)
+	batch := lists.Map(candidates, newTrial)
+	lists.EachParallel(batch, g.runGuards)
+	err := g.admit(ctx, batch)
+	if err == nil {
+		err = g.testAndLand(ctx, batch)
 	}
-	err := g.judge(ctx, batch)
+	return g.verdicts(batch), err
+}
+
+// verdicts ends a batch.
+func (g *Gate) verdicts(batch []*trial) []Verdict {
 	g.status("", 0)
-	verdicts := make([]Verdict, len(batch))
-	for i, t := range batch {
+	return lists.Map(batch, func(t *trial) Verdict {
 		if t.Outcome == record.Undecided {
 			t.abandon()
 		}
-		verdicts[i] = t.Verdict
-	}
-	return verdicts, err
+		return t.Verdict
+	})
 }
 
-func (g *Gate) judge(ctx context.Context, batch []*trial) error {
-	lists.EachParallel(batch, g.runGuards)
-	if batch = g.pending(batch); len(batch) == 0 {
+// admit brings the mirror up to date, and prepares the trials that are undecided.
+func (g *Gate) admit(ctx context.Context, batch []*trial) error {
+	batch = g.pending(batch)
+	if len(batch) == 0 {
 		return nil
 	}
 	if g.Ready != nil {
@@ -111,10 +117,7 @@ func (g *Gate) judge(ctx context.Context, batch []*trial) error {
 	if err := g.Mirror.Sync(ctx); err != nil {
 		return err
 	}
-	if err := g.prepare(ctx, batch); err != nil {
-		return err
-	}
-	return g.testAndLand(ctx, batch)
+	return g.prepare(ctx, batch)
 }
 
 // prepare brings each trial to its final text, and decides those that need no check to be turned down.
@@ -132,11 +135,11 @@ func (g *Gate) prepare(ctx context.Context, batch []*trial) error {
 
 // pending returns the trials that are undecided, and first decides those whose file the user has changed.
 func (g *Gate) pending(batch []*trial) []*trial {
-	return slices.DeleteFunc(slices.Clone(batch), func(t *trial) bool {
+	return lists.Filter(batch, func(t *trial) bool {
 		if t.Outcome == record.Undecided && !g.Mirror.UserHas(t.path, t.base.Text) {
 			t.supersede()
 		}
-		return t.Outcome != record.Undecided
+		return t.Outcome == record.Undecided
 	})
 }
 

@@ -52,7 +52,7 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 }
 
 // suspects puts a failed autofix down to the fixes closest to the new errors, and to the risky ones. If the
-// errors are all elsewhere, it blames the unproved fixes, or else those that the linter does not vouch for in every case.
+// errors are all elsewhere, it blames the fixes that their messages point at, or else the unproved ones, or else those that the linter does not vouch for in every case.
 func suspects(c Candidate, v Verdict, errors, fixed []findings.Finding) []findings.Finding {
 	blamed := lists.Filter(fixed, func(f findings.Finding) bool { return rules.Risk(f.Rule) != "" })
 	back := diff.MapLines(v.Text, c.Base.Text)
@@ -65,6 +65,9 @@ func suspects(c Candidate, v Verdict, errors, fixed []findings.Finding) []findin
 				break
 			}
 		}
+	}
+	if len(errors) == 0 && v.Failure != nil && v.Failure.Errors != nil {
+		blamed = append(blamed, mostMentioned(c.Base.Text, fixed, v.Failure.Output)...)
 	}
 	if len(blamed) == 0 {
 		blamed = lists.Filter(fixed, func(f findings.Finding) bool {

@@ -19,10 +19,7 @@ func (g *Gate) testAndLand(ctx context.Context, batch []*trial) error {
 	failure, err := g.test(ctx, probed)
 	// A culprit fails the probed run too, and must not cost the others their place or their label.
 	if failure != nil && slices.ContainsFunc(probed, (*trial).hasVouched) {
-		if err = g.rehearse(ctx, probed); err == nil {
-			err = g.testWithoutCulprits(ctx, probed, failure)
-		}
-		failure = nil
+		failure, err = nil, g.rehearseAndTest(ctx, probed, failure)
 	}
 	if err != nil {
 		return err
@@ -34,6 +31,27 @@ func (g *Gate) testAndLand(ctx context.Context, batch []*trial) error {
 		return err
 	}
 	return g.testWithoutCulprits(ctx, probed, failure)
+}
+
+// testAndWithhold is the first half of testAndLand, for trials that are to land later.
+func (g *Gate) testAndWithhold(ctx context.Context, batch []*trial) error {
+	probed := g.pending(batch)
+	failure, err := g.test(ctx, probed)
+	if failure != nil {
+		err = g.rehearseAndTest(ctx, probed, failure)
+	}
+	if err != nil {
+		return err
+	}
+	return g.withholdWeak(ctx, batch)
+}
+
+// rehearseAndTest turns down the culprits of a group whose probed run has failed, and tests the others.
+func (g *Gate) rehearseAndTest(ctx context.Context, group []*trial, failure *checks.Failure) error {
+	if err := g.rehearse(ctx, group); err != nil {
+		return err
+	}
+	return g.testWithoutCulprits(ctx, group, failure)
 }
 
 // testWithoutCulprits tests what is left of a group whose probed run has failed. If all is left, the probes
@@ -78,7 +96,8 @@ func (g *Gate) test(ctx context.Context, group []*trial) (*checks.Failure, error
 	g.status("probing", len(group))
 	failure, err := g.Checks.Probe(ctx, files)
 	for _, t := range group {
-		if t.probesFailed = failure != nil; failure == nil && err == nil {
+		t.probesFailed = failure != nil
+		if failure == nil && err == nil {
 			t.label(t.probes.Ran)
 		}
 	}

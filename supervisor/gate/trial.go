@@ -6,6 +6,8 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/checks"
+	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/probe"
 	"lintburn/supervisor/record"
 )
@@ -16,6 +18,7 @@ type trial struct {
 	path      string
 	base      findings.Version
 	candidate Candidate
+	rounds    []Verdict // of an autofix: the earlier ones, which have failed
 
 	linted        bool             // Findings are those of Text
 	lastLinted    findings.Version // if they are not
@@ -47,6 +50,15 @@ func newTrial(c Candidate) *trial {
 	}
 	return t
 }
+
+// restart forgets all but the earlier rounds.
+func (t *trial) restart(c Candidate) {
+	rounds := t.rounds
+	*t = *newTrial(c)
+	t.rounds = rounds
+}
+
+func (t *trial) isUndecided() bool { return t.Outcome == record.Undecided }
 
 func (t *trial) clone() trial {
 	c := *t
@@ -97,10 +109,12 @@ func (t *trial) reject(failure *checks.Failure) {
 
 func (t *trial) unchanged() bool { return bytes.Equal(t.Text, t.base.Text) }
 
-func paths(group []*trial) []string {
-	names := make([]string, len(group))
-	for i, t := range group {
-		names[i] = t.path
+func paths(group []*trial) []string { return lists.Map(group, func(t *trial) string { return t.path }) }
+
+func findingsOf(group []*trial) linters.Result {
+	result := linters.Result{}
+	for _, t := range group {
+		result[t.path] = t.Findings
 	}
-	return names
+	return result
 }

@@ -74,9 +74,10 @@ func (g *Gate) withholdWeak(ctx context.Context, batch []*trial) error {
 	}
 	whole := make([]Verdict, len(weak))
 	for i, t := range weak {
-		again := newTrial(t.candidate)
-		again.whyUntested, again.probes = t.untested(), t.probes
-		whole[i], *t = t.Verdict, *again
+		whole[i] = t.Verdict
+		untested, probes := t.untested(), t.probes
+		t.restart(t.candidate)
+		t.whyUntested, t.probes = untested, probes
 	}
 	if err := g.prepare(ctx, weak); err != nil {
 		return err

@@ -25,7 +25,11 @@ var (
 // Node's own limit, 2 to 4 GB, is too little for a large project. It takes only what it needs.
 const heapLimit = "--max-old-space-size=8192"
 
-// plan is the script's first request. Each later one is null.
+type request struct {
+	Plan *plan    `json:"plan,omitempty"` // in the first
+	Only []string `json:"only,omitempty"` // the files whose errors are wanted, if not all are
+}
+
 type plan struct {
 	Root     string            `json:"root"`
 	Top      string            `json:"top"` // what a mirror's paths have before the project's
@@ -54,21 +58,23 @@ func startServer(root string) (*sandbox.Server, error) {
 	})
 }
 
-func (c *Compiler) ask(ctx context.Context) (_ []findings.Finding, err error) {
-	var request *plan
+func (c *Compiler) ask(ctx context.Context, only []string) (_ []findings.Finding, err error) {
+	question := request{Only: only}
 	if c.server == nil {
 		if c.server, err = startServer(c.plan.Root); err != nil {
 			return nil, err
 		}
-		request = new(c.plan)
-		request.Modules = map[string]string{"./disk.cjs": diskScript, "./classic.cjs": classicScript, "./native.cjs": nativeScript}
+		question.Plan = new(c.plan)
+		question.Plan.Modules = map[string]string{"./disk.cjs": diskScript, "./classic.cjs": classicScript, "./native.cjs": nativeScript}
 	}
 	var a answer
-	if err = c.server.Ask(ctx, request, &a); err != nil {
+	if err = c.server.Ask(ctx, question, &a); err != nil {
 		err = fmt.Errorf("the compiler: %w", err)
 	} else if a.Failure != "" {
 		err = errors.New(a.Failure)
 	}
-	c.checked = lists.Set(a.Checked)
+	if len(only) == 0 {
+		c.checked = lists.Set(a.Checked)
+	}
 	return a.Errors, err
 }

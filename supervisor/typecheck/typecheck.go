@@ -68,9 +68,14 @@ func (c *Compiler) InMirror(top string) {
 // Errors returns the errors of the tree as it is on disk now, sorted, each once. An error in a
 // tsconfig is a finding like any other.
 func (c *Compiler) Errors(ctx context.Context) ([]findings.Finding, error) {
+	return c.ErrorsIn(ctx, nil)
+}
+
+// ErrorsIn is Errors for only some files, which takes a fraction of the time. No files stands for all.
+func (c *Compiler) ErrorsIn(ctx context.Context, files []string) ([]findings.Finding, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	list, err := c.ask(ctx)
+	list, err := c.ask(ctx, files)
 	if err != nil {
 		c.stop()
 		if ctx.Err() != nil {
@@ -89,7 +94,7 @@ func (c *Compiler) Errors(ctx context.Context) ([]findings.Finding, error) {
 func (c *Compiler) Covers(files []string) []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !c.checked[file] })
+	return lists.Filter(files, func(file string) bool { return c.checked[file] })
 }
 
 // Close ends the compiler's process. It does nothing on a nil Compiler.

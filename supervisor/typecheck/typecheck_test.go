@@ -13,6 +13,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 const (
@@ -223,9 +226,15 @@ func play(t *testing.T, typescript string, content files, steps []step) {
 	for i, step := range steps {
 		write(t, root, step.edit)
 		before := everyName(root)
+		file, _, _ := strings.Cut(cmp.Or(step.want, listed[0]), ":")
+		file, _, _ = strings.Cut(file, " ")
+		some, someErr := c.ErrorsIn(t.Context(), []string{file})
 		list, err := c.Errors(t.Context())
-		if err != nil {
+		if err := cmp.Or(err, someErr); err != nil {
 			t.Fatal(err)
+		}
+		if want := lists.Filter(list, func(f findings.Finding) bool { return f.File == file }); fmt.Sprint(some) != fmt.Sprint(want) {
+			t.Errorf("step %d: %s alone has %v, want %v", i, file, some, want)
 		}
 		var got []string
 		for _, f := range list {

@@ -4,12 +4,14 @@ package checks
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/typecheck"
 )
@@ -102,7 +104,7 @@ func (s *Suite) Reset(ctx context.Context) (worse bool, err error) {
 		return false, err
 	}
 	for i, c := range s.compared {
-		worse = worse || len(c.introduced(now[i], nil)) > 0
+		worse = worse || len(c.introduced(now[i], noneJudged)) > 0
 		c.before = now[i]
 	}
 	for _, command := range s.scope.Commands {
@@ -115,9 +117,18 @@ func (s *Suite) Reset(ctx context.Context) (worse bool, err error) {
 
 // Run checks the mirror with edits of these files in it, cheapest check first. A state that passes
 // becomes the one to compare with.
-func (s *Suite) Run(ctx context.Context, edited []string) (*Failure, error) {
+//
+// Each file comes with the findings that the gate has judged. It linted the file beside other edits than
+// are here now, so a lint that looks across files may find more.
+func (s *Suite) Run(ctx context.Context, judged linters.Result) (*Failure, error) {
+	edited, sites := slices.Sorted(maps.Keys(judged)), map[string]map[findings.Site]bool{}
 	due := s.due(edited)
-	now, failure, err := s.run(ctx, due, edited)
+	now, failure, err := s.run(ctx, due, func(f findings.Finding) bool {
+		if sites[f.File] == nil {
+			sites[f.File] = findings.Sites(judged[f.File])
+		}
+		return sites[f.File][f.Site()]
+	})
 	if failure != nil || err != nil {
 		return failure, err
 	}
@@ -128,27 +139,48 @@ func (s *Suite) Run(ctx context.Context, edited []string) (*Failure, error) {
 	return nil, nil
 }
 
-// Try is Run for edits that will not be published, so it remembers nothing.
+// Try is Run for edits that will not be published, so it remembers nothing, and passes over their own findings.
 func (s *Suite) Try(ctx context.Context, edited []string) (*Failure, error) {
-	_, failure, err := s.run(ctx, s.due(edited), edited)
+	_, failure, err := s.run(ctx, s.due(edited), func(f findings.Finding) bool { return slices.Contains(edited, f.File) })
 	return failure, err
 }
 
-func (s *Suite) due(edited []string) []*compared {
-	return slices.DeleteFunc(slices.Clone(s.compared), func(c *compared) bool { return !c.concerns(edited) })
+// Compile is Try with the compiler alone. If files are given, it looks only for errors in those.
+func (s *Suite) Compile(ctx context.Context, only []string) (*Failure, error) {
+	if s.compiler == nil {
+		return nil, nil
+	}
+	errors, err := s.compiler.ErrorsIn(ctx, only)
+	if err != nil {
+		return nil, s.mirror.Explain(err)
+	}
+	return s.failureOf(s.compared[0], s.stateOf(errors), noneJudged), nil
 }
 
-func (s *Suite) run(ctx context.Context, due []*compared, edited []string) (now []state, _ *Failure, err error) {
+func (s *Suite) due(edited []string) []*compared {
+	return lists.Filter(s.compared, func(c *compared) bool { return c.concerns(edited) })
+}
+
+func (s *Suite) run(ctx context.Context, due []*compared, isJudged func(findings.Finding) bool) (now []state, _ *Failure, err error) {
 	if now, err = s.measure(ctx, due); err != nil {
 		return nil, nil, err
 	}
 	for i, c := range due {
-		if errors := c.introduced(now[i], edited); len(errors) > 0 {
-			return nil, &Failure{Check: c.name, Output: describe(errors), Errors: errors, Imported: s.importedBy(errors, now[i])}, nil
+		if failure := s.failureOf(c, now[i], isJudged); failure != nil {
+			return nil, failure, nil
 		}
 	}
 	failure, err := s.RunCommands(ctx)
 	return now, failure, err
+}
+
+// failureOf returns nil if a check finds no new error in a state.
+func (s *Suite) failureOf(c *compared, now state, isJudged func(findings.Finding) bool) *Failure {
+	errors := c.introduced(now, isJudged)
+	if len(errors) == 0 {
+		return nil
+	}
+	return &Failure{Check: c.name, Output: describe(errors), Errors: errors, Imported: s.importedBy(errors, now)}
 }
 
 func (s *Suite) noteCoverage(passed []*compared, edited []string) {

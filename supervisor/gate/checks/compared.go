@@ -16,9 +16,8 @@ type compared struct {
 	errors func(context.Context) ([]findings.Finding, error) // sorted
 	covers func(edited []string) []string                    // those that the last call of errors has looked at
 	reads  map[string]bool                                   // the files whose edits concern it; nil stands for all
-	// own holds a linter's files. The gate has compared the findings of an edited one already.
-	own    map[string]bool
-	writes bool // in the mirror, so it runs alone
+	own    map[string]bool                                   // a linter's files
+	writes bool                                              // in the mirror, so it runs alone
 	before state
 }
 
@@ -68,17 +67,14 @@ func (c *compared) concerns(edited []string) bool {
 	return c.reads == nil || holdsAny(c.reads, edited)
 }
 
-// introduced returns the errors that the last state did not have, sorted.
-func (c *compared) introduced(now state, edited []string) []findings.Finding {
-	compared := maps.Clone(now)
-	for _, file := range edited {
-		if c.own[file] {
-			delete(compared, file)
-		}
-	}
+// introduced returns the errors that the last state did not have, sorted. Of the linter's own files, it leaves
+// out those that are judged already.
+func (c *compared) introduced(now state, isJudged func(findings.Finding) bool) []findings.Finding {
 	var errors []findings.Finding
-	for _, file := range slices.Sorted(maps.Keys(compared)) {
+	for _, file := range slices.Sorted(maps.Keys(now)) {
 		errors = append(errors, findings.Compare(c.before[file], now[file]).Introduced...)
 	}
-	return errors
+	return slices.DeleteFunc(errors, func(e findings.Finding) bool { return c.own[e.File] && isJudged(e) })
 }
+
+func noneJudged(findings.Finding) bool { return false }

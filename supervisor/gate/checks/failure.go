@@ -32,8 +32,18 @@ func (f *Failure) Names(file string) bool {
 
 // In narrows a failure to its errors in one file.
 func (f *Failure) In(file string) *Failure {
-	own := lists.Filter(f.Errors, func(e findings.Finding) bool { return e.File == file })
-	return &Failure{Check: f.Check, Errors: own, Output: describe(own)}
+	return f.Only(func(e findings.Finding) bool { return e.File == file })
+}
+
+// Only narrows a failure to some of its errors.
+func (f *Failure) Only(keep func(findings.Finding) bool) *Failure {
+	kept := lists.Filter(f.Errors, keep)
+	return &Failure{Check: f.Check, Errors: kept, Output: describe(kept)}
+}
+
+// Files returns those that have errors, sorted.
+func (f *Failure) Files() []string {
+	return slices.Compact(lists.Map(f.Errors, func(e findings.Finding) string { return e.File }))
 }
 
 // Retries is how often the failure must come again before it is believed: a command may fail by chance.

@@ -137,6 +137,8 @@ function shape(ts, program, tree) {
 function affected(ts, { program, importers }, earlier) {
   const edited = earlier.outdated();
   if (!edited.every((file) => file && program.getSourceFile(file))) return undefined;
+  // To compare a file's shapes costs about as much as to check it twice.
+  if (edited.length * 2 > program.getRootFileNames().length) return undefined;
   const before = build(ts, earlier).program;
   /** @param {Program} of */
   const names = (of) => of.getSourceFiles().map((tree) => tree.fileName).sort().join("\0");
@@ -181,20 +183,20 @@ function classic(ts, config) {
       };
     });
 
-  return (view, earlier) => {
+  return (view, earlier, only) => {
     const heap = v8.getHeapStatistics();
     if (heap.used_heap_size > heap.heap_size_limit / 2) trees.clear();
     const now = build(ts, view);
     const { program } = now;
     const { declaration, composite } = program.getCompilerOptions();
-    const stale = earlier && affected(ts, now, earlier);
+    const stale = earlier && !only ? affected(ts, now, earlier) : undefined;
     const roots = new Set(program.getRootFileNames());
     /** @type {Map<string, Problem[]>} */
     const problems = new Map();
     for (const tree of program.getSourceFiles()) {
       const file = tree.fileName;
-      if (!view.inProject(file) || (!roots.has(file) && view.builderOf(file))) continue;
-      const standing = stale && !stale.has(file) ? byFile.get(earlier)?.get(file) : undefined;
+      if (only?.has(file) === false || !view.inProject(file) || (!roots.has(file) && view.builderOf(file))) continue;
+      const standing = earlier && stale && !stale.has(file) ? byFile.get(earlier)?.get(file) : undefined;
       problems.set(file, standing ?? describe([
         ...program.getSyntacticDiagnostics(tree),
         // An error with no file falls to whichever file is checked first.

@@ -116,6 +116,11 @@ class View {
   }
 
   /** @param {string} file */
+  hasRead(file) {
+    return this.seen.has(`text:${file}`);
+  }
+
+  /** @param {string} file */
   kind(file) {
     return this.ask("kind", file, kindOf);
   }

@@ -1,4 +1,4 @@
-// Answers each line of stdin with the tree's errors. The first holds the plan.
+// Answers each request on stdin with the tree's errors. The first holds the plan.
 "use strict";
 const { createRequire } = require("node:module");
 const path = require("node:path");
@@ -8,11 +8,12 @@ const readline = require("node:readline");
  * @typedef {{config: string, version: string, pnp?: string}} Project
  * @typedef {{built: string, source: string, config: string}} Output
  * @typedef {{root: string, top: string, projects: Project[], outputs?: Output[], modules: Record<string, string>}} Plan
+ * @typedef {{plan?: Plan, only?: string[]}} Request `only` has the files whose errors are wanted, if not all are
  * @typedef {{file: string, line: number, column: number, rule: string, message: string}} Problem
  * @typedef {import("./disk.cjs").View} View
  * @typedef {{checkJs?: boolean, skipLibCheck?: boolean}} Options
  * @typedef {{problems: Problem[], files: string[], options: Options}} Result `files` are those that it asked about
- * @typedef {(view: View, earlier?: View) => Result} Check
+ * @typedef {(view: View, earlier?: View, only?: Set<string>) => Result} Check It may leave out the files that `only` lacks
  */
 
 // A bisection comes back to the same few states of the tree.
@@ -60,7 +61,10 @@ function serve(plan) {
     let check;
     /** @type {{view: View, problems: Problem[], checked: string[]}[]} */
     let results = [];
-    return async () => {
+    /** @param {string} file */
+    const hasRead = (file) => results.some(({ view }) => view.hasRead(file));
+    /** @param {Set<string>} [only] */
+    const run = async (only) => {
       try {
         const distances = results.map(({ view }) => view.outdated().length);
         const nearest = Math.min(...distances);
@@ -68,7 +72,8 @@ function serve(plan) {
         if (nearest > 0) {
           check ??= await open(project);
           const view = disk.view(project.config);
-          const { problems, files, options } = check(view, result?.view);
+          const { problems, files, options } = check(view, result?.view, only);
+          if (only) return { problems, checked: [] };
           const checked = files.filter((file) => isChecked(file, view.readFile(file) ?? "", options));
           result = { view, problems, checked: checked.map((file) => path.relative(plan.root, file)) };
         }
@@ -79,16 +84,20 @@ function serve(plan) {
         throw new Error(`TypeScript ${project.version} failed on ${path.relative(plan.root, project.config)}: ${reason}`);
       }
     };
+    return { hasRead, run };
   });
 
-  return async () => {
+  return async (/** @type {string[] | undefined} */ files) => {
     disk.refresh();
+    const only = files && new Set(files.map((file) => path.join(plan.root, file)));
+    const readers = [...(only ?? [])].map((file) => checkers.filter(({ hasRead }) => hasRead(file)));
+    const due = only && readers.every((some) => some.length > 0) ? new Set(readers.flat()) : checkers;
     const errors = [];
     const checked = [];
-    for (const check of checkers) {
-      const result = await check();
+    for (const checker of due) {
+      const result = await checker.run(only);
       checked.push(result.checked);
-      for (const problem of result.problems) {
+      for (const problem of result.problems.filter(({ file }) => !only || only.has(file))) {
         errors.push({ ...problem, file: path.relative(plan.root, problem.file), severity: "error" });
       }
     }
@@ -99,8 +108,10 @@ function serve(plan) {
 async function main() {
   let answer;
   for await (const line of readline.createInterface({ input: process.stdin })) {
-    answer ??= serve(JSON.parse(line));
-    console.log(`\nlintburn-answer ${JSON.stringify(await answer().catch((error) => ({ failure: error.message })))}`);
+    /** @type {Request} */
+    const { plan, only } = JSON.parse(line);
+    if (plan) answer = serve(plan);
+    console.log(`\nlintburn-answer ${JSON.stringify(await answer?.(only).catch((error) => ({ failure: error.message })))}`);
   }
 }
 
