@@ -68,6 +68,22 @@ func Set[T comparable](list []T) map[T]bool {
 	return set
 }
 
+// Surplus returns the items of a list for which the other has none left with the same key. Of equal ones it returns the last.
+func Surplus[T any, K comparable](list, other []T, key func(T) K) (rest []T) {
+	count := make(map[K]int, len(other))
+	for _, item := range other {
+		count[key(item)]++
+	}
+	for _, item := range list {
+		if k := key(item); count[k] > 0 {
+			count[k]--
+		} else {
+			rest = append(rest, item)
+		}
+	}
+	return rest
+}
+
 // EachParallel does some work for each item, on all cores.
 func EachParallel[T any](list []T, work func(T)) {
 	MapParallel(list, func(item T) struct{} {

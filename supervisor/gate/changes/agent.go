@@ -258,7 +258,7 @@ func (a *agentEdit) lostImport(text []byte) error {
 	if !a.isPython() {
 		return nil
 	}
-	gone := surplus(importedNames(a.Before), importedNames(text), func(name string) string { return name })
+	gone := lists.Surplus(importedNames(a.Before), importedNames(text), func(name string) string { return name })
 	gone = slices.DeleteFunc(gone, func(name string) bool { return slices.Contains(importedNames(text), name) })
 	lines, _ := python.Lines(text)
 	uses, bound := map[string]bool{}, map[string]bool{}

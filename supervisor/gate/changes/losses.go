@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/prove/refute"
 	"lintburn/supervisor/rules"
 )
@@ -62,32 +63,18 @@ func (v inventory) named(name string) []callSite {
 	return slices.DeleteFunc(slices.Clone(v.calls), func(c callSite) bool { return c.name != name })
 }
 
-// surplus returns the items of one list that the other has no equal of.
-func surplus[T any](list, other []T, text func(T) string) (rest []T) {
-	count := map[string]int{}
-	for _, each := range other {
-		count[text(each)]++
-	}
-	for _, each := range list {
-		if count[text(each)]--; count[text(each)] < 0 {
-			rest = append(rest, each)
-		}
-	}
-	return rest
-}
-
 func callText(c callSite) string { return c.text }
 func itemText(i item) string     { return i.text }
 
 const replacing = rules.Replace | rules.Correct | rules.Assertions | rules.Rename | rules.DropExport
 
 func lostCall(old, now inventory, may rules.Licence) string {
-	gained := surplus(now.calls, old.calls, func(c callSite) string { return c.name })
-	for _, c := range surplus(old.calls, now.calls, callText) {
+	gained := lists.Surplus(now.calls, old.calls, func(c callSite) string { return c.name })
+	for _, c := range lists.Surplus(old.calls, now.calls, callText) {
 		was, is := old.named(c.name), now.named(c.name)
 		switch {
 		case c.covered, c.isReshaped:
-		case len(surplus(is, was, callText)) > 0: // it is written another way, or shared by two branches
+		case len(lists.Surplus(is, was, callText)) > 0: // it is written another way, or shared by two branches
 		case !may.Has(rules.DropUnused) && slices.ContainsFunc(is, func(other callSite) bool { return other.text == c.text }): // the search for an input counts them
 		case now.words[c.name]-len(is) > old.words[c.name]-len(was): // it is handed on, as in map(save)
 		case !c.isStatement && c.waits == "" && now.nearby[c.name] && !refute.IsAction(c.callee): // an earlier result is used again
@@ -102,8 +89,8 @@ func lostCall(old, now inventory, may rules.Licence) string {
 }
 
 func lostArgument(old, now inventory, may rules.Licence) string {
-	for _, c := range surplus(old.calls, now.calls, callText) {
-		rewritten := surplus(now.named(c.name), old.named(c.name), callText)
+	for _, c := range lists.Surplus(old.calls, now.calls, callText) {
+		rewritten := lists.Surplus(now.named(c.name), old.named(c.name), callText)
 		if c.covered || c.isBuiltIn || c.isReshaped || len(rewritten) == 0 || may.Has(rules.Replace|rules.Assertions|rules.Signature) && !may.Has(rules.Correct) {
 			continue
 		}
@@ -130,8 +117,8 @@ func lostWait(old, now inventory, may rules.Licence) string {
 }
 
 func lostThrow(old, now inventory, may rules.Licence) string {
-	gained := surplus(now.throws, old.throws, itemText)
-	for _, t := range surplus(old.throws, now.throws, itemText) {
+	gained := lists.Surplus(now.throws, old.throws, itemText)
+	for _, t := range lists.Surplus(old.throws, now.throws, itemText) {
 		remains := slices.ContainsFunc(now.throws, func(other item) bool { return other.text == t.text })
 		if !t.covered && len(gained) == 0 && !remains && (!may.Has(rules.Assertions|rules.Replace) || len(now.calls) == 0) {
 			return fmt.Sprintf("it loses `%s` of line %d: the error must still reach the caller", brief(t.text), t.line)
@@ -155,7 +142,7 @@ func lostComment(old, now inventory) string {
 	for _, comment := range now.comments {
 		kept = append(kept, identifier.FindAllString(strings.ToLower(comment.text), -1)...)
 	}
-	for _, comment := range surplus(old.comments, now.comments, itemText) {
+	for _, comment := range lists.Surplus(old.comments, now.comments, itemText) {
 		words := identifier.FindAllString(strings.ToLower(suppression.ReplaceAllString(comment.text, "")), -1)
 		missing := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(kept, word) })
 		if !comment.covered && len(missing)*2 > len(words) {

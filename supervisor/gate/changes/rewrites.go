@@ -22,7 +22,7 @@ func FromRewrites(c Candidate) (r Result, more bool) {
 		return nothing, false
 	}
 	after, more := rewrite.Proved(before, c.Findings, c.Facts)
-	if after == before || loads.Faults(before, after, c.Resolves) != nil {
+	if after == before || len(loads.Faults(before, after, c.Resolves)) > 0 {
 		return nothing, false
 	}
 	return Result{Text: []byte(after.Text), Kept: []Change{{Evidence: record.Proved}}}, more

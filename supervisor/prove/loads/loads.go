@@ -8,7 +8,9 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/syntax"
 )
 
@@ -20,28 +22,19 @@ type Fault struct {
 
 // Faults returns those of after that before does not have. resolves says whether a module exists, and may be nil.
 func Faults(before, after *syntax.File, resolves func(specifier string) bool) []Fault {
-	had := map[string]int{}
-	for _, fault := range own(before) {
-		had[fault.Reason]++
+	faults := own(after)
+	if len(faults) > 0 {
+		faults = lists.Surplus(faults, own(before), func(fault Fault) string { return fault.Reason })
 	}
-	faults := slices.DeleteFunc(own(after), func(fault Fault) bool {
-		had[fault.Reason]--
-		return had[fault.Reason] >= 0
-	})
 	add := func(n *syntax.Node, format string, name string) {
 		faults = append(faults, Fault{n.Span, fmt.Sprintf(format, name)})
 	}
 
-	declared := map[string]bool{}
-	for n := range before.Root.All() {
-		if n.Has(syntax.Declares) {
-			declared[n.Text] = true
-		}
-	}
+	declared := sync.OnceValue(func() map[string]bool { return declaredIn(before) })
 	for _, name := range slices.Sorted(maps.Keys(after.Globals)) {
 		use := after.Globals[name][0]
 		switch {
-		case declared[name] && before.Globals[name] == nil && !use.Has(syntax.InType):
+		case before.Globals[name] == nil && !use.Has(syntax.InType) && declared()[name]:
 			add(use, "%s is no longer declared", name)
 		case after.Module && !before.Module && slices.Contains([]string{"require", "module", "exports", "__dirname", "__filename"}, name):
 			add(use, "the file becomes an ES module, which has no %s", name)
@@ -67,6 +60,17 @@ func Faults(before, after *syntax.File, resolves func(specifier string) bool) []
 	return faults
 }
 
+// declaredIn returns the names that a file declares, in any scope.
+func declaredIn(file *syntax.File) map[string]bool {
+	names := map[string]bool{}
+	for n := range file.Root.All() {
+		if n.Has(syntax.Declares) {
+			names[n.Text] = true
+		}
+	}
+	return names
+}
+
 // exportsOf returns the names of the values that a file exports itself.
 func exportsOf(file *syntax.File) map[string]bool {
 	names := map[string]bool{}
@@ -84,11 +88,12 @@ func exportsOf(file *syntax.File) map[string]bool {
 				}
 			}
 		case statement.Has(syntax.Exported):
-			for n := range statement.All() {
+			statement.Walk(func(n *syntax.Node) bool {
 				if n.Has(syntax.Declares) && n.Binding.Scope == file.Scope {
 					names[n.Text] = true
 				}
-			}
+				return !n.Is(syntax.Block)
+			})
 		}
 	}
 	return names
