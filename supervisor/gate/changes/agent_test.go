@@ -67,6 +67,7 @@ func TestADroppedChangeGoesAloneAndSaysWhy(t *testing.T) {
 		"[--]{+const out = console;\n+}export const f = (u) => <<no-console>>[-console-]{+out+}.log(u);":                    "only dodges no-console",
 		"export const f = (u) => <<no-console>>[--]{+globalThis.+}console.log(u);":                                          "only dodges no-console",
 		"export let v: <<no-explicit-any>>[-any-]{+ReturnType<typeof JSON.parse>+};":                                        "`any` by another name",
+		"export function f(o, k) {\n  <<no-dynamic-delete>>[-delete o[k]-]{+Reflect.deleteProperty(o, k)+};\n}":             "`delete` by another name",
 		"export <<require-await>>async function f() {\n[--]{+  await null;\n+}  return 1;\n}":                               "an `await` of nothing",
 		"export function f(o) {\n[-  <<ours/no-legacy>>o.migrate();\n-]{++}  return 1;\n}":                                  "loses the call `o.migrate()`",
 		"export const t = [1].map((n) => d(n));\n\n[-<<func-style>>function d(n) {-]{+const d = (n) => {+}\n  return n;\n}": "ReferenceError",

@@ -17,6 +17,7 @@ var dodges = []struct {
 	{[]string{"no-alert"}, hiddenGlobal("alert", "confirm", "prompt")},
 	{[]string{"no-eval"}, hiddenGlobal("eval")},
 	{[]string{"no-explicit-any"}, anyByAnotherName},
+	{[]string{"no-dynamic-delete", "noDelete"}, deleteByAnotherName},
 	{[]string{"require-await"}, awaitOfNothing},
 	{[]string{"no-unused-vars", "class-methods-use-this", "no-empty", "no-empty-function", "no-unused-private-class-members"}, idleStatement},
 }
@@ -60,6 +61,13 @@ func anyByAnotherName(n *syntax.Node) string {
 	case n.Is(syntax.Param) && n.Type() == nil && n.Init() == nil && (n.Parent.Is(syntax.FunctionDecl, syntax.Constructor) ||
 		n.Parent.Parent.Is(syntax.ClassDecl) || n.Parent.Parent.Is(syntax.Declarator) && n.Parent.Parent.Type() == nil):
 		return "a parameter without a type, which is `any` all the same"
+	}
+	return ""
+}
+
+func deleteByAnotherName(n *syntax.Node) string {
+	if calleeName(n) == "deleteProperty" && n.Object().Unwrap().IsGlobal("Reflect") {
+		return "`Reflect.deleteProperty`, which is `delete` by another name"
 	}
 	return ""
 }
