@@ -9,7 +9,7 @@ import (
 // commentsStart returns where a node starts, with the comments about it that stand just above.
 func (p *pass) commentsStart(n *node) int {
 	start := n.Start
-	for c, ok := p.commentAbove(start); ok && !aboutTheFile.MatchString(c.Text) && !banner.MatchString(c.Text); c, ok = p.commentAbove(start) {
+	for c, ok := p.commentAbove(start); ok && !aboutTheFile(c.Text) && !banner.MatchString(c.Text); c, ok = p.commentAbove(start) {
 		start = c.Start
 	}
 	return start

@@ -16,9 +16,17 @@ type block struct {
 	statements []*node
 }
 
-// aboutTheFile matches a comment that is not about the statement below it, however close it stands.
-var aboutTheFile = regexp.MustCompile(`(?i)^(?:#!|/\*!|///\s*<)|copyright|\blicen[sc]e\b|SPDX-|@(?:file|fileoverview|module|packageDocumentation|flow|jsx\w*|ts-(?:no)?check|\w+-environment)\b` +
+var fileComment = regexp.MustCompile(`^(?:#!|/\*!|///\s*<)|copyright|\blicen[sc]e\b|spdx-|@(?:file|fileoverview|module|packagedocumentation|flow|jsx\w*|ts-(?:no)?check|\w+-environment)\b` +
 	`|lint-(?:dis|en)able(?:\s|\*|$)|biome-ignore-(?:all|start|end)|^/[/*]\s*(?:#(?:end)?region|eslint-env|globals?\s)`)
+
+// fileCommentHints has a word of each case of fileComment, which is slow on a long comment.
+var fileCommentHints = strings.Fields("#! /*! /// copyright licen spdx- @file @module @package @flow @jsx @ts- -environment lint- biome- region global")
+
+// aboutTheFile reports whether a comment is not about the statement below it, however close it stands.
+func aboutTheFile(comment string) bool {
+	comment = strings.ToLower(comment)
+	return slices.ContainsFunc(fileCommentHints, func(hint string) bool { return strings.Contains(comment, hint) }) && fileComment.MatchString(comment)
+}
 
 // banner matches a line such as // -------, which heads a section.
 var banner = regexp.MustCompile(`^/[/*]\s*[-=*/#─]{4}`)
@@ -36,7 +44,7 @@ func (p *pass) blocksOf(list *node) (blocks []block, movable bool) {
 			c := comments[len(comments)-1]
 			// Tools give the tags of a doc comment to the next statement, however far below it is.
 			tagged := strings.HasPrefix(c.Text, "/**") && strings.Contains(c.Text, "@") && len(blocks) > 0
-			above := (tagged || p.Line(c.End-1) == p.Line(start)-1) && p.startsLine(c.Start) && !aboutTheFile.MatchString(c.Text) && !banner.MatchString(c.Text)
+			above := (tagged || p.Line(c.End-1) == p.Line(start)-1) && p.startsLine(c.Start) && !aboutTheFile(c.Text) && !banner.MatchString(c.Text)
 			if !above && !p.oneLine(c.End-1, start) {
 				break
 			}
@@ -100,7 +108,7 @@ func (p *pass) withHeadings(blocks []block, order []int, moved []bool) []int {
 	for i, each := range blocks {
 		if each.statements == nil {
 			heading = i
-			follows[i] = i > 0 && i+1 < len(blocks) && blocks[i+1].statements != nil && !aboutTheFile.MatchString(p.slice(each.span))
+			follows[i] = i > 0 && i+1 < len(blocks) && blocks[i+1].statements != nil && !aboutTheFile(p.slice(each.span))
 		} else {
 			headingOf[i], follows[heading] = heading, follows[heading] && moved[i]
 		}

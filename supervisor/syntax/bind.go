@@ -5,30 +5,48 @@ import "slices"
 // bytesPerUse is about how much text there is for each use of a name.
 const bytesPerUse = 32
 
+// fewUses is how many uses most names have at most.
+const fewUses = 2
+
+// binder works out the scopes of one file.
+type binder struct {
+	*File
+	scopes   arena[Scope]
+	bindings arena[Binding]
+	names    arena[*Node]
+	uses     []*Node
+}
+
 // bind declares every name, and then resolves the rest, since a name may be used above its declaration.
 func (f *File) bind() {
-	uses := make([]*Node, 0, len(f.Text)/bytesPerUse)
-	f.Root.Walk(func(n *Node) bool {
-		if f.opensScope(n) {
-			scope := &Scope{Node: n}
-			if n.Parent != nil {
-				scope.Parent = n.outside().Scope()
-			}
-			n.scope = scope
-		}
-		switch {
-		case n.Kind == With:
-			f.Dynamic = true
-		case n.Kind == EnumMember && n.Key().Is(Word, String):
-			n.Scope().declare(n.Key(), "member", MeansAnything).Exported = true
-		case n.Kind == Identifier && !declare(n):
-			uses = append(uses, n)
-		}
-		return true
-	})
+	r := &binder{File: f, uses: make([]*Node, 0, len(f.Text)/bytesPerUse)}
+	r.visit(f.Root)
 	f.Scope = f.Root.scope
-	for _, use := range uses {
-		f.resolve(use)
+	for _, use := range r.uses {
+		r.resolve(use)
+	}
+}
+
+func (r *binder) visit(n *Node) {
+	switch {
+	case n.Kind == Identifier:
+		if !r.declareName(n) {
+			r.uses = append(r.uses, n)
+		}
+	case n.Kind == With:
+		r.Dynamic = true
+	case n.Kind == EnumMember && n.Key().Is(Word, String):
+		r.declare(n.Scope(), n.Key(), "member", MeansAnything).Exported = true
+	case r.opensScope(n):
+		scope := &r.scopes.take(1)[0]
+		scope.Node = n
+		if n.Parent != nil {
+			scope.Parent = n.outside().Scope()
+		}
+		n.scope = scope
+	}
+	for _, child := range n.Children {
+		r.visit(child)
 	}
 }
 
@@ -44,8 +62,8 @@ func (f *File) opensScope(n *Node) bool {
 	}
 }
 
-// declare binds an Identifier that stands as the name in a declaration, and reports whether it does.
-func declare(name *Node) bool {
+// declareName binds an Identifier that stands as the name in a declaration, and reports whether it does.
+func (r *binder) declareName(name *Node) bool {
 	if name.Role != AsName || name.Has(Writes) {
 		return false
 	}
@@ -95,7 +113,7 @@ func declare(name *Node) bool {
 	default:
 		return false
 	}
-	b := scope.declare(name, keyword, meaning)
+	b := r.declare(scope, name, keyword, meaning)
 	b.Exported = b.Exported || owner.Has(Exported)
 	name.Binding = b
 	name.Flags |= Declares
@@ -137,10 +155,11 @@ func inferScope(infer *Node) *Scope {
 	return infer.Scope()
 }
 
-func (s *Scope) declare(name *Node, keyword string, meaning Meaning) *Binding {
+func (r *binder) declare(s *Scope, name *Node, keyword string, meaning Meaning) *Binding {
 	b := s.own(name.Text)
 	if b == nil {
-		b = &Binding{Name: name.Text, Keyword: keyword, Scope: s}
+		b = &r.bindings.take(1)[0]
+		b.Name, b.Keyword, b.Scope, b.Decls = name.Text, keyword, s, r.names.take(1)[:0]
 		s.add(b)
 	}
 	if meaning&^b.Meaning&MeansValue != 0 {
@@ -151,15 +170,18 @@ func (s *Scope) declare(name *Node, keyword string, meaning Meaning) *Binding {
 	return b
 }
 
-func (f *File) resolve(use *Node) {
+func (r *binder) resolve(use *Node) {
 	use.set(Reads, !use.Has(Writes))
 	b := use.Scope().Lookup(use.Text, meaningOf(use))
 	if b == nil {
-		f.Globals[use.Text] = append(f.Globals[use.Text], use)
-		f.Dynamic = f.Dynamic || use.Text == "eval" && !use.Has(InType)
+		r.Globals[use.Text] = append(r.Globals[use.Text], use)
+		r.Dynamic = r.Dynamic || use.Text == "eval" && !use.Has(InType)
 		return
 	}
 	use.Binding = b
+	if b.Refs == nil {
+		b.Refs = r.names.take(fewUses)[:0]
+	}
 	b.Refs = append(b.Refs, use)
 	b.Exported = b.Exported || use.Parent.Kind == ExportSpecifier
 }

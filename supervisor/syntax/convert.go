@@ -15,10 +15,11 @@ type converter struct {
 	depth  int
 	inType bool
 
-	// Nodes and lists of children are cut from larger blocks, which saves most allocations.
-	nodes   []Node
-	lists   []*Node
+	nodes   arena[Node]
+	lists   arena[*Node]
 	pending []*Node // the children of the nodes that are being built
+	// A statement and its first operand start at the same token, so the comments above them are skipped once.
+	skipped Span
 }
 
 // parseScript parses the text that into spans, and gives it the statements. The name tells the language.
@@ -46,7 +47,7 @@ func (f *File) parseScript(into *Node, name string) (err error) {
 
 	// The parser takes a #! line only at the very start, where a BOM may stand.
 	text := strings.TrimPrefix(f.Text[into.Start:into.End], bom)
-	c := &converter{file: f, text: text, base: into.End - len(text)}
+	c := &converter{file: f, text: text, base: into.End - len(text), skipped: Span{0, ts.SkipTrivia(text, 0)}}
 	parsed := ts.Parse("/"+name, c.text, language, f.Module)
 	if problems := append(parsed.Diagnostics(), parsed.JSDiagnostics()...); len(problems) > 0 {
 		return f.errorAt(c.base+max(problems[0].Pos(), 0), problems[0].String())
@@ -60,7 +61,10 @@ func (f *File) parseScript(into *Node, name string) (err error) {
 }
 
 func (c *converter) span(from *ts.Node) Span {
-	return Span{c.base + min(ts.SkipTrivia(c.text, from.Pos()), from.End()), c.base + from.End()}
+	if from.Pos() != c.skipped.Start {
+		c.skipped = Span{from.Pos(), ts.SkipTrivia(c.text, from.Pos())}
+	}
+	return Span{c.base + min(c.skipped.End, from.End()), c.base + from.End()}
 }
 
 func (c *converter) source(from *ts.Node) string {
@@ -70,11 +74,7 @@ func (c *converter) source(from *ts.Node) string {
 
 // build makes a node in a role of the one being built. What fill adds becomes its children.
 func (c *converter) build(role Role, from *ts.Node, fill func(n *Node)) *Node {
-	if len(c.nodes) == 0 {
-		c.nodes = make([]Node, min(len(c.text)/8+8, 128))
-	}
-	n := &c.nodes[0]
-	c.nodes = c.nodes[1:]
+	n := &c.nodes.take(1)[0]
 	n.Role, n.Span = role, c.span(from)
 	c.depth++
 	if c.depth > maxDepth {
@@ -98,10 +98,7 @@ func (c *converter) adopt(n *Node, first int) {
 	if count == 0 {
 		return
 	}
-	if len(c.lists) < count {
-		c.lists = make([]*Node, max(count, 512))
-	}
-	n.Children, c.lists = c.lists[:count:count], c.lists[count:]
+	n.Children = c.lists.take(count)
 	copy(n.Children, c.pending[first:])
 	c.pending = c.pending[:first]
 	for _, child := range n.Children {

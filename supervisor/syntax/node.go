@@ -91,7 +91,7 @@ func (n *Node) Parenthesized() bool { return n != nil && n.Outer != n.Span }
 // IsFunction reports whether n has parameters and a body: a function, an arrow, a method, an accessor or a constructor.
 // The body is missing in an overload and in an abstract or ambient declaration.
 func (n *Node) IsFunction() bool {
-	return n.Is(FunctionDecl, Function, Arrow, Method, Getter, Setter, Constructor)
+	return n != nil && (n.Kind == FunctionDecl || n.Kind == Function || n.Kind == Arrow || Method <= n.Kind && n.Kind <= Constructor)
 }
 
 // IsLoop reports whether n is one of the five loops.
@@ -153,12 +153,22 @@ func (n *Node) Walk(visit func(*Node) bool) {
 // All yields n and every node below it, in source order.
 func (n *Node) All() iter.Seq[*Node] {
 	return func(yield func(*Node) bool) {
-		more := true
-		n.Walk(func(each *Node) bool {
-			more = more && yield(each)
-			return more
-		})
+		if n != nil {
+			n.yieldAll(yield)
+		}
 	}
+}
+
+func (n *Node) yieldAll(yield func(*Node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, child := range n.Children {
+		if !child.yieldAll(yield) {
+			return false
+		}
+	}
+	return true
 }
 
 // Enclosing returns the nearest node above n for which match is true, or nil: n.Enclosing((*Node).IsFunction).
