@@ -3,7 +3,7 @@
 package facts
 
 import (
-	"crypto/sha256"
+	"hash/maphash"
 	"math"
 	"path"
 	"path/filepath"
@@ -39,13 +39,14 @@ type Project struct {
 	files   []string
 	options Options
 
-	summaries sync.Map // of summaryKey to summary
+	latest sync.Map // of an absolute path to its textSummary
 
 	mu        sync.Mutex
 	layout    func() *typecheck.Layout
-	modules   map[string]*module      // by absolute path
-	trees     map[string]*syntax.File // by absolute path; see source
+	modules   map[string]*module // by absolute path
+	trees     treeCache
 	reaches   map[*module]*reach
+	resolved  map[importIn][]*module
 	manifests map[string]*manifest
 	budget    int // bytes that may still be parsed
 	python    pythonIndex
@@ -57,7 +58,7 @@ func New(root string, files []string, options Options) *Project {
 		root = resolved
 	}
 	p := &Project{root: root, files: files, options: options, modules: map[string]*module{}, reaches: map[*module]*reach{}, budget: math.MaxInt}
-	p.manifests, p.trees = map[string]*manifest{}, map[string]*syntax.File{}
+	p.manifests, p.resolved = map[string]*manifest{}, map[importIn][]*module{}
 	p.layout = sync.OnceValue(func() *typecheck.Layout { return typecheck.NewLayout(root, files) })
 	if options.Hook {
 		p.budget = hookBytes
@@ -74,8 +75,8 @@ func (p *Project) Changed(files ...string) {
 			*m = module{path: m.path}
 			clear(p.reaches)
 		}
-		delete(p.trees, p.abs(file))
-		delete(p.python.lines, p.abs(file))
+		p.trees.take(p.abs(file))
+		delete(p.python.loadings, p.abs(file))
 		if p.python.takes != nil && path.Ext(file) == ".py" {
 			p.noteUses(file)
 		}
@@ -87,7 +88,7 @@ func (p *Project) Changed(files ...string) {
 func (p *Project) Of(file string, versions ...*syntax.File) prove.Facts {
 	summaries := make([]summary, len(versions))
 	for i, version := range versions {
-		summaries[i] = p.summarize(file, version.Text, func() summary { return summarize(version) })
+		summaries[i] = p.summarize(p.abs(file), maphash.String(textSeed, version.Text), func() summary { return summarize(version) })
 	}
 
 	p.mu.Lock()
@@ -129,19 +130,22 @@ func (p *Project) Of(file string, versions ...*syntax.File) prove.Facts {
 	return facts
 }
 
-// summarize works on a text once, whether it is met as a version of a file or by following an import.
-func (p *Project) summarize(path, text string, work func() summary) summary {
-	key := summaryKey{filepath.Ext(path), sha256.Sum256([]byte(text))}
-	known, found := p.summaries.Load(key)
-	if !found {
-		known, _ = p.summaries.LoadOrStore(key, work())
-	}
-	return known.(summary)
+// textSummary is the summary of the text that a file was last seen with. One fixer's result is the next one's input, and
+// the last is what is published, so that one is nearly always the one asked for.
+type textSummary struct {
+	hash uint64
+	summary
 }
 
-type summaryKey struct {
-	extension string
-	text      [sha256.Size]byte
+var textSeed = maphash.MakeSeed()
+
+func (p *Project) summarize(path string, hash uint64, work func() summary) summary {
+	if known, found := p.latest.Load(path); found && known.(textSummary).hash == hash {
+		return known.(textSummary).summary
+	}
+	s := work()
+	p.latest.Store(path, textSummary{hash, s})
+	return s
 }
 
 func (p *Project) abs(file string) string { return filepath.Join(p.root, file) }

@@ -1,9 +1,11 @@
 package facts
 
 import (
+	"hash/maphash"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"lintburn/supervisor/prove"
 	"lintburn/supervisor/syntax"
@@ -67,7 +69,7 @@ func (p *Project) read(path string) summary {
 	if !ok {
 		return unreadable
 	}
-	return p.summarize(path, string(text), func() summary {
+	return p.summarize(path, maphash.Bytes(textSeed, text), func() summary {
 		file, err := syntax.Parse(path, text)
 		if err != nil {
 			return unreadable
@@ -192,5 +194,6 @@ func (p *Project) idle(self *module, versions []summary) func(name string) bool 
 	for _, m := range own.members {
 		cycle = append(cycle, m.uses)
 	}
-	return prove.IdleIn(cycle)
+	idle := sync.OnceValue(func() func(string) bool { return prove.IdleIn(cycle) })
+	return func(name string) bool { return idle()(name) }
 }

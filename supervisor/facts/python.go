@@ -12,21 +12,35 @@ import (
 
 // pythonIndex holds what has been read of the Python files.
 type pythonIndex struct {
-	lines map[string][]python.Line // by absolute path; nil for a file that cannot be read
-	named map[string][]string      // the project's files, by the last part of their module's name
-	takes map[python.Use][]string  // the files that make each use
-	sites []string                 // the folders of installed packages
+	loadings map[string]pythonLoading // by absolute path
+	named    map[string][]string      // the project's files, by the last part of their module's name
+	takes    map[python.Use][]string  // the files that make each use
+	sites    []string                 // the folders of installed packages
 }
 
-func (x *pythonIndex) read(path string) []python.Line {
-	lines, known := x.lines[path]
-	if !known {
-		if text, err := os.ReadFile(path); err == nil {
-			lines, _ = python.Lines(text)
-		}
-		x.lines[path] = lines
-	}
+// pythonLoading is what loading a module does. Its strings are copies, so that the file's text can be freed.
+type pythonLoading struct {
+	imports []python.Import
+	quiet   bool
+}
+
+// pythonLines returns nil for a file that is gone or malformed.
+func pythonLines(path string) []python.Line {
+	text, _ := os.ReadFile(path)
+	lines, _ := python.Lines(text)
 	return lines
+}
+
+func (x *pythonIndex) loading(path string) pythonLoading {
+	loading, known := x.loadings[path]
+	if !known {
+		loading.imports, loading.quiet = python.Loading(pythonLines(path))
+		for n, i := range loading.imports {
+			loading.imports[n] = python.Import{Module: strings.Clone(i.Module), Name: strings.Clone(i.Name)}
+		}
+		x.loadings[path] = loading
+	}
+	return loading
 }
 
 // moduleName returns the dotted name of a file, as seen from the root.
@@ -37,10 +51,10 @@ func moduleName(file string) string {
 func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
 func (p *Project) indexPython() {
-	if p.python.lines != nil {
+	if p.python.loadings != nil {
 		return
 	}
-	p.python = pythonIndex{lines: map[string][]python.Line{}, named: map[string][]string{}}
+	p.python = pythonIndex{loadings: map[string]pythonLoading{}, named: map[string][]string{}}
 	for _, file := range p.files {
 		if path.Ext(file) == ".py" {
 			last := lastPart(moduleName(file))
@@ -81,8 +95,9 @@ func (p *Project) InertInPython(file string, i python.Import) bool {
 				continue
 			}
 			seen[path] = true
-			imports, quiet := python.Loading(p.python.read(path))
-			if path == self || !quiet || slices.ContainsFunc(imports, func(next python.Import) bool { return next.Module != "__future__" && !inert(path, next) }) {
+			loading := p.python.loading(path)
+			acts := func(next python.Import) bool { return next.Module != "__future__" && !inert(path, next) }
+			if path == self || !loading.quiet || slices.ContainsFunc(loading.imports, acts) {
 				return false
 			}
 		}
@@ -161,16 +176,15 @@ func (p *Project) TakenInPython(file, name string) bool {
 }
 
 func (p *Project) noteUses(file string) {
-	text, _ := os.ReadFile(p.abs(file)) // A file that is gone or malformed takes nothing.
-	lines, _ := python.Lines(text)
-	for use := range python.Uses(lines) {
+	for use := range python.Uses(pythonLines(p.abs(file))) {
+		use = python.Use{Module: strings.Clone(use.Module), Name: strings.Clone(use.Name)} // so that the text can be freed
 		p.python.takes[use] = append(p.python.takes[use], file)
 	}
 }
 
 // mentions reports whether a file that has all of a module's names at hand may use one, or pass it on as a package does.
 func (p *Project) mentions(file, name string) bool {
-	return path.Base(file) == "__init__.py" || slices.ContainsFunc(p.python.read(p.abs(file)), func(line python.Line) bool {
+	return path.Base(file) == "__init__.py" || slices.ContainsFunc(pythonLines(p.abs(file)), func(line python.Line) bool {
 		return slices.ContainsFunc(line.Tokens, func(token string) bool { return strings.Trim(token, `"'`) == name })
 	})
 }

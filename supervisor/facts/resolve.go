@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/source"
 )
@@ -36,12 +37,16 @@ func isRelative(name string) bool {
 
 // resolve returns the modules that an import may load. There are none if it is known to do nothing.
 func (p *Project) resolve(from, name string) []*module {
-	var modules []*module
-	for _, path := range p.paths(from, name) {
-		modules = append(modules, p.module(path))
+	modules, known := p.resolved[importIn{from, name}]
+	if !known {
+		modules = lists.Map(p.paths(from, name), p.module)
+		p.resolved[importIn{from, strings.Clone(name)}] = modules // a copy, so that the file's text can be freed
 	}
 	return modules
 }
+
+// importIn is a specifier in the file with an absolute path.
+type importIn struct{ path, name string }
 
 func (p *Project) paths(from, name string) []string {
 	lost := []string{anywhere}

@@ -2,14 +2,23 @@ package prove
 
 import (
 	"cmp"
-	"strings"
+	"hash/crc32"
+	"slices"
 
 	"lintburn/supervisor/syntax"
 )
 
-// Uses says which top-level names a module may use once one of its names is used. It goes by spelling alone, so that the
-// Uses of several modules can be followed as one, and a name that two of them have only makes more seem used.
-type Uses map[string][]string
+// Uses says which top-level names a module may use once one of its names is used. It goes by a hash of the spelling alone, so
+// that the Uses of several modules can be followed as one. Two names with one hash only make more seem used.
+type Uses []nameUse // sorted
+
+type nameUse struct{ user, name uint32 }
+
+func hashOfName(name string) uint32 { return crc32.ChecksumIEEE([]byte(name)) }
+
+func compareUses(a, b nameUse) int {
+	return cmp.Or(cmp.Compare(a.user, b.user), cmp.Compare(a.name, b.name))
+}
 
 // Two entries of Uses that are no names: the code that runs on loading, and a use that could be of any name.
 const (
@@ -17,18 +26,13 @@ const (
 	anyName   = "*"
 )
 
-// UsesOf reads the Uses of a file. It keeps none of the file's text.
+// UsesOf reads the Uses of a file.
 func UsesOf(file *syntax.File) Uses {
+	var uses Uses
+	add := func(user, name string) { uses = append(uses, nameUse{hashOfName(user), hashOfName(name)}) }
 	if !file.Module || file.Page || file.Dynamic || len(file.Globals["require"]) > 0 {
-		return Uses{onLoading: {anyName}}
-	}
-	uses, seen := Uses{}, map[[2]string]bool{}
-	add := func(user, name string) {
-		if !seen[[2]string{user, name}] {
-			seen[[2]string{user, name}] = true
-			user = strings.Clone(user)
-			uses[user] = append(uses[user], strings.Clone(name))
-		}
+		add(onLoading, anyName)
+		return uses
 	}
 	for _, statement := range file.Statements() {
 		pieces := []*node{statement}
@@ -48,7 +52,8 @@ func UsesOf(file *syntax.File) Uses {
 			}
 		}
 	}
-	return uses
+	slices.SortFunc(uses, compareUses)
+	return slices.Clone(slices.Compact(uses))
 }
 
 func noteUse(n *node, user string, add func(user, name string)) {
@@ -73,14 +78,19 @@ func noteUse(n *node, user string, add func(user, name string)) {
 
 // IdleIn returns Facts.Idle for the modules of an import cycle.
 func IdleIn(cycle []Uses) func(name string) bool {
-	used := map[string]bool{}
-	for queue := []string{onLoading}; len(queue) > 0; queue = queue[1:] {
-		if name := queue[0]; !used[name] {
-			used[name] = true
-			for _, uses := range cycle {
-				queue = append(queue, uses[name]...)
+	used := map[uint32]bool{}
+	for queue := []uint32{hashOfName(onLoading)}; len(queue) > 0; queue = queue[1:] {
+		user := queue[0]
+		if used[user] {
+			continue
+		}
+		used[user] = true
+		for _, uses := range cycle {
+			at, _ := slices.BinarySearchFunc(uses, nameUse{user: user}, compareUses)
+			for ; at < len(uses) && uses[at].user == user; at++ {
+				queue = append(queue, uses[at].name)
 			}
 		}
 	}
-	return func(name string) bool { return !used[name] && !used[anyName] }
+	return func(name string) bool { return !used[hashOfName(name)] && !used[hashOfName(anyName)] }
 }
