@@ -112,7 +112,7 @@ func (m *machine) conversion(n *node, name string, value *term) *term {
 		return m.test(value, isTruthy)
 	// `${x}`  →  String(x)    wrong for a symbol, on which only the first throws
 	case name == "String" && can&isSymbol == 0:
-		return m.toText(n, "to string", value)
+		return m.toText(n.Args()[0], toString, value)
 	// +x  →  Number(x)    wrong for a bigint, on which only the first throws
 	case name == "Number" && can.only(isNumber):
 		return value

@@ -27,6 +27,7 @@ type piece struct {
 type fragment struct {
 	*prover
 	pieces [2]piece
+	terms  termTable // of the path that is being run
 
 	twins map[*node]*shape // nil while shared code is run like any other
 	walks bool             // loops over standard arrays and collections are run as walks
@@ -165,7 +166,8 @@ func (f *fragment) explore(limit int) ([]Difference, *failure) {
 			return nil, &failure{reason: tooMuch}
 		}
 		threw := f.throws
-		path := &path{fragment: f, answers: answers, terms: map[form]*term{}}
+		f.terms.reset()
+		path := &path{fragment: f, answers: answers}
 		failed := attempt(path.check)
 		if f.throws != threw {
 			answers = nil

@@ -94,11 +94,22 @@ func (m *machine) record(at *node, op string, result kinds, operands ...*term) *
 	}
 	e := m.events[m.count-1]
 	if e.op != op || !slices.EqualFunc(e.operands, operands, m.equal) {
-		reason := fmt.Sprintf("%s may not do what %s did", quote(m.in, at), e.describe(m.old))
 		// Functions are told apart by the order in which they are made, unless they are twins.
-		panic(failure{reason: reason, definite: len(m.made) == 0})
+		panic(failure{reason: m.mismatch(e, &event{op: op, operands: operands, at: at}), definite: len(m.made) == 0})
 	}
 	return e
+}
+
+// mismatch says how an event of the new side differs from the one that the old side made in its place.
+func (m *machine) mismatch(old, now *event) string {
+	const asText = "%s may be an object, which + turns into text by its valueOf, and a template by its toString"
+	switch sameValue := slices.Equal(old.operands, now.operands); {
+	case sameValue && old.op == toPrimitive && now.op == toString:
+		return fmt.Sprintf(asText, quote(m.in, now.at))
+	case sameValue && old.op == toString && now.op == toPrimitive:
+		return fmt.Sprintf(asText, quote(m.old, old.at))
+	}
+	return fmt.Sprintf("%s may not do what %s did", now.describe(m.in), old.describe(m.old))
 }
 
 // effect is an event that may run any code, and may throw.

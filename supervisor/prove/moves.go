@@ -98,7 +98,7 @@ func (v *version) builds(call *node) bool {
 		}
 		return completion{kind: returns, value: m.invoke(fn, args)}
 	}
-	alone := &path{fragment: &fragment{prover: p, pieces: [2]piece{newSide: {in: home, place: fn.Body(), run: run}}}, terms: map[form]*term{}}
+	alone := &path{fragment: &fragment{prover: p, pieces: [2]piece{newSide: {in: home, place: fn.Body(), run: run}}}}
 	var end completion
 	// With no old side to match, any event is a failure.
 	failed := attempt(func() { end = newMachine(alone, newSide).finish() })
@@ -109,7 +109,7 @@ const builderSteps = 2000
 
 // readsOuterState reports whether a run has read what may change: a length, or a variable that it did not set and that is no constant.
 func readsOuterState(p *path) bool {
-	for f := range p.terms {
+	for _, f := range p.terms.all {
 		if f.op == "property" || f.variable != nil && (f.variable.imported || constantValue(f.variable.usages()[0].binding) == nil) {
 			return true
 		}

@@ -151,11 +151,11 @@ func (m *machine) binary(at *node, operator string, a, b *term) *term {
 		return m.convertBoth(at, operator, isBoolean, a, b)
 	case "+":
 		if left.only(isString) || right.only(isString) {
-			return m.concat(m.toText(at, "to primitive", a), m.toText(at, "to primitive", b))
+			return m.concat(m.toText(at, toPrimitive, a), m.toText(at, toPrimitive, b))
 		}
 	}
 	result := m.convertBoth(at, operator, arithmeticKinds(operator, a.sure, b.sure), a, b)
-	if m.side == oldSide && result.op == "result" || result.op != "result" && result.serial == len(m.terms)-1 {
+	if m.side == oldSide && result.op == "result" || result.op != "result" && result.serial == len(m.terms.all)-1 {
 		result.declared.kinds = arithmeticKinds(operator, a.sure&a.declared.kinds, b.sure&b.declared.kinds)
 	}
 	return result
@@ -233,11 +233,17 @@ func (m *machine) template(n *node) *term {
 		if part.Kind == syntax.TemplateText {
 			text = m.concat(text, m.text(part.Text))
 		} else {
-			text = m.concat(text, m.toText(part, "to string", m.eval(part)))
+			text = m.concat(text, m.toText(part, toString, m.eval(part)))
 		}
 	}
 	return text
 }
+
+// The two ways in which an object becomes text, as the op of an event.
+const (
+	toPrimitive = "to primitive"
+	toString    = "to string"
+)
 
 // "a" + x  →  `a${x}`    wrong for an object, since + asks for its valueOf and a template for its toString
 func (m *machine) toText(at *node, conversion string, value *term) *term {

@@ -7,7 +7,6 @@ type path struct {
 	*fragment
 	answers []bool
 	asked   int
-	terms   map[form]*term
 	events  []*event // of the old side
 }
 

@@ -120,6 +120,16 @@ func TestEachNamesOnlyWhatIsNotProved(t *testing.T) {
 	}
 }
 
+func TestATemplateInPlaceOfPlusNamesTheValueInDoubt(t *testing.T) {
+	plus := parse(t, "a.ts", `export const f = (x) => "b" + x;`)
+	template := parse(t, "a.ts", "export const f = (x) => `b${x}`;")
+	for _, got := range []Result{Compare(plus, template, Facts{}), Compare(template, plus, Facts{})} {
+		if !strings.HasPrefix(got.Reason, "line 1: `x` may be an object") {
+			t.Error(got)
+		}
+	}
+}
+
 func TestSharedBranchesDoNotMultiplyPaths(t *testing.T) {
 	branches := strings.Repeat("if (a.b) { log(a); }\n", 200)
 	before := parse(t, "a.ts", "export function f(a) {"+branches+branches+"}")

@@ -59,14 +59,16 @@ type term struct {
 	known    [2]kinds // the same, given only the questions that each side has asked
 	declared declared // what the old version's types say of it
 	equals   *term    // the literal that it was found to be
+
+	hash uint64
+	next *term // in its bucket of the termTable
 }
 
 // term returns the term of a form.
 func (p *path) term(f form, sure kinds) *term {
-	t := p.terms[f]
-	if t == nil {
-		t = &term{form: f, serial: len(p.terms), sure: sure, may: sure, known: [2]kinds{sure, sure}, declared: undeclared}
-		p.terms[f] = t
+	t, isNew := p.terms.intern(f)
+	if isNew {
+		t.sure, t.may, t.known, t.declared = sure, sure, [2]kinds{sure, sure}, undeclared
 	}
 	return t
 }

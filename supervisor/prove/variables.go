@@ -12,11 +12,9 @@ func (m *machine) identity(v *variable) *term {
 // unknown returns a value of v about which only its type is known.
 func (m *machine) unknown(v *variable, f form) *term {
 	f.variable = v
-	if t := m.terms[f]; t != nil {
-		return t
-	}
+	known := len(m.terms.all)
 	t := m.term(f, m.inferred(v))
-	if v.old != nil && (v.now == nil || !v.now.early || !v.now.hoisted()) {
+	if t.serial == known && v.old != nil && (v.now == nil || !v.now.early || !v.now.hoisted()) {
 		t.declared = m.old.declaredBinding(v.old.binding, 0)
 	}
 	return t
