@@ -3,15 +3,18 @@ package prove
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/syntax"
 )
 
 // comments requires that no word of a comment is lost, that those which tools read stay where they apply, and that no
 // suppression is added.
 func (p *prover) comments() []Difference {
-	return slices.Concat(p.lostWords(), p.pragmas(), p.newSuppressions())
+	gone, come := changed(p.old, p.now), changed(p.now, p.old)
+	return slices.Concat(p.lostWords(gone, come), p.pragmas(), p.newSuppressions(gone, come))
 }
 
 // wordsOf leaves out what a formatter or a linter may change: the frame of stars, capitals, a closing full stop, and the _ of an unused parameter.
@@ -49,24 +52,14 @@ func suppressionOf(c syntax.Comment) string {
 
 // changed returns the comments of one version that the other does not have, word for word.
 func changed(from, other *version) []syntax.Comment {
-	count := map[string]int{}
-	for _, c := range other.Comments {
-		count[c.Text]++
-	}
-	var rest []syntax.Comment
-	for _, c := range from.Comments {
-		if count[c.Text]--; count[c.Text] < 0 {
-			rest = append(rest, c)
-		}
-	}
-	return rest
+	return lists.Surplus(from.Comments, other.Comments, func(c syntax.Comment) string { return c.Text })
 }
 
 // lostWords looks for the words of each changed comment, in their order, in the comments that are new.
-func (p *prover) lostWords() []Difference {
+func (p *prover) lostWords(gone, come []syntax.Comment) []Difference {
 	var pool []string
 	var ends []int // of each new comment's words
-	for _, c := range changed(p.now, p.old) {
+	for _, c := range come {
 		pool = append(pool, wordsOf(c)...)
 		ends = append(ends, len(pool))
 	}
@@ -75,7 +68,7 @@ func (p *prover) lostWords() []Difference {
 		places[word] = append(places[word], i)
 	}
 	var differences []Difference
-	for _, c := range changed(p.old, p.now) {
+	for _, c := range gone {
 		words := wordsOf(c)
 		if suppressionOf(c) != "" || len(words) == 0 {
 			continue
@@ -115,15 +108,9 @@ func (p *prover) takeSpread(words, pool []string, starts, ends []int) bool {
 	return false
 }
 
-func (p *prover) newSuppressions() []Difference {
-	had := map[string]int{}
-	for _, c := range changed(p.old, p.now) {
-		had[suppressionOf(c)]++
-	}
-	var differences []Difference
-	for _, c := range changed(p.now, p.old) {
-		kind := suppressionOf(c)
-		if had[kind]--; kind != "" && had[kind] < 0 {
+func (p *prover) newSuppressions(gone, come []syntax.Comment) (differences []Difference) {
+	for _, c := range lists.Surplus(come, gone, suppressionOf) {
+		if suppressionOf(c) != "" {
 			differences = append(differences, p.added(c.Span, "a suppression was added"))
 		}
 	}
@@ -142,18 +129,22 @@ var (
 // a doc comment with tags may be added, unless it gives published JavaScript a type.
 func (p *prover) pragmaOf(in *version, c syntax.Comment) (pragma string, mayAdd bool) {
 	start := strings.TrimLeft(c.Text, "/*@# \t\r\n")
-	starts := func(word string) bool { return strings.HasPrefix(start, strings.TrimPrefix(word, "@")) }
+	ats := strings.Split(c.Text, "@")[1:] // what follows each @
+	// A word with an @ counts anywhere in the comment, and any other only at its start.
 	has := func(word string) bool {
-		return starts(word) && word[0] != '@' || word[0] == '@' && strings.Contains(c.Text, word)
+		if tag, isTag := strings.CutPrefix(word, "@"); isTag {
+			return slices.ContainsFunc(ats, func(text string) bool { return strings.HasPrefix(text, tag) })
+		}
+		return strings.HasPrefix(start, word)
 	}
-	tags := strings.HasPrefix(c.Text, "/**") && strings.Contains(c.Text, "@")
+	tags := strings.HasPrefix(c.Text, "/**") && len(ats) > 0
 	switch {
 	case strings.HasPrefix(c.Text, "#!"):
 		return c.Text, false
 	case slices.ContainsFunc(filePragmas, has):
 		statements := in.Statements()
 		return fmt.Sprint(strings.Fields(c.Text), len(statements) == 0 || c.Start < statements[0].Start), false
-	case slices.ContainsFunc(nodePragmas, has), tags && (strings.Contains(c.Text, "@__") || strings.Contains(c.Text, "@internal")):
+	case slices.ContainsFunc(nodePragmas, has), tags && (has("@__") || has("@internal")):
 		return fmt.Sprint(wordsOf(c), p.anchor(in, c)), false
 	case tags && suppressionOf(c) == "":
 		givesType := !in.TypeScript && !p.facts.Unpublished && strings.Contains(c.Text, "{")
@@ -203,11 +194,11 @@ func (p *prover) anchor(in *version, c syntax.Comment) string {
 		}
 		if each.Kind == syntax.Identifier {
 			if v := p.variables[each.Binding]; v != nil && v.old != nil {
-				return fmt.Sprint(v.old.binding.Name, called)
+				return v.old.binding.Name + strconv.FormatBool(called)
 			}
 		}
 		if each.Is(syntax.Identifier, syntax.String, syntax.Number, syntax.This) {
-			return fmt.Sprint(each.Text, called)
+			return each.Text + strconv.FormatBool(called)
 		}
 	}
 	return n.Kind.String()

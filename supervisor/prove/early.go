@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/syntax"
 )
 
@@ -14,15 +15,9 @@ func (p *prover) earlyErrors() []Difference {
 	if len(found) == 0 {
 		return nil
 	}
-	had := map[string]int{}
-	for _, each := range p.old.mistakes() {
-		had[each.what]++
-	}
 	var differences []Difference
-	for _, each := range found {
-		if had[each.what]--; had[each.what] < 0 {
-			differences = append(differences, p.added(each.at.Span, "the file may not load: "+each.what))
-		}
+	for _, each := range lists.Surplus(found, p.old.mistakes(), func(each mistake) string { return each.what }) {
+		differences = append(differences, p.added(each.at.Span, "the file may not load: "+each.what))
 	}
 	return differences
 }
