@@ -12,7 +12,7 @@ var codex = Agent{
 	Limit:  6000, // with codexOutputLimit, of about 2,500 tokens
 	File:   ".codex/hooks.json",
 	Skills: ".agents/skills",
-	Approval: "Codex runs it only after you approve it: start `codex` in this project, trust the folder, " +
+	Approval: "Codex runs the hook only after you approve it: start `codex` in this project, trust the folder, " +
 		"then type /hooks and trust each lintburn hook. Everyone on the team does this once.",
 	Entries: func(command string) []Entry {
 		return []Entry{

@@ -14,7 +14,7 @@ var copilot = Agent{
 	File:      ".github/hooks/lintburn.json",
 	Skills:    ".github/skills",
 	Versioned: true,
-	Approval: "Copilot runs it only in a folder that you trust: start `copilot` here, and have it remember the folder. " +
+	Approval: "Copilot runs the hook only in a folder that you trust: start `copilot` here, and have it remember the folder. " +
 		"Elsewhere, as in CI, `copilot -p` needs GITHUB_COPILOT_PROMPT_MODE_REPO_HOOKS=true.",
 	Entries: func(command string) []Entry {
 		entry := func(matcher string) any {

@@ -11,7 +11,7 @@ var gemini = Agent{
 	File:             ".gemini/settings.json",
 	Skills:           ".gemini/skills",
 	ExpandsVariables: true,
-	Approval:         "Gemini CLI runs it only when you start it in the project's root folder, and trust that folder.",
+	Approval:         "Gemini CLI runs the hook only when you start it in the project's root folder, and trust that folder.",
 	Entries: func(command string) []Entry {
 		const tools = "write_file|replace|run_shell_command"
 		timeout := int(Timeout.Milliseconds())
