@@ -127,6 +127,7 @@ func purposes(atoms, leaders []*atom) map[*atom]Purpose {
 
 func (s *splitter) edit() *Edit {
 	s.linkNames()
+	s.linkOverloads()
 	s.linkMoves()
 	purpose := purposes(s.atoms, cycles(s.atoms))
 

@@ -93,6 +93,30 @@ func (v version) linkWords(declarers map[string][]*atom, inClass map[place]*atom
 	}
 }
 
+// linkOverloads joins an overload of a member that comes or goes with the changes to its other overloads.
+//
+//	on(a: A): R; on(b: B): S  →  on: { (a: A): R; (b: B): S }
+func (s *splitter) linkOverloads() {
+	overloads := map[place][]*atom{}
+	for _, a := range s.atoms {
+		u := a.from
+		if u.empty() {
+			u = a.to
+		}
+		if u.node.Is(Method, Field, Constructor, Signature) {
+			at := place{u.key, a.within}
+			overloads[at] = append(overloads[at], a)
+		}
+	}
+	for atoms := range maps.Values(overloads) {
+		if slices.ContainsFunc(atoms, func(a *atom) bool { return a.from.empty() || a.to.empty() }) {
+			for _, a := range atoms {
+				join(a, atoms[0])
+			}
+		}
+	}
+}
+
 // linkMarkup links the names that a page's script gains or loses with the changed markup that mentions them.
 func (v version) linkMarkup() {
 	declarers := map[string]*atom{}
