@@ -21,7 +21,7 @@ func liftFunction(p *pass, at site) []edit {
 		return nil
 	}
 	for n := range statement.All() {
-		if b := n.Binding; b != nil && b.Scope.Parent != nil && !statement.Contains(b.Decl().Span) {
+		if b := n.Binding; b != nil && b.Scope.Parent != nil && !statement.Contains(b.Decl().Span) || isThisType(n) {
 			return nil
 		}
 	}

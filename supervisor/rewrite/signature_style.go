@@ -19,7 +19,7 @@ func signatureStyle(p *pass, at site) []edit {
 		return p.asMethodSignature(member)
 	}
 	overloads := p.membersByKey(member.Parent)[p.Source(member.Key())]
-	if slices.ContainsFunc(overloads, setsVariance) {
+	if slices.ContainsFunc(overloads, setsVariance) || slices.ContainsFunc(overloads, isLeftToImplementers) {
 		return nil
 	}
 	if len(overloads) > 1 {
@@ -51,6 +51,14 @@ func setsVariance(method *node) bool {
 		}
 		return false
 	})
+}
+
+// isLeftToImplementers reports whether others are likely to implement a method in a way that a property forbids. A subclass
+// overrides toString or [Symbol.iterator] as a method, and one that takes unknown is implemented for some narrower type.
+func isLeftToImplementers(method *node) bool {
+	isUnknown := func(n *node) bool { return n.Type().Is(syntax.KeywordType) && n.Type().Text == "unknown" }
+	key := method.Key()
+	return key.Is(syntax.Computed) || slices.Contains([]string{"toString", "toJSON", "valueOf"}, key.Text) || slices.ContainsFunc(method.Params(), isUnknown)
 }
 
 func isThisType(n *node) bool { return n.Is(syntax.KeywordType) && n.Text == "this" }

@@ -60,6 +60,7 @@ type toolEdit struct {
 	*selection
 	before *syntax.File // nil unless it is JavaScript or TypeScript that parses
 	causes [][]findings.Finding
+	latest *syntax.File // the tree that parse made last, since several tests look at one text
 }
 
 func newToolEdit(c Candidate) *toolEdit {
@@ -114,7 +115,7 @@ func FindingsIn(edit *syntax.Edit, list []findings.Finding) [][]findings.Finding
 
 func (t *toolEdit) admitProved() {
 	if t.before != nil {
-		t.admit(t.open(), nil, record.Proved, t.proves)
+		t.admit(t.open(), nil, record.Proved, t.provesAndCompiles)
 		return
 	}
 	// Only a change that keeps its words can have the same tree, which saves a search among all the others.
@@ -137,10 +138,13 @@ func (t *toolEdit) admitProved() {
 
 // parse returns the tree of a script under test, or the objection that it has none.
 func (t *toolEdit) parse(text []byte) (*syntax.File, []objection) {
-	if t.edit.New != nil && t.edit.After == string(text) {
-		return t.edit.New, nil
+	for _, known := range []*syntax.File{t.edit.New, t.latest} {
+		if known != nil && known.Text == string(text) {
+			return known, nil
+		}
 	}
 	file, err := syntax.Parse(t.Path, text)
+	t.latest = file
 	if syntaxErr, ok := errors.AsType[*syntax.Error](err); ok {
 		return nil, []objection{{reason: "it does not parse: " + syntaxErr.Message}}
 	}
@@ -166,6 +170,14 @@ func (t *toolEdit) proves(text []byte) []objection {
 		return objections
 	}
 	return t.scriptLoads(after)
+}
+
+func (t *toolEdit) provesAndCompiles(text []byte) []objection {
+	objections := t.proves(text)
+	if after, _ := t.parse(text); after != nil {
+		objections = append(objections, newTypeErrors(t.before, after, t.facts(after))...)
+	}
+	return objections
 }
 
 func (t *toolEdit) scriptLoads(after *syntax.File) []objection {
