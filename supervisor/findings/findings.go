@@ -5,8 +5,8 @@ package findings
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
+	"strconv"
 )
 
 // Finding is one thing that a linter or a compiler reports.
@@ -21,9 +21,9 @@ type Finding struct {
 	Severity  Severity `json:"severity"`
 	Help      string   `json:"-"`
 	URL       string   `json:"-"`
-	Fix       Fix      `json:"-"`
 	Linter    string   `json:"-"`
 	Hold      *Hold    `json:"-"` // set once its autofix has been tried, and is held
+	Fix       Fix      `json:"-"`
 	Tried     Fixer    `json:"-"` // those that have had their turn at it, and left it
 	Suggested bool     `json:"-"` // the linter may offer a fix that it does not apply by default
 	Undone    bool     `json:"-"` // the user has taken a fix of it back
@@ -51,7 +51,7 @@ func (f Finding) Position() string {
 	case f.Line == 0:
 		return f.File
 	}
-	return fmt.Sprintf("%s:%d:%d", f.File, f.Line, max(f.Column, 1))
+	return f.File + ":" + strconv.Itoa(f.Line) + ":" + strconv.Itoa(max(f.Column, 1))
 }
 
 // Site tells apart the findings of one version of a file.

@@ -7,4 +7,21 @@ import "strings"
 func (f Finding) String() string { return f.Position() + "  " + f.Rule + "  " + f.MessageLine() }
 
 // MessageLine is the message on one line, with a single space between its words.
-func (f Finding) MessageLine() string { return strings.Join(strings.Fields(f.Message), " ") }
+func (f Finding) MessageLine() string {
+	if isSingleSpaced(f.Message) { // as nearly all are
+		return f.Message
+	}
+	return strings.Join(strings.Fields(f.Message), " ")
+}
+
+// isSingleSpaced reports whether a text is words in ASCII with one space between them.
+func isSingleSpaced(text string) bool {
+	last := byte(' ')
+	for _, c := range []byte(text) {
+		if c < ' ' || c > '~' || c == ' ' && last == ' ' {
+			return false
+		}
+		last = c
+	}
+	return last != ' '
+}

@@ -77,6 +77,18 @@ func TestAPoolTreatsEachWorkspaceAsItsOwn(t *testing.T) {
 	}
 }
 
+func TestALongOxlintReportIsReadWhole(t *testing.T) {
+	t.Parallel()
+	const count = 5000 // whose records take several pieces
+	text := strings.Repeat("debugger;\n", count)
+	s := withTools(t, texts{".oxlintrc.json": "{}", "a.js": text, "b.js": text})
+	var want []string
+	for n := range 2 * count {
+		want = append(want, fmt.Sprintf("%c.js:%d:1 no-debugger", 'a'+n/count, n%count+1))
+	}
+	s.finds([]string{"a.js", "b.js"}, want...)
+}
+
 func TestABOMThatOxlintCannotReadIsNamed(t *testing.T) {
 	withTools(t, texts{".oxlintrc.json": "\ufeff{}", "a.js": ""}).fails("a.js", "byte order mark")
 }

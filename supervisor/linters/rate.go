@@ -2,7 +2,6 @@ package linters
 
 import (
 	"context"
-	"slices"
 
 	"lintburn/supervisor/findings"
 )
@@ -30,10 +29,13 @@ func (b Batch) rate(ctx context.Context, result Result) error {
 	if !ok || !b.set.RateFixes {
 		return nil
 	}
-	var own []*findings.Finding
+	count := 0
+	for _, file := range b.Files {
+		count += len(result[file])
+	}
+	own := make([]*findings.Finding, 0, count)
 	for _, file := range b.Files {
 		list := result[file]
-		own = slices.Grow(own, len(list))
 		for i := range list {
 			if list[i].Linter == b.Name && !list[i].IsLintFailure() {
 				own = append(own, &list[i])

@@ -4,16 +4,20 @@ import (
 	"fmt"
 	"io"
 
-	"lintburn/supervisor/findings"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"lintburn/supervisor/findings"
 )
 
 // A report can run to hundreds of megabytes, so it is read a record at a time.
 
-// lenient takes what linters print: they quote source code as they find it.
-var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), json.MatchCaseInsensitiveNames(true))
+var (
+	// anyText takes what linters print: they quote source code as they find it.
+	anyText = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+	// lenient also needs no tags on fields.
+	lenient = json.JoinOptions(anyText, json.MatchCaseInsensitiveNames(true))
+)
 
 // decodeFirst reads the first JSON value of a stream, and leaves the rest.
 func decodeFirst(input io.Reader, into any) error {
@@ -29,6 +33,17 @@ type eachRecord func(record jsontext.Value) error
 
 // UnmarshalJSONFrom reads the list.
 func (take *eachRecord) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	return eachItem(decoder, func() error {
+		record, err := decoder.ReadValue()
+		if err != nil {
+			return err
+		}
+		return (*take)(record)
+	})
+}
+
+// eachItem has read consume each item of the list that comes next.
+func eachItem(decoder *jsontext.Decoder, read func() error) error {
 	open, err := decoder.ReadToken()
 	if err != nil {
 		return err
@@ -36,11 +51,7 @@ func (take *eachRecord) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		return fmt.Errorf("it has %s where a list belongs", open)
 	}
 	for decoder.PeekKind() != ']' {
-		record, err := decoder.ReadValue()
-		if err == nil {
-			err = (*take)(record)
-		}
-		if err != nil {
+		if err := read(); err != nil {
 			return err
 		}
 	}

@@ -40,7 +40,7 @@ func (r Result) rules() []string {
 // add gives a file an entry, or adds to the one that it has. It takes the list over.
 func (r Result) add(file string, list []findings.Finding) {
 	if earlier := r[file]; len(earlier) > 0 {
-		list = append(earlier, list...)
+		list = slices.Concat(earlier, list)
 	}
 	r[file] = list
 }

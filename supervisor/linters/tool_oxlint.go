@@ -76,8 +76,7 @@ func (o *oxlint) lint(ctx context.Context, files []string) (_ Result, err error)
 		defer listing.Wait()
 		listing.Go(func() { _, _ = list() })
 	}
-	r := o.newReport(files)
-	code, err := o.stream(ctx, o.args("--format=json"), files, r.read)
+	r, code, err := o.run(ctx, files)
 	if err != nil {
 		return nil, err
 	}

@@ -37,8 +37,8 @@ func (o *oxlint) counted(ctx context.Context, files []string, count int, found m
 		return nil
 	}
 	first := files[:len(files)/2]
-	r := o.newReport(first)
-	if _, err := o.stream(ctx, o.args("--format=json"), first, r.read); err != nil {
+	r, _, err := o.run(ctx, first)
+	if err != nil {
 		return err
 	}
 	if err := o.counted(ctx, first, r.linted, found); err != nil {

@@ -124,12 +124,17 @@ func (o *oxlint) rate(ctx context.Context, list []*findings.Finding) error {
 	if err != nil {
 		return err
 	}
+	first := map[string]*findings.Finding{} // of each rule
 	for _, f := range list {
+		if rated := first[f.Rule]; rated != nil {
+			f.Fix, f.Suggested = rated.Fix, rated.Suggested
+			continue
+		}
 		fix, builtin := catalog[catalogName(f.Rule)]
 		if !builtin && !strings.HasPrefix(f.Rule, "typescript/") {
 			fix = oxlintMayFix // a JavaScript plugin does not say
 		}
-		f.Fix, f.Suggested = fix.rating(), fix.suggests()
+		f.Fix, f.Suggested, first[f.Rule] = fix.rating(), fix.suggests(), f
 	}
 	return nil
 }

@@ -1,17 +1,26 @@
 package linters
 
 import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"io"
+	"maps"
+	"os"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/sync/errgroup"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/source"
 )
 
 type oxlintDiagnostic struct {
@@ -32,114 +41,145 @@ type oxlintSpan struct {
 	Length int `json:"length"`
 }
 
-// oxlintReport reads one run's JSON, a record at a time.
+// oxlintReport is what one run says, or some of its records.
 type oxlintReport struct {
-	*oxlint
-	given map[string]string // each file, by the name that Oxlint prints for it
-	rules map[string]string // by code
-	texts interner
-
-	linted   int // how many files it says that it looked at
+	linted   int // how many files it says that it looked at; -1 if it has not said
 	result   Result
 	unplaced []string          // errors about no file of ours
 	crashes  map[string]string // what a plugin threw, by file
 }
 
-func (o *oxlint) newReport(files []string) *oxlintReport {
-	r := &oxlintReport{oxlint: o, given: map[string]string{}, rules: map[string]string{}, texts: interner{},
-		linted: -1, result: Result{}, crashes: map[string]string{}}
-	for _, file := range files {
-		r.given[strings.ReplaceAll(file, `\`, "/")] = file
-	}
-	return r
+func newOxlintReport() oxlintReport {
+	return oxlintReport{linted: -1, result: Result{}, crashes: map[string]string{}}
 }
 
-// recordLimit is in bytes. A record is held whole, and may quote much of its file twice.
-const recordLimit = 32 << 20
+func (r *oxlintReport) merge(part oxlintReport) {
+	r.linted, r.unplaced = max(r.linted, part.linted), append(r.unplaced, part.unplaced...)
+	maps.Copy(r.crashes, part.crashes)
+	for file, list := range part.result {
+		r.result.add(file, list)
+	}
+}
 
-func (r *oxlintReport) read(output io.Reader) error {
-	// A configuration in JavaScript may print before the report does.
-	report, err := skipTo(output, `{ "diagnostics"`)
+// run lints the files.
+func (o *oxlint) run(ctx context.Context, files []string) (report oxlintReport, code int, err error) {
+	code, err = o.stream(ctx, o.args("--format=json"), files, func(output io.Reader) (err error) {
+		report, err = o.decodeReport(output, files)
+		return err
+	})
+	return report, code, err
+}
+
+// decodeReport decodes on all cores. Oxlint prints only when it has finished, so the whole of that time is added to its own.
+func (o *oxlint) decodeReport(output io.Reader, files []string) (oxlintReport, error) {
+	given := map[string]string{}
+	for _, file := range files {
+		given[strings.ReplaceAll(file, `\`, "/")] = file
+	}
+	readers, pieces := make([]*oxlintReader, runtime.GOMAXPROCS(0)), make(chan *bytes.Buffer)
+	var group errgroup.Group
+	for i := range readers {
+		readers[i] = &oxlintReader{oxlint: o, oxlintReport: newOxlintReport(), given: given, rules: map[string]string{}, texts: interner{}}
+		group.Go(func() (err error) {
+			for piece := range pieces {
+				err = cmp.Or(err, readers[i].read(piece))
+				sparePieces.Put(piece)
+			}
+			return err
+		})
+	}
+	err := splitOxlintReport(output, pieces)
+	close(pieces)
+	err = cmp.Or(group.Wait(), err)
+	report := newOxlintReport()
+	for _, reader := range readers {
+		report.merge(reader.oxlintReport)
+	}
+	if err == nil && report.linted < 0 {
+		err = errors.New("no number_of_files")
+	}
+	return report, err
+}
+
+// Sizes in bytes. A record is held whole, and may quote much of its file twice.
+const (
+	oxlintPieceSize = 1 << 20
+	recordLimit     = 32 << 20
+)
+
+// sparePieces keeps a large report from passing through the heap, which would double the peak of memory.
+var sparePieces = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// splitOxlintReport cuts a report into pieces, each of them a report with some of the records.
+func splitOxlintReport(output io.Reader, pieces chan<- *bytes.Buffer) error {
+	// A string holds no line break, and a record within another starts none.
+	const start, between = `{ "diagnostics"`, ",\n" + `{"message"`
+	output, err := skipTo(output, start) // a configuration in JavaScript may print first
 	if err != nil {
 		return err
 	}
-	limited := &io.LimitedReader{R: report, N: recordLimit}
-	decoder := jsontext.NewDecoder(limited, lenient)
-	for range len([]string{"{", "diagnostics", "["}) {
-		if _, err := decoder.ReadToken(); err != nil {
-			return err
+	scanner, opening, closing := bufio.NewScanner(output), "", "]}"
+	scanner.Buffer(nil, recordLimit)
+	scanner.Split(func(text []byte, atEnd bool) (advance int, piece []byte, err error) {
+		from := min(len(text), oxlintPieceSize)
+		if at := bytes.Index(text[from:], []byte(between)); at >= 0 {
+			return from + at + len(","), text[:from+at], nil
 		}
-	}
-	if err := r.readRecords(decoder, limited); err != nil {
-		return err
-	}
-	for {
-		token, err := decoder.ReadToken()
-		if err != nil {
-			return errors.Join(errors.New("no number_of_files"), err)
+		if !atEnd || len(text) == 0 {
+			return 0, nil, nil
 		}
-		if token.String() == "number_of_files" {
-			return json.UnmarshalDecode(decoder, &r.linted)
-		}
-	}
-}
-
-// oxlintGroup is consecutive findings of one file, which have byte offsets and no lines yet.
-type oxlintGroup struct {
-	file     string
-	findings []findings.Finding
-	labels   []oxlintLabels // of each finding
-}
-
-// oxlintLabels holds the first two spans of a record.
-type oxlintLabels struct {
-	spans [2]oxlintSpan
-	count int
-}
-
-// readRecords decodes, while another goroutine reads the files and turns offsets into lines.
-func (r *oxlintReport) readRecords(decoder *jsontext.Decoder, limited *io.LimitedReader) error {
-	groups := make(chan oxlintGroup, 64)
-	var placing sync.WaitGroup
-	placing.Go(func() {
-		for g := range groups {
-			r.place(g)
-		}
+		closing = ""
+		return len(text), text, nil
 	})
-	defer placing.Wait()
-	defer close(groups)
+	for ; scanner.Scan(); opening = start + ": [" {
+		piece := sparePieces.Get().(*bytes.Buffer)
+		piece.Reset()
+		piece.WriteString(opening)
+		piece.Write(scanner.Bytes())
+		piece.WriteString(closing)
+		pieces <- piece
+	}
+	return scanner.Err()
+}
 
-	var g oxlintGroup
-	flush := func() {
-		if len(g.findings) > 0 {
-			groups <- oxlintGroup{g.file, slices.Clone(g.findings), slices.Clone(g.labels)}
-		}
-		g.findings, g.labels = g.findings[:0], g.labels[:0]
-	}
+// oxlintReader decodes pieces of a report, one after another.
+type oxlintReader struct {
+	*oxlint
+	oxlintReport
+	given map[string]string // each file, by the name that Oxlint prints for it
+	rules map[string]string // by code
+	texts interner
+
+	file    string // of the latest record
+	text    bytes.Buffer
+	index   *source.Index      // of that text
+	pending []findings.Finding // of that file, not yet in the result
+}
+
+func (r *oxlintReader) read(piece *bytes.Buffer) error {
+	report := struct {
+		Diagnostics *oxlintReader `json:"diagnostics"`
+		Linted      *int          `json:"number_of_files"`
+	}{r, &r.linted}
+	return json.UnmarshalDecode(jsontext.NewDecoder(piece, anyText), &report)
+}
+
+// UnmarshalJSONFrom reads a list of records.
+func (r *oxlintReader) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	defer r.flush()
 	var d oxlintDiagnostic
-	for decoder.PeekKind() == '{' {
-		limited.N, d = recordLimit, oxlintDiagnostic{Labels: d.Labels[:0]}
+	return eachItem(decoder, func() error {
+		d = oxlintDiagnostic{Labels: d.Labels[:0]}
 		raw, err := r.decode(decoder, &d)
-		if err != nil {
-			return err
+		if err == nil {
+			r.add(d, raw)
 		}
-		file, f, ours := r.finding(d)
-		if !ours {
-			r.unplaced = append(r.unplaced, strings.TrimSpace(d.Filename+" "+d.Message+" "+d.Help))
-			continue
-		}
-		if file != g.file {
-			flush()
-		}
-		f.Raw = raw
-		g.file, g.findings, g.labels = file, append(g.findings, f), append(g.labels, d.labels())
-	}
-	flush()
-	return nil
+		return err
+	})
 }
 
 // decode reads the next record. It returns its text if that is to be kept, which takes a second pass.
-func (r *oxlintReport) decode(decoder *jsontext.Decoder, into *oxlintDiagnostic) (raw []byte, err error) {
+func (r *oxlintReader) decode(decoder *jsontext.Decoder, into *oxlintDiagnostic) (raw []byte, err error) {
 	if !r.set.KeepRaw {
 		return nil, json.UnmarshalDecode(decoder, into)
 	}
@@ -147,11 +187,52 @@ func (r *oxlintReport) decode(decoder *jsontext.Decoder, into *oxlintDiagnostic)
 	if err != nil {
 		return nil, err
 	}
-	return record.Clone(), decodeRecord(record, into)
+	return record.Clone(), json.Unmarshal(record, into, anyText)
+}
+
+// add turns a record's offsets into lines and columns, and takes its finding.
+func (r *oxlintReader) add(d oxlintDiagnostic, raw []byte) {
+	file, f, ours := r.finding(d)
+	if !ours {
+		r.unplaced = append(r.unplaced, strings.TrimSpace(d.Filename+" "+d.Message+" "+d.Help))
+		return
+	}
+	if file != r.file {
+		r.flush()
+		r.open(file)
+	}
+	if len(d.Labels) > 0 {
+		span := d.Labels[0].Span
+		f.Line, f.Column = r.index.At(span.Offset)
+		f.EndLine, _ = r.index.At(span.Offset + span.Length)
+	}
+	if len(d.Labels) > 1 {
+		f.OtherLine, _ = r.index.At(d.Labels[1].Span.Offset)
+	}
+	f.Raw = raw
+	r.pending = append(r.pending, f)
+}
+
+// open reads a file into the one buffer. One that is gone has an empty index.
+func (r *oxlintReader) open(file string) {
+	r.text.Reset()
+	if opened, err := os.Open(r.abs(file)); err == nil {
+		_, _ = r.text.ReadFrom(opened)
+		opened.Close()
+	}
+	r.file, r.index = file, source.NewIndex(r.text.Bytes())
+}
+
+func (r *oxlintReader) flush() {
+	if len(r.pending) > 0 {
+		findings.Sort(r.pending) // which leaves little for the last sort, on one core
+		r.result.add(r.file, slices.Clone(r.pending))
+		r.pending = r.pending[:0]
+	}
 }
 
 // finding returns a record's finding, with no position, and its file if that is one of ours.
-func (r *oxlintReport) finding(d oxlintDiagnostic) (file string, f findings.Finding, ours bool) {
+func (r *oxlintReader) finding(d oxlintDiagnostic) (file string, f findings.Finding, ours bool) {
 	file, ours = r.given[d.Filename]
 	switch {
 	case !ours:
@@ -172,31 +253,6 @@ func (r *oxlintReport) finding(d oxlintDiagnostic) (file string, f findings.Find
 	}
 	return file, findings.Finding{Rule: rule, Severity: severityOf(d.Severity),
 		Message: r.texts.intern(d.Message), Help: r.texts.intern(d.Help), URL: r.texts.intern(d.URL)}, true
-}
-
-func (d oxlintDiagnostic) labels() (l oxlintLabels) {
-	l.count = min(len(d.Labels), len(l.spans))
-	for i := range l.count {
-		l.spans[i] = d.Labels[i].Span
-	}
-	return l
-}
-
-// place gives a group's findings their lines and columns, and adds them to the result.
-func (r *oxlintReport) place(g oxlintGroup) {
-	index := r.index(g.file)
-	for i, l := range g.labels {
-		f, first, second := &g.findings[i], l.spans[0], l.spans[1]
-		if l.count > 0 {
-			f.Line, f.Column = index.At(first.Offset)
-			f.EndLine, _ = index.At(first.Offset + first.Length)
-		}
-		if l.count > 1 {
-			f.OtherLine, _ = index.At(second.Offset)
-		}
-	}
-	findings.Sort(g.findings) // here it overlaps the decoding, and leaves little for the last sort
-	r.result.add(g.file, g.findings)
 }
 
 func (d oxlintDiagnostic) rule() string {

@@ -11,8 +11,8 @@ func FuzzOxlintReport(f *testing.F) {
 	f.Add([]byte(`noise { "diagnostics": [{"message": "m","code": "eslint(curly)","filename": "a.js","labels": [{"span": {"offset": -1,"length": 9}}]}], "number_of_files": 1}`))
 	w := newWorkspace(New(f.TempDir(), config.Defaults()), &oxlintTool, ".", "")
 	f.Fuzz(func(t *testing.T, output []byte) {
-		r := w.linter.(*oxlint).newReport([]string{"a.js"})
-		if r.read(bytes.NewReader(output)) == nil && !bytes.Contains(output, []byte("number_of_files")) && !bytes.Contains(output, []byte(`\u`)) {
+		_, err := w.linter.(*oxlint).decodeReport(bytes.NewReader(output), []string{"a.js"})
+		if err == nil && !bytes.Contains(output, []byte("number_of_files")) && !bytes.Contains(output, []byte(`\u`)) {
 			t.Errorf("a cut-off report was taken for a whole one: %q", output)
 		}
 	})

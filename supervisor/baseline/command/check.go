@@ -74,7 +74,7 @@ func (c Check) nextSteps(verdict baseline.Verdict, hasBaseline bool) []record.St
 	var steps []record.Step
 	policy, files := c.Options.Policy(), map[string]bool{}
 	for _, f := range verdict.New {
-		if policy.ForAgent(f) && len(files) <= fewFiles {
+		if len(files) <= fewFiles && policy.ForAgent(f) {
 			files[c.argument(f.File)] = true
 		}
 	}
