@@ -129,6 +129,12 @@ func (w *Workspace) readConfig() []byte {
 	return w.textOf(dirs...)
 }
 
+// ownText is that of the workspace's configuration file alone. If it cannot be read, the tool says so.
+func (w *Workspace) ownText() []byte {
+	text, _ := os.ReadFile(filepath.Join(w.set.root, w.Config))
+	return text
+}
+
 // textOf joins the configuration of some folders. The names of a package's dependencies are no part of that.
 func (w *Workspace) textOf(dirs ...string) []byte {
 	files := map[string][sha256.Size]byte{}

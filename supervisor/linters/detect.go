@@ -32,7 +32,7 @@ type Set struct {
 	mu      sync.Mutex
 	folders map[string]*folder
 	crashes *sync.Map // the notes of Crashes, as keys; a mirror's tools share them
-	ignored *ignoredFolders
+	ignored *ignoreCache
 	warm    *warmPool // nil unless KeepWarm was called; a mirror's tools share it
 }
 
@@ -58,7 +58,7 @@ type role struct {
 // New returns the tools of the project at root. They are detected as files are asked about.
 func New(root string, options config.Options) *Set {
 	s := &Set{root: root, options: options, linters: builtinLinters, formatters: builtinFormatters, nodeOptions: os.Getenv("NODE_OPTIONS"),
-		folders: map[string]*folder{}, crashes: new(sync.Map), ignored: &ignoredFolders{verdicts: map[question]bool{}}}
+		folders: map[string]*folder{}, crashes: new(sync.Map), ignored: &ignoreCache{verdicts: map[question]bool{}}}
 	return s.withDeclared()
 }
 

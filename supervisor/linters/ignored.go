@@ -1,7 +1,6 @@
 package linters
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 )
 
@@ -19,8 +19,8 @@ import (
 // that folder, or given a file of it, the same linter takes the configuration that it finds there.
 // So the linters above are asked about each folder with a configuration of its own.
 
-// ignoredFolders holds their answers. A mirror's tools share them, as far as the configuration is the same.
-type ignoredFolders struct {
+// ignoreCache holds their answers. A mirror's tools share them, as far as the configuration is the same.
+type ignoreCache struct {
 	mu       sync.Mutex
 	verdicts map[question]bool
 }
@@ -113,22 +113,23 @@ func (f *folder) atWork() (linters []*Workspace) {
 // ignores says of each folder whether the linter, run on its whole workspace, stays out of it.
 // A linter that cannot say ignores nothing: its own lint reports what is wrong with it.
 func (w *Workspace) ignores(ctx context.Context, nests []nest) map[string]bool {
-	if len(nests) == 0 {
+	linter, canIgnore := w.linter.(folderIgnorer)
+	if !canIgnore || len(nests) == 0 {
 		return nil
 	}
 	settings := sha256.Sum256(fmt.Append(w.textOf(w.Dir, path.Dir(w.Config)), w.Name, w.Dir, w.Invocation.Arguments()))
 	known := w.set.ignored
 	known.mu.Lock()
 	defer known.mu.Unlock()
-	open := slices.DeleteFunc(slices.Clone(nests), func(n nest) bool {
+	open := lists.Filter(nests, func(n nest) bool {
 		_, answered := known.verdicts[question{settings, n.dir}]
-		return answered
+		return !answered
 	})
 	if len(open) > 0 {
-		isIgnored := w.ask(ctx, open)
+		ignored := lists.Set(lists.Map(linter.ignoredFolders(ctx, open), func(n nest) string { return n.dir }))
 		for _, n := range open {
-			if verdict := isIgnored(n); ctx.Err() == nil {
-				known.verdicts[question{settings, n.dir}] = verdict
+			if ctx.Err() == nil {
+				known.verdicts[question{settings, n.dir}] = ignored[n.dir]
 			}
 		}
 	}
@@ -139,64 +140,16 @@ func (w *Workspace) ignores(ctx context.Context, nests []nest) map[string]bool {
 	return verdicts
 }
 
-func (w *Workspace) ask(ctx context.Context, nests []nest) func(nest) bool {
-	switch linter := w.linter.(type) {
-	case *oxlint:
-		return func(n nest) bool { return linter.ignoresFolder(ctx, n) }
-	case *biome:
-		return func(n nest) bool { return linter.ignoresFolder(ctx, n) }
-	case stylelint:
-		return func(n nest) bool { return w.listsIn(".stylelintignore", n) }
-	case ruff:
-		out, err := linter.check(ctx, []string{""}, "--show-files")
-		return func(n nest) bool { return err == nil && !bytes.Contains(out.Stdout, []byte(w.abs(w.local(n.dir))+"/")) }
-	}
-	if w.Tool != &eslintTool {
-		return func(nest) bool { return false }
-	}
-	var dirs []string
-	for _, n := range nests {
-		dirs = append(dirs, w.local(n.dir))
-	}
-	ignored, _ := w.askESLint(ctx, "ignored", dirs)
-	return func(n nest) bool { return slices.Contains(ignored, w.local(n.dir)) }
+// folderIgnorer is a linter that can stay out of a folder.
+type folderIgnorer interface {
+	// ignoredFolders returns those of the nests that it would not enter.
+	ignoredFolders(ctx context.Context, nests []nest) []nest
 }
 
-// Oxlint enters a folder with a configuration for it whatever ignorePatterns says above.
-func (o *oxlint) ignoresFolder(ctx context.Context, n nest) bool {
-	if n.configures(o.Tool) {
-		return o.listsIn(".eslintignore", n)
-	}
-	settings, err := o.readSettings(ctx)
-	return err == nil && settings.ignored.Match(o.local(n.dir)+"/file")
-}
-
-// listsIn reports whether the workspace's ignore file of this name covers all of a folder.
-func (w *Workspace) listsIn(name string, n nest) bool {
+// listedIn reports whether the workspace's ignore file of this name covers all of a folder.
+func (w *Workspace) listedIn(name string, n nest) bool {
 	text, _ := os.ReadFile(w.abs(name)) // most projects have none
 	return project.IgnoreFile(".", text).Match(w.local(n.dir) + "/file")
-}
-
-// Biome passes over the files of an ignored folder even when they are named.
-func (b *biome) ignoresFolder(ctx context.Context, n nest) bool {
-	// Beside another linter, a Biome that takes no file may be there for JSON or for formatting alone.
-	named := func(name string) bool { return bytes.Contains(b.textOf(b.Dir, path.Dir(b.Config)), []byte(name)) }
-	if !n.configures(b.Tool) && !slices.ContainsFunc(strings.Split(b.local(n.dir), "/"), named) {
-		return false
-	}
-	// Version 1 takes a file with the name of its configuration wherever that is.
-	files := slices.DeleteFunc(Batch{Workspace: b.Workspace, Files: n.files}.present(), func(file string) bool { return !b.handles(file) || slices.Contains(b.configs, path.Base(file)) })
-	for chunk := range chunks(files) {
-		for _, part := range [][]string{chunk[len(chunk)-1:], chunk[:len(chunk)-1]} { // one file mostly settles it
-			if len(part) == 0 {
-				continue
-			}
-			if result, err := b.lint(ctx, part); err != nil || len(result) > 0 {
-				return false
-			}
-		}
-	}
-	return len(files) > 0
 }
 
 func (f *folder) configures(tool *Tool) bool {

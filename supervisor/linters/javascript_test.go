@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -73,6 +74,48 @@ func TestAPoolTreatsEachWorkspaceAsItsOwn(t *testing.T) {
 		s.must(os.WriteFile(filepath.Join(s.root, "p5/.oxlintrc.json"), []byte("{"), 0o600))
 		if _, err := s.Lint(t.Context(), all); err == nil || !strings.Contains(err.Error(), "configured by p5/.oxlintrc.json") {
 			t.Errorf("a broken workspace in a pool gave %v", err)
+		}
+	}
+}
+
+func TestABiomePoolTreatsEachWorkspaceAsItsOwn(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"lint", "check"} {
+		files := texts{"biome.json": `{"linter": {"rules": {"style": {"noNestedTernary": "error"}}}}`, "package.json": `{"workspaces": ["p*"]}`}
+		var all []string
+		for n, settings := range []string{
+			``, `, "extends": "//"`, `, "files": {"includes": ["**", "!b.jsx"]}`, `, "linter": {"rules": {"suspicious": {"noDebugger": "off"}}}`,
+			`, "overrides": [{"includes": ["a.jsx"], "linter": {"enabled": false}}]`, `, "formatter": {"enabled": true, "indentStyle": "space"}`,
+		} {
+			dir := fmt.Sprintf("p%d/", n)
+			files[dir+"biome.json"] = `{"root": false` + settings + "}"
+			files[dir+"package.json"] = fmt.Sprintf(`{"scripts": {"lint": "biome %s"}, "dependencies": {%q: "19.0.0"}}`, command, []string{"react", "other"}[n%2])
+			for _, name := range []string{"a.jsx", "b.jsx"} {
+				files[dir+name] = "import { z, y } from \"x\";\n\nif (y) {\n\tdebugger;\n}\nexport const a = y ? 1 : z ? 2 : [1].map(() => <p />);\n"
+				all = append(all, dir+name)
+			}
+		}
+		s := withTools(t, files)
+		s.KeepRaw = false // a record names its file from where Biome starts
+		alone, unformatted := linters.Result{}, []string{}
+		for own := range slices.Chunk(all, 2) {
+			result, err := s.Lint(t.Context(), own)
+			s.must(err)
+			maps.Copy(alone, result)
+			differ, err := s.Unformatted(t.Context(), own)
+			s.must(err)
+			unformatted = append(unformatted, slices.Sorted(maps.Keys(differ))...)
+		}
+		together, err := s.Lint(t.Context(), all)
+		s.must(err)
+		if !reflect.DeepEqual(together, alone) || len(alone.All()) == 0 {
+			t.Errorf("biome %s\ntogether %v\nalone    %v", command, together, alone)
+		}
+		s.unformatted(all, unformatted...)
+
+		s.must(os.WriteFile(filepath.Join(s.root, "p5/biome.json"), []byte(`{"root": false, "nonsense": 1}`), 0o600))
+		if _, err := s.Lint(t.Context(), all); err == nil {
+			t.Error("a broken workspace in a pool was linted")
 		}
 	}
 }

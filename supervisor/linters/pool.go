@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"lintburn/supervisor/script"
 )
 
 // each works on the batches side by side. A tool spends much of its start-up waiting, so one more
@@ -36,31 +38,32 @@ func eachPooled(ctx context.Context, batches []Batch, work func(context.Context,
 const fewWorkspaces = 3
 
 // pooled joins the workspaces that one process, started in the root, treats exactly as each one's
-// own would. In a monorepo that saves a Node start-up a package.
+// own would. In a monorepo that saves a start-up for each package.
 func pooled(batches []Batch) []Batch {
 	if len(batches) <= fewWorkspaces {
 		return batches
 	}
 	type install struct {
-		tool *Tool
-		dir  string
+		tool            *Tool
+		dir, subcommand string
 	}
 	var rest []Batch
 	pools := map[install][]Batch{}
 	for _, b := range batches {
 		if b.portable() && b.startsPackage() {
-			key := install{b.Tool, b.packageDir()}
+			key := install{b.Tool, b.packageDir(), b.Invocation.Subcommand}
 			pools[key] = append(pools[key], b)
 		} else {
 			rest = append(rest, b)
 		}
 	}
-	for _, pool := range pools {
+	for key, pool := range pools {
 		if len(pool) <= fewWorkspaces {
 			rest = append(rest, pool...)
 			continue
 		}
 		joined := Batch{Workspace: newWorkspace(pool[0].set, pool[0].Tool, ".", pool[0].Config), pool: pool}
+		joined.startedBy(script.Invocation{Subcommand: key.subcommand})
 		joined.program, joined.release = pool[0].program, pool[0].release
 		for _, b := range pool {
 			joined.Files = append(joined.Files, b.Files...)

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/bmatcuk/doublestar/v4"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"lintburn/sandbox"
@@ -30,6 +29,7 @@ var biomeTool = Tool{
 	companions: []string{".editorconfig"},
 	handles:    byExtension(scripts, components, []string{".css", ".json", ".jsonc", ".graphql", ".gql", ".html", ".md"}),
 	locate:     locateBiome,
+	portable:   biomePortable,
 	linter:     func(w *Workspace) linter { return &biome{Workspace: w} },
 	formatter:  func(w *Workspace) formatter { return &biome{Workspace: w} },
 }
@@ -51,6 +51,29 @@ func locateBiome(w *Workspace) ([]string, error) {
 		return []string{native}, nil
 	}
 	return w.npmProgram()
+}
+
+// biomeAnchored matches what a nested configuration may resolve from the folder where Biome starts.
+var biomeAnchored = regexp.MustCompile(`"plugins"|"extends"\s*:\s*\[[^\]]*"[\w@]`)
+
+// biomePortable holds for the root's configuration and for those nested in it. Started beside one of
+// those, Biome goes up to the root's all the same.
+func biomePortable(w *Workspace) bool {
+	if !w.has(biomeRdjson) || len(w.set.options.LinterArgs) > 0 {
+		return false
+	}
+	for ; w != nil; w = w.Outer() {
+		text := w.configText()
+		switch {
+		case path.Dir(w.Config) != w.Dir, biomeCrossFile.Match(text), biomeFixSetting.Match(text):
+			return false
+		case w.Dir == ".":
+			return true
+		case !biomeNested.Match(w.ownText()), biomeAnchored.Match(text):
+			return false
+		}
+	}
+	return false
 }
 
 type biome struct {
@@ -222,30 +245,6 @@ var (
 )
 
 func (b *biome) crossFile(context.Context) bool { return biomeCrossFile.Match(b.configText()) }
-
-// unignored leaves out the files of folders that files.includes leaves out. The first releases of
-// version 2 skip such a folder, and yet take its files by name.
-func (b *biome) unignored(files []string) []string {
-	var config struct{ Files struct{ Includes []string } }
-	if b.has(biomeSkipsFolders) || source.ReadJSON(filepath.Join(b.set.root, b.Config), &config) != nil {
-		return files
-	}
-	skipped := func(dir string) (is bool) {
-		for _, pattern := range config.Files.Includes {
-			if glob, negated := strings.CutPrefix(pattern, "!"); doublestar.MatchUnvalidated(path.Join(path.Dir(b.Config), glob), dir) {
-				is = negated && !strings.HasSuffix(glob, "*") // Biome itself applies one that matches files
-			}
-		}
-		return is
-	}
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		dir := path.Dir(path.Join(b.Dir, file))
-		for dir != b.Dir && !skipped(dir) {
-			dir = path.Dir(dir)
-		}
-		return dir != b.Dir
-	})
-}
 
 func (b *biome) format(ctx context.Context, files []string) error {
 	if files = b.unignored(files); len(files) == 0 {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/suppressions"
 )
 
@@ -133,4 +134,9 @@ var eslintTypeAware = regexp.MustCompile(`projectService|\bproject["']?\s*:|Type
 
 func (e eslint) crossFile(context.Context) bool {
 	return e.set.options.TypeAware || eslintTypeAware.Match(e.configText())
+}
+
+func (e eslint) ignoredFolders(ctx context.Context, nests []nest) []nest {
+	ignored, _ := e.askESLint(ctx, "ignored", lists.Map(nests, func(n nest) string { return e.local(n.dir) }))
+	return lists.Filter(nests, func(n nest) bool { return slices.Contains(ignored, e.local(n.dir)) })
 }

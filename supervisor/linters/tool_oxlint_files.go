@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // minified matches the names that Oxlint passes over without a word, whatever the configuration says.
@@ -85,4 +86,15 @@ func (o *oxlint) addClean(ctx context.Context, result Result, files []string, li
 		}
 	}
 	return nil
+}
+
+func (o *oxlint) ignoredFolders(ctx context.Context, nests []nest) []nest {
+	return lists.Filter(nests, func(n nest) bool {
+		// Oxlint enters a folder with a configuration for it whatever ignorePatterns says above.
+		if n.configures(o.Tool) {
+			return o.listedIn(".eslintignore", n)
+		}
+		settings, err := o.readSettings(ctx)
+		return err == nil && settings.ignored.Match(o.local(n.dir)+"/file")
+	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 var ruffTool = Tool{
@@ -170,4 +171,9 @@ func (r ruff) runFormatter(ctx context.Context, files []string, args ...string) 
 		err = r.failure(out)
 	}
 	return out, err
+}
+
+func (r ruff) ignoredFolders(ctx context.Context, nests []nest) []nest {
+	out, err := r.check(ctx, []string{""}, "--show-files")
+	return lists.Filter(nests, func(n nest) bool { return err == nil && !bytes.Contains(out.Stdout, []byte(r.abs(r.local(n.dir))+"/")) })
 }

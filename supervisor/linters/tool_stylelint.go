@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/source"
 )
 
@@ -175,3 +176,7 @@ func (s stylelint) knows(ctx context.Context, name string, files []string) (bool
 }
 
 func (stylelint) crossFile(context.Context) bool { return false }
+
+func (s stylelint) ignoredFolders(_ context.Context, nests []nest) []nest {
+	return lists.Filter(nests, func(n nest) bool { return s.listedIn(".stylelintignore", n) })
+}
