@@ -14,6 +14,7 @@ import (
 	"lintburn/sandbox"
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/typecheck"
@@ -26,34 +27,26 @@ func examineWorkspaces(ctx context.Context, e *exam) []Item {
 		run func() []Item
 	}
 	var trials []trial
+	allLint := allWork(e.linters, func(files []string) error {
+		_, err := e.tools.Lint(ctx, files)
+		return err
+	})
 	for _, b := range e.linters {
 		trials = append(trials, trial{b.Dir, func() []Item {
-			item := try(ctx, b, "lints", func(files []string) error {
+			item := try(ctx, b, "lints", allLint, func(files []string) error {
 				_, err := linters.Batch{Workspace: b.Workspace, Files: files}.Lint(ctx)
 				return err
 			})
 			return append([]Item{item}, misplaced(ctx, b.Workspace, e.Options)...)
 		}})
 	}
-	// Workspaces may share one start of a formatter. Only if that fails does each get its own, to tell whose fault it is.
-	allFormat := sync.OnceValue(func() bool {
-		var files []string
-		for _, b := range e.formatters {
-			files = append(files, sampleOf(b)...)
-		}
+	format := func(files []string) error {
 		_, err := e.tools.Unformatted(ctx, files)
-		return err == nil
-	})
+		return err
+	}
+	allFormat := allWork(e.formatters, format)
 	for _, b := range e.formatters {
-		trials = append(trials, trial{b.Dir, func() []Item {
-			return []Item{try(ctx, b, "formats", func(files []string) error {
-				if len(e.formatters) > 1 && allFormat() {
-					return nil
-				}
-				_, err := e.tools.Unformatted(ctx, files)
-				return err
-			})}
-		}})
+		trials = append(trials, trial{b.Dir, func() []Item { return []Item{try(ctx, b, "formats", allFormat, format)} }})
 	}
 	installs := typecheck.Installs(e.Project.Root, e.files)
 	for _, install := range installs {
@@ -87,9 +80,19 @@ func sampleOf(b linters.Batch) (files []string) {
 	return files
 }
 
-func try(ctx context.Context, b linters.Batch, verb string, use func(files []string) error) Item {
+// allWork tries several workspaces at once, since they may share one start of their tool.
+func allWork(batches []linters.Batch, use func(files []string) error) func() bool {
+	return sync.OnceValue(func() bool {
+		files := slices.Concat(lists.Map(batches, sampleOf)...)
+		slices.Sort(files)
+		return len(batches) > 1 && use(slices.Compact(files)) == nil
+	})
+}
+
+// try gives a workspace a start of its own only if they fail together, to tell whose fault that is.
+func try(ctx context.Context, b linters.Batch, verb string, workTogether func() bool, use func(files []string) error) Item {
 	version, err := b.Version(ctx)
-	if err == nil {
+	if err == nil && !workTogether() {
 		err = use(sampleOf(b))
 	}
 	tool := strings.TrimSpace(b.Name + " " + version)
