@@ -31,6 +31,7 @@ func (b *Baseline) Shrink(ctx context.Context, before Look, texts map[string][]b
 	matchesNow := b.match(ctx, lintedNow, origins, func(file string) []byte { return after[file].Text })
 
 	u := b.edit(before.Options, origins)
+	u.selected = func(rule string) bool { return rule != findings.Layout } // which the look has not judged
 	for file, now := range after {
 		if slices.ContainsFunc(now.Findings, findings.Finding.IsLintFailure) {
 			continue

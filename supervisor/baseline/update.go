@@ -63,7 +63,9 @@ func (b *Baseline) Update(ctx context.Context, look Look, accept bool) (*Baselin
 	o, selection := look.Options, look.Options.Selection()
 	whole := look.Everywhere && o.Since == "" && o.Shard.Count == 0
 	byName := findings.Selection{Rules: o.Rules, Except: o.ExcludeRules}
-	u.selected = func(rule string) bool { return byName.Has(findings.Finding{Rule: rule, Severity: findings.Error}) }
+	u.selected = func(rule string) bool {
+		return byName.Has(findings.Finding{Rule: rule, Severity: findings.Error}) && (rule != findings.Layout || !o.NoFormat)
+	}
 
 	hidden := false // whether a file that could not be linted may be one that seems to be gone
 	for file, list := range look.Linted {
@@ -122,7 +124,7 @@ type update struct {
 
 func (b *Baseline) edit(o config.Options, origins origins) *update {
 	u := &update{Baseline: Baseline{root: b.root, text: b.text, files: map[string]debt{}}, Difference: Difference{Unseen: map[string]int{}},
-		flags: lintFlags(o), origins: origins, selected: func(string) bool { return true }}
+		flags: lintFlags(o), origins: origins}
 	for file, d := range b.files {
 		u.files[file] = maps.Clone(d)
 	}

@@ -20,6 +20,8 @@ type Verdict struct {
 	AcceptedRules int
 	// Spare counts what the baseline would accept in these files and they no longer have.
 	Spare int
+	// Doubtful lists, sorted, the files where fingerprints had to guess, since git lacks the text that they were made from.
+	Doubtful []string
 }
 
 // Beyond returns those of one file's sorted findings that the baseline does not accept. The file
@@ -46,6 +48,9 @@ func (b *Baseline) check(ctx context.Context, linted Linted, selection findings.
 	fails := map[string]bool{}     // has each rule that reported
 	for _, file := range slices.Sorted(maps.Keys(linted)) {
 		m := matches[file]
+		if m.Doubts > 0 && file != "" {
+			v.Doubtful = append(v.Doubtful, file)
+		}
 		for i, f := range linted[file] {
 			if !selection.Has(f) {
 				continue

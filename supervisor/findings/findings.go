@@ -40,6 +40,9 @@ const (
 	NotLinted  = "not-linted"
 )
 
+// Layout is our rule for a file that is not formatted, where that fails the project's own lint.
+const Layout = "format"
+
 // IsLintFailure reports whether the finding means that the linter could not judge the file.
 func (f Finding) IsLintFailure() bool { return f.Rule == ParseError || f.Rule == NotLinted }
 

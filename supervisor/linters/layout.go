@@ -2,15 +2,14 @@ package linters
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"lintburn/supervisor/findings"
 )
 
-// LayoutFailures has a finding for each linted file whose layout alone would fail the project's
+// AddLayout adds a finding to each linted file whose layout alone would fail the project's
 // own lint. That is so only where its script runs `biome check` or `biome ci`.
-func (s *Set) LayoutFailures(ctx context.Context, result Result) ([]findings.Finding, error) {
+func (s *Set) AddLayout(ctx context.Context, result Result) error {
 	isBiome := func(w *Workspace) bool { return w.Name == biomeTool.Name }
 	checksAll := func(w *Workspace) bool {
 		return isBiome(w) && slices.Contains([]string{"check", "ci"}, w.Invocation.Subcommand) && !slices.Contains(w.arguments(), "--formatter-enabled=false")
@@ -20,9 +19,9 @@ func (s *Set) LayoutFailures(ctx context.Context, result Result) ([]findings.Fin
 			slices.ContainsFunc(result[file], findings.Finding.IsLintFailure)
 	})
 	unformatted, err := s.Unformatted(ctx, files)
-	var list []findings.Finding
-	for _, file := range slices.Sorted(maps.Keys(unformatted)) {
-		list = append(list, findings.Finding{File: file, Rule: "format", Message: "The formatter would change this file.", Severity: findings.Error, Linter: biomeTool.Name})
+	for file := range unformatted {
+		result.add(file, []findings.Finding{{File: file, Rule: findings.Layout, Message: "The formatter would change this file.", Severity: findings.Error, Linter: biomeTool.Name}})
+		findings.Sort(result[file])
 	}
-	return list, err
+	return err
 }

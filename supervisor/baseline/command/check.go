@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -42,15 +43,9 @@ func (c Check) Run(ctx context.Context) (clean bool, err error) {
 		return false, err
 	}
 	verdict := debt.Check(ctx, survey.Result, c.Options.Selection())
-	layout, err := tools.LayoutFailures(ctx, survey.Result)
-	if err != nil {
-		return false, err
-	}
-	if layout = c.Options.Selection().Of(layout); debt == nil {
-		verdict.New = append(verdict.New, layout...)
-		findings.Sort(verdict.New)
-	} else if len(layout) > 0 { // a baseline holds no layout, so it cannot say whether this is old
-		c.note("the layout of " + output.Count(len(layout), "file") + " fails `biome check`; `lintburn fix` formats")
+	if len(verdict.Doubtful) > 0 {
+		c.note(fmt.Sprintf("git lacks the text that the baseline was made from, so old findings were told from new ones by a guess in %s, such as %s; "+
+			"fetch the history, or run `lintburn baseline` where it is", output.Count(len(verdict.Doubtful), "file"), verdict.Doubtful[0]))
 	}
 	report := checkreport.Report{Findings: verdict.New, Files: len(survey.Result.Files()), Baseline: debt != nil || verdict.Accepted > 0,
 		Accepted: verdict.Accepted, AcceptedRules: verdict.AcceptedRules, Next: c.nextSteps(verdict, debt != nil), Version: c.Version}

@@ -30,7 +30,7 @@ type Given struct {
 	LinterArgs []string // "--" and what follows it
 }
 
-// lint tells the user of paths that turned out to be out of scope.
+// lint finds what the project's own lint would, and tells the user of paths that turned out to be out of scope.
 func (r Request) lint(ctx context.Context, tools *linters.Set, paths []string) (*linters.Survey, error) {
 	survey, err := tools.Survey(ctx, r.Project, paths)
 	if err != nil {
@@ -39,7 +39,7 @@ func (r Request) lint(ctx context.Context, tools *linters.Set, paths []string) (
 	for _, note := range survey.Notes {
 		r.note(note)
 	}
-	return survey, nil
+	return survey, tools.AddLayout(ctx, survey.Result)
 }
 
 func (r Request) note(text string) { fmt.Fprintln(r.Stderr, "note:", output.Line(text)) }
