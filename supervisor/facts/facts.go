@@ -3,7 +3,6 @@
 package facts
 
 import (
-	"hash/maphash"
 	"math"
 	"path"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/prove"
 	"lintburn/supervisor/source"
@@ -38,8 +38,6 @@ type Project struct {
 	root    string
 	files   []string
 	options Options
-
-	latest sync.Map // of an absolute path to its textSummary
 
 	mu        sync.Mutex
 	layout    func() *typecheck.Layout
@@ -86,25 +84,22 @@ func (p *Project) Changed(files ...string) {
 // Of returns the facts that hold for each of some versions of a JavaScript or TypeScript file: as a rule, its text and a
 // candidate.
 func (p *Project) Of(file string, versions ...*syntax.File) prove.Facts {
-	summaries := make([]summary, len(versions))
-	for i, version := range versions {
-		summaries[i] = p.summarize(p.abs(file), maphash.String(textSeed, version.Text), func() summary { return summarize(version) })
-	}
+	headers := lists.Map(versions, headerOf)
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	self := p.module(p.abs(file))
-	leadsBack := func(s summary) bool {
-		return s.opaque || slices.ContainsFunc(s.imports, func(name string) bool { return p.leadsBack(self, name) })
+	leadsBack := func(h header) bool {
+		return h.opaque || slices.ContainsFunc(h.imports, func(name string) bool { return p.leadsBack(self, name) })
 	}
 	facts := prove.Facts{
 		Unpublished: !p.options.Hook && !p.layout().Published(file),
-		Acyclic:     len(summaries) > 0 && !slices.ContainsFunc(summaries, leadsBack),
+		Acyclic:     len(headers) > 0 && !slices.ContainsFunc(headers, leadsBack),
 		Inert:       func(specifier string) bool { return p.inert(self, specifier) },
 		Source:      p.source(self),
 	}
-	if len(summaries) > 0 && !slices.ContainsFunc(summaries, func(s summary) bool { return s.format != summaries[0].format }) {
-		facts.Format = summaries[0].format
+	if len(headers) > 0 && !slices.ContainsFunc(headers, func(h header) bool { return h.format != headers[0].format }) {
+		facts.Format = headers[0].format
 	}
 
 	governing := p.layout().Governing(file)
@@ -114,7 +109,7 @@ func (p *Project) Of(file string, versions ...*syntax.File) prove.Facts {
 		facts.Format = prove.UnknownFormat
 	}
 	if !facts.Acyclic && facts.Format == prove.ESModule {
-		facts.Idle = p.idle(self, summaries)
+		facts.Idle = p.idle(self, versions, headers)
 	}
 	optedOut := slices.ContainsFunc(versions, func(version *syntax.File) bool { return strings.Contains(version.Text, "@ts-nocheck") })
 	if p.options.Compiles == nil || p.options.Hook || optedOut || !slices.Contains([]string{".ts", ".tsx", ".mts", ".cts"}, path.Ext(file)) {
@@ -128,24 +123,6 @@ func (p *Project) Of(file string, versions ...*syntax.File) prove.Facts {
 		}
 	}
 	return facts
-}
-
-// textSummary is the summary of the text that a file was last seen with. One fixer's result is the next one's input, and
-// the last is what is published, so that one is nearly always the one asked for.
-type textSummary struct {
-	hash uint64
-	summary
-}
-
-var textSeed = maphash.MakeSeed()
-
-func (p *Project) summarize(path string, hash uint64, work func() summary) summary {
-	if known, found := p.latest.Load(path); found && known.(textSummary).hash == hash {
-		return known.(textSummary).summary
-	}
-	s := work()
-	p.latest.Store(path, textSummary{hash, s})
-	return s
 }
 
 func (p *Project) abs(file string) string { return filepath.Join(p.root, file) }

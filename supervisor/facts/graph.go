@@ -1,12 +1,12 @@
 package facts
 
 import (
-	"hash/maphash"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/prove"
 	"lintburn/supervisor/syntax"
 )
@@ -65,17 +65,10 @@ func (p *Project) read(path string) summary {
 	case slices.Contains(styles, extension): // Their order decides the cascade.
 		return summary{acts: true}
 	}
-	text, ok := p.readScript(path)
-	if !ok {
-		return unreadable
-	}
-	return p.summarize(path, maphash.Bytes(textSeed, text), func() summary {
-		file, err := syntax.Parse(path, text)
-		if err != nil {
-			return unreadable
-		}
+	if file := p.parse(path); file != nil {
 		return summarize(file)
-	})
+	}
+	return unreadable
 }
 
 // reachOf finds the cycles below a module by Tarjan's algorithm, so each module is visited once for all questions.
@@ -176,24 +169,16 @@ func (p *Project) inert(self *module, name string) bool {
 }
 
 // idle returns prove.Facts.Idle for some versions of a module, or nil if one may be on a cycle that is not known in full.
-func (p *Project) idle(self *module, versions []summary) func(name string) bool {
+func (p *Project) idle(self *module, versions []*syntax.File, headers []header) func(name string) bool {
 	own := p.reachOf(self)
-	var cycle []prove.Uses
-	for _, s := range versions {
-		for _, name := range s.imports {
-			strays := func(m *module) bool { return isDependency(m.path) || p.reachOf(m) != own }
-			if p.leadsBack(self, name) && slices.ContainsFunc(p.resolve(self.path, name), strays) {
-				return nil
-			}
-		}
-		if s.opaque || own.opaque {
-			return nil
-		}
-		cycle = append(cycle, s.uses)
+	strays := func(m *module) bool { return isDependency(m.path) || p.reachOf(m) != own }
+	leavesCycle := func(name string) bool {
+		return p.leadsBack(self, name) && slices.ContainsFunc(p.resolve(self.path, name), strays)
 	}
-	for _, m := range own.members {
-		cycle = append(cycle, m.uses)
+	if own.opaque || slices.ContainsFunc(headers, func(h header) bool { return h.opaque || slices.ContainsFunc(h.imports, leavesCycle) }) {
+		return nil
 	}
-	idle := sync.OnceValue(func() func(string) bool { return prove.IdleIn(cycle) })
+	cycle := lists.Map(own.members, func(m *module) prove.Uses { return m.uses })
+	idle := sync.OnceValue(func() func(string) bool { return prove.IdleIn(append(cycle, lists.Map(versions, prove.UsesOf)...)) })
 	return func(name string) bool { return idle()(name) }
 }

@@ -31,13 +31,11 @@ func (p *Project) source(self *module) func(from *syntax.File, specifier string)
 	}
 }
 
-// tree returns nil for a file that is no script, is too large, or does not parse.
+// tree is parse with a cache.
 func (p *Project) tree(path string) *syntax.File {
 	file := p.trees.take(path)
 	if file == nil {
-		if text, ok := p.readScript(path); ok {
-			file, _ = syntax.Parse(path, text)
-		}
+		file = p.parse(path)
 	}
 	if file != nil {
 		p.trees.put(file)
@@ -72,15 +70,20 @@ func (c *treeCache) put(file *syntax.File) {
 	}
 }
 
-func (p *Project) readScript(path string) ([]byte, bool) {
+// parse returns nil for a file that is no script, is too large, or does not parse.
+func (p *Project) parse(path string) *syntax.File {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || !syntax.Supports(path) || info.Size() > int64(min(maxBytes, p.budget)) {
-		return nil, false
+		return nil
 	}
 	text, err := os.ReadFile(path)
 	if other, stands := p.options.Texts[strings.TrimPrefix(path, p.root+"/")]; stands {
 		text = other
 	}
 	p.budget -= len(text)
-	return text, err == nil
+	if err != nil {
+		return nil
+	}
+	file, _ := syntax.Parse(path, text)
+	return file
 }

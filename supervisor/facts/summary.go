@@ -9,35 +9,45 @@ import (
 	"lintburn/supervisor/syntax"
 )
 
-// summary is what one module's text says about loading it.
-type summary struct {
+// header is how a module is loaded, and what it loads. Reading it takes no walk of the tree.
+type header struct {
 	format  prove.Format
 	imports []string // those that may load a module, each a copy so that the text can be freed
 	opaque  bool     // it may load modules that imports does not list
-	uses    prove.Uses
+}
+
+// summary is what one module's text says about loading it.
+type summary struct {
+	header
+	uses prove.Uses
 
 	acts             bool // its top level may change something outside it, or depend on something
 	readsImports     bool // its top level takes the value of an import, as in `class A extends Imported`
 	reassignsExports bool
 }
 
-var unreadable = summary{opaque: true, acts: true}
+var unreadable = summary{header: header{opaque: true}, acts: true}
 
-func summarize(file *syntax.File) summary {
-	s := summary{format: formatOf(file), opaque: file.Dynamic, uses: prove.UsesOf(file)}
+func headerOf(file *syntax.File) header {
+	h := header{format: formatOf(file), opaque: file.Dynamic}
 	for _, statement := range file.Statements() {
 		if statement.Source() != nil && !statement.Has(syntax.TypeOnly) {
-			s.imports = append(s.imports, strings.Clone(statement.Source().Text))
+			h.imports = append(h.imports, strings.Clone(statement.Source().Text))
 		}
 	}
 	for _, use := range file.Globals["require"] {
 		if name := required(use.Parent); name != "" {
-			s.imports = append(s.imports, strings.Clone(name))
+			h.imports = append(h.imports, strings.Clone(name))
 		} else if use.Role == syntax.AsCallee || use.Role == syntax.AsObject && use.Parent.Key().Text == "context" {
-			s.opaque = true
+			h.opaque = true
 		}
 	}
-	s.opaque = s.opaque || strings.Contains(file.Text, "import.meta.glob") || strings.Contains(file.Text, "createRequire(")
+	h.opaque = h.opaque || strings.Contains(file.Text, "import.meta.glob") || strings.Contains(file.Text, "createRequire(")
+	return h
+}
+
+func summarize(file *syntax.File) summary {
+	s := summary{header: headerOf(file), uses: prove.UsesOf(file)}
 	s.reassignsExports = slices.ContainsFunc(file.Scope.Bindings, func(b *syntax.Binding) bool { return b.Exported && b.Reassigned() })
 
 	var top topLevel

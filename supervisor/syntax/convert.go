@@ -15,9 +15,10 @@ type converter struct {
 	depth  int
 	inType bool
 
-	nodes   arena[Node]
-	lists   arena[*Node]
-	pending []*Node // the children of the nodes that are being built
+	nodes    arena[Node]
+	lists    arena[*Node]
+	pending  []*Node // the children of the nodes that are being built
+	literals []Span  // the strings, patterns and texts so far
 	// A statement and its first operand start at the same token, so the comments above them are skipped once.
 	skipped Span
 }
@@ -56,7 +57,7 @@ func (f *File) parseScript(into *Node, name string) (err error) {
 	c.list(AsItem, parsed.Statements)
 	c.adopt(into, 0)
 	c.markDirectives(into)
-	f.findComments(into)
+	f.findComments(into.Span, c.literals)
 	return nil
 }
 
@@ -85,6 +86,9 @@ func (c *converter) build(role Role, from *ts.Node, fill func(n *Node)) *Node {
 	fill(n)
 	n.set(InType, c.inType)
 	n.Outer = n.Span
+	if n.Is(String, Regex, TemplateText, JSXText) {
+		c.literals = append(c.literals, n.Span)
+	}
 	c.adopt(n, first)
 	c.inType = wasInType
 	c.depth--

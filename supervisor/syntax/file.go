@@ -155,8 +155,8 @@ func (f *File) CommentsIn(span Span) []Comment {
 	return f.Comments[from(span.Start):from(max(span.Start, span.End))]
 }
 
-// findComments reads the comments of a script. Outside its literals, which the tree has, a // or /* can only start one.
-func (f *File) findComments(script *Node) {
+// findComments reads the comments of a script. Outside its literals, which are in order, a // or /* can only start one.
+func (f *File) findComments(script Span, literals []Span) {
 	at := script.Start
 	if start := len(f.Text) - len(strings.TrimPrefix(f.Text, "\uFEFF")); at == 0 && strings.HasPrefix(f.Text[start:], "#!") {
 		at = f.addComment(start, script.End)
@@ -173,17 +173,10 @@ func (f *File) findComments(script *Node) {
 			}
 		}
 	}
-	script.Walk(func(n *Node) bool {
-		if n.Is(String, Directive, Regex, TemplateText, JSXText) && n.Start >= at {
-			end := n.End
-			if n.Kind == Directive {
-				end = n.Start + len(n.Text) + len(`""`)
-			}
-			scanTo(n.Start)
-			at = end
-		}
-		return true
-	})
+	for _, literal := range literals {
+		scanTo(literal.Start)
+		at = max(at, literal.End)
+	}
 	scanTo(script.End)
 }
 
