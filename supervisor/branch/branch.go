@@ -162,7 +162,8 @@ func (c comparer) compare(each change) (_ File, needsTypes bool) {
 		err = errors.New(each.obstacle)
 	case shrank != nil:
 		var only bool
-		if only, err = shrank(each.before, each.after); err == nil && !only {
+		only, err = shrank(each.before, each.after)
+		if err == nil && !only {
 			err = errors.New("it accepts findings that it did not")
 		}
 	case syntax.Supports(each.path):
@@ -195,7 +196,8 @@ func (c comparer) compareScripts(each change) (_ File, needsTypes bool) {
 	untyped := known
 	untyped.Checked = false
 	result := prove.Compare(before, after, untyped)
-	if needsTypes = result.Verdict != prove.Proved && known.Checked; needsTypes {
+	needsTypes = result.Verdict != prove.Proved && known.Checked
+	if needsTypes {
 		result = prove.Compare(before, after, known)
 	}
 	if result.Verdict == prove.Proved {

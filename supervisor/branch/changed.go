@@ -86,7 +86,8 @@ func changesSince(ctx context.Context, p *project.Project, commit string) ([]cha
 		before, known := old[path]
 		c, mode := change{path: path, before: before}, paths[path]
 		info, err := os.Lstat(p.Abs(path))
-		switch c.deleted = errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR); {
+		c.deleted = errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+		switch {
 		case c.deleted && mode.before == absent:
 			continue
 		case c.deleted:
@@ -104,7 +105,8 @@ func changesSince(ctx context.Context, p *project.Project, commit string) ([]cha
 		case !known:
 			c.obstacle = "git cannot give its old text"
 		default:
-			if c.after, err = os.ReadFile(p.Abs(path)); err != nil {
+			c.after, err = os.ReadFile(p.Abs(path))
+			if err != nil {
 				c.obstacle = err.Error()
 			} else if bytes.Equal(c.before, c.after) {
 				continue
@@ -142,7 +144,8 @@ func within(p *project.Project, changes []change, files, paths []string) ([]chan
 	for _, given := range paths {
 		place, err := p.Rel(given)
 		if errors.Is(err, fs.ErrNotExist) {
-			if place = given; !filepath.IsAbs(given) {
+			place = given
+			if !filepath.IsAbs(given) {
 				place = filepath.Join(p.Here, given)
 			}
 			place, _ = filepath.Rel(p.Root, place) // Both are absolute.

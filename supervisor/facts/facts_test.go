@@ -175,7 +175,8 @@ func TestCycles(t *testing.T) {
 	if err := os.WriteFile(p.abs("user.ts"), []byte(closing), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	if p.Changed("user.ts"); p.Of("typed.ts", parsed(t, "typed.ts", files["typed.ts"])).Acyclic {
+	p.Changed("user.ts")
+	if p.Of("typed.ts", parsed(t, "typed.ts", files["typed.ts"])).Acyclic {
 		t.Error("a cycle that has landed went unseen")
 	}
 }

@@ -119,12 +119,14 @@ func (p *Project) pythonFiles(from string, i python.Import) (paths []string, fou
 		for _, file := range p.python.named[lastPart(name)] {
 			if full := "." + moduleName(file); strings.HasSuffix(full, "."+name) {
 				root := p.abs(strings.TrimSuffix(strings.TrimSuffix(file, ".py"), "/__init__"))
-				if root = filepath.Join(root, strings.Repeat("../", len(parts))); !isFile(filepath.Join(root, "__init__.py")) {
+				root = filepath.Join(root, strings.Repeat("../", len(parts)))
+				if !isFile(filepath.Join(root, "__init__.py")) {
 					roots = append(roots, root)
 				}
 			}
 		}
-		if found = slices.Contains(quietStandard, parts[0]); !found {
+		found = slices.Contains(quietStandard, parts[0])
+		if !found {
 			roots = append(roots, p.python.sites...)
 		}
 	}

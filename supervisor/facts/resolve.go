@@ -141,7 +141,8 @@ func (p *Project) installed(from, name string) (dir, subpath string, m *manifest
 		return "", "", nil
 	}
 	file := project.Above(filepath.Dir(from), filepath.Join("node_modules", parts[1], "package.json"))
-	if m = p.manifest(file); m == nil {
+	m = p.manifest(file)
+	if m == nil {
 		return "", "", nil
 	}
 	// Under pnpm a package's own dependencies lie beside its real folder.

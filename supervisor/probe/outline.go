@@ -101,7 +101,8 @@ func (o *outline) sitesOf(c Change, p Place, imports bool) (found placeSites) {
 func (o *outline) changed(i int, old []statement, found *placeSites) {
 	s := o.now[i]
 	isNew := !slices.ContainsFunc(old, func(was statement) bool { return was.kind == s.kind && was.depth == s.depth })
-	if found.hidden = found.hidden || s.opaque; s.kind != defining && s.kind != continuing {
+	found.hidden = found.hidden || s.opaque
+	if s.kind != defining && s.kind != continuing {
 		found.reach(s)
 	}
 	if s.kind == defining || s.kind == continuing || s.kind == branching && isNew {

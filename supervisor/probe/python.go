@@ -100,7 +100,8 @@ func withoutAnnotations(tokens []string) (kept []string) {
 		} else if typeAt < 0 && (token == ":" && nesting == level || token == "->") {
 			typeAt = nesting
 		}
-		if nesting += python.Nesting(token); typeAt < 0 {
+		nesting += python.Nesting(token)
+		if typeAt < 0 {
 			kept = append(kept, token)
 		}
 	}

@@ -65,7 +65,8 @@ func (r *Run) Collect() error {
 	marks := map[string]bool{}
 	var profiles []byte
 	for _, entry := range entries {
-		if marks[entry.Name()] = true; strings.HasPrefix(entry.Name(), "go-") {
+		marks[entry.Name()] = true
+		if strings.HasPrefix(entry.Name(), "go-") {
 			profile, readErr := os.ReadFile(filepath.Join(r.marks, entry.Name()))
 			profiles, err = append(profiles, profile...), errors.Join(err, readErr)
 		}

@@ -210,7 +210,8 @@ func (m *comparison) added(n *syntax.Node) {
 		m.need(siteOf(n.Parent))
 		return
 	}
-	if m.need(siteOf(n)); moved {
+	m.need(siteOf(n))
+	if moved {
 		return
 	}
 	if n.Is(syntax.If) && n.Else() == nil {

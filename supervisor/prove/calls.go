@@ -178,7 +178,8 @@ func (v *version) freeBindings(fn *node) []*syntax.Binding {
 		seen := map[*syntax.Binding]bool{}
 		fn.Walk(func(n *node) bool {
 			if b := n.Binding; b != nil && !seen[b] && !erased(n) {
-				if seen[b] = true; !within(b.Scope.Node, fn) {
+				seen[b] = true
+				if !within(b.Scope.Node, fn) {
 					free = append(free, b)
 				}
 			}

@@ -26,7 +26,8 @@ func wordsOf(c syntax.Comment) []string {
 	var words []string
 	for line := range strings.Lines(strings.ToLower(text)) {
 		for word := range strings.FieldsSeq(strings.TrimLeft(line, " \t*")) {
-			if word = strings.TrimLeft(strings.TrimRight(word, ".,"), "_"); word != "" {
+			word = strings.TrimLeft(strings.TrimRight(word, ".,"), "_")
+			if word != "" {
 				words = append(words, word)
 			}
 		}

@@ -142,12 +142,14 @@ func (p *prover) prove(old, now piece) ([]Difference, string) {
 	if first != nil && (first.definite || p.steps < 0) {
 		return nil, first.reason
 	}
-	if f.twins = f.findTwins(); len(f.twins) > 0 {
+	f.twins = f.findTwins()
+	if len(f.twins) > 0 {
 		if second, failed := f.explore(manyPaths); failed == nil && (first != nil || len(second) < len(inner)) {
 			return second, ""
 		}
 	}
-	if f.twins = nil; first != nil && first.reason == tooMuch {
+	f.twins = nil
+	if first != nil && first.reason == tooMuch {
 		inner, first = f.explore(manyPaths)
 	}
 	if first != nil {

@@ -89,7 +89,8 @@ func (p *prover) segment(s segment) []Difference {
 	old, now := s.old.statements(), s.now.statements()
 	var differences []Difference
 	if len(old) == 1 && len(now) == 1 {
-		if differences = p.statement(old[0], now[0]); !open(differences) {
+		differences = p.statement(old[0], now[0])
+		if !open(differences) {
 			return differences
 		}
 	}

@@ -51,7 +51,8 @@ func (m *machine) cannotRun(n *node) {
 }
 
 func (m *machine) step() {
-	if m.steps--; m.steps < 0 {
+	m.steps--
+	if m.steps < 0 {
 		m.unsupported(tooMuch)
 	}
 }

@@ -20,7 +20,8 @@ func (v *version) declaredProperty(object declared, can kinds, name string) decl
 
 // memberOf looks for a member in a type and in those that it is made of.
 func (v *version) memberOf(owner *node, name string, depth int) (_ declared, found bool) {
-	if v.steps--; owner == nil || depth > maxAliases || v.steps < 0 || !v.typed() {
+	v.steps--
+	if owner == nil || depth > maxAliases || v.steps < 0 || !v.typed() {
 		return undeclared, false
 	}
 	if owner.Kind == syntax.UnionType {

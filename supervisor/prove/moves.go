@@ -87,7 +87,8 @@ func (v *version) builds(call *node) bool {
 	run := func(m *machine) completion {
 		var args []*term
 		for i, arg := range call.Args() {
-			switch arg = arg.Unwrap(); {
+			arg = arg.Unwrap()
+			switch {
 			case isConstant(arg):
 				args = append(args, m.eval(arg))
 			case arg.IsFunction(), v.readyValue(arg).IsFunction():
@@ -149,7 +150,8 @@ func (p *prover) findMoves() {
 	sorted, highest := slices.Sorted(slices.Values(order)), -1
 	for i, n := range common {
 		inPlace := order[i] == sorted[i] && highest < order[i]
-		if highest = max(highest, order[i]); inPlace || !p.old.movable(n) || !p.now.movable(now[order[i]]) || n.Kind == syntax.FunctionDecl {
+		highest = max(highest, order[i])
+		if inPlace || !p.old.movable(n) || !p.now.movable(now[order[i]]) || n.Kind == syntax.FunctionDecl {
 			continue
 		}
 		if v := p.variable(p.old, n.Name()); v.paired() && !v.shared && !v.old.exposed {

@@ -59,7 +59,8 @@ func (m *machine) assign(n *node) *term {
 	case stopsAt(operator) == 0:
 		value = m.binary(n, operator, target.get(), m.eval(n.Right()))
 	default:
-		if value = target.get(); m.is(value, stopsAt(operator)) {
+		value = target.get()
+		if m.is(value, stopsAt(operator)) {
 			return value
 		}
 		value = m.eval(n.Right())

@@ -47,7 +47,8 @@ type importOf struct {
 
 // exportOf finds what the module that a statement loads exports under a name.
 func (v *version) exportOf(statement *node, name string, left *int) *syntax.Binding {
-	if *left--; *left < 0 || v.facts.Source == nil || statement.Attributes() != nil {
+	*left--
+	if *left < 0 || v.facts.Source == nil || statement.Attributes() != nil {
 		return nil
 	}
 	file := v.facts.Source(v.fileOf(statement), statement.Source().Text)

@@ -59,7 +59,8 @@ func (p *prover) variable(in *version, name *node) *variable {
 	}
 	v := p.variables[b]
 	if v == nil && len(valueDecls(b)) > 0 {
-		if v = newVariable(in.usage(b), nil); in == p.now {
+		v = newVariable(in.usage(b), nil)
+		if in == p.now {
 			v.old, v.now = nil, v.old
 		}
 		p.variables[b] = v

@@ -8,7 +8,8 @@ import (
 
 // bind gives a value to a name or a pattern.
 func (m *machine) bind(target *node, value *term) {
-	switch target = target.Unwrap(); target.Kind {
+	target = target.Unwrap()
+	switch target.Kind {
 	case syntax.Identifier:
 		m.write(target, value)
 	case syntax.ObjectPattern:

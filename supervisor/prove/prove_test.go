@@ -64,7 +64,8 @@ func factsOf(t *testing.T, words []string) (path string, facts Facts) {
 		case "metadata":
 			facts.Emit.EmitDecoratorMetadata = true
 		default:
-			if path = "a" + word; !syntax.Supports(path) {
+			path = "a" + word
+			if !syntax.Supports(path) {
 				t.Fatalf("unknown word %q", word)
 			}
 		}

@@ -136,7 +136,8 @@ func (r *regexReader) keepsPairsWhole(flags string) bool {
 //	/(a)/.test(s)  →  /(?:a)/.test(s)    wrong if the pattern refers back to a group, on which the reader fails
 func withPlainGroups(pattern string) string {
 	r := &regexReader{rest: pattern}
-	if r.alternatives(); r.failed || r.rest != "" {
+	r.alternatives()
+	if r.failed || r.rest != "" {
 		return pattern
 	}
 	var plain strings.Builder

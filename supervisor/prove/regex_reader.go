@@ -48,7 +48,8 @@ func (r *regexReader) fail() int {
 
 // alternatives returns 0 if what it reads can match the empty string.
 func (r *regexReader) alternatives() int {
-	if r.depth++; r.depth > 50 {
+	r.depth++
+	if r.depth > 50 {
 		return r.fail()
 	}
 	r.anchored = r.anchored || r.depth == 1 && strings.HasPrefix(r.rest, "^")
@@ -103,7 +104,8 @@ func (r *regexReader) group() int {
 
 func (r *regexReader) groupName() {
 	name, rest, _ := strings.Cut(r.rest, ">")
-	if r.rest = rest; !token.IsIdentifier(name) && !token.IsKeyword(name) || slices.Contains(r.names, name) {
+	r.rest = rest
+	if !token.IsIdentifier(name) && !token.IsKeyword(name) || slices.Contains(r.names, name) {
 		r.fail()
 	}
 	r.names = append(r.names, name)
@@ -123,7 +125,8 @@ func (r *regexReader) quantifier() atom {
 		from, to, _ := strings.Cut(bounds, ",")
 		least, badLeast := strconv.ParseUint(from, 10, 31)
 		most, badMost := strconv.ParseUint(cmp.Or(to, from), 10, 31)
-		if r.rest = rest; !closed || badLeast != nil || badMost != nil || most < least {
+		r.rest = rest
+		if !closed || badLeast != nil || badMost != nil || most < least {
 			r.fail()
 		}
 		a.least = int(min(least, 2))
@@ -153,7 +156,8 @@ func (r *regexReader) single() (wide bool) {
 		first, isWide := r.character(true)
 		last := first
 		if !strings.HasPrefix(r.rest, "-]") && r.take("-") {
-			if last, _ = r.character(true); first < 0 || last < first {
+			last, _ = r.character(true)
+			if first < 0 || last < first {
 				r.fail()
 			}
 		}

@@ -52,7 +52,8 @@ func methodsBy(results map[gives]string) map[string]gives {
 
 // sortOf names the standard class of a value that is either of that class or nullish, or returns "".
 func sortOf(d declared, can kinds) string {
-	switch can &^= isNullish; {
+	can &^= isNullish
+	switch {
 	case can == 0:
 		return ""
 	case can.only(isString):

@@ -119,7 +119,8 @@ func (r *typeReader) statement(n *node, all bool) {
 		r.code(n)
 	case n.Has(syntax.Exported) || all && n.Name() != nil || all && n.Kind == syntax.VarDecl:
 		for _, name := range declaredNames(n) {
-			if r.name = "export " + name.Text; n.Has(syntax.Default) {
+			r.name = "export " + name.Text
+			if n.Has(syntax.Default) {
 				r.name = "export default"
 			}
 			if text := r.reference(name); n.Has(syntax.Exported) && r.facts[r.name] == nil {

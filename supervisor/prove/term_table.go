@@ -21,7 +21,8 @@ func (f *form) sum() uint64 {
 		sum += maphash.Comparable(termSeed, f.variable)
 	}
 	for _, operand := range [...]*term{f.left, f.right} {
-		if sum *= odd; operand != nil {
+		sum *= odd
+		if operand != nil {
 			sum += uint64(operand.serial + 1)
 		}
 	}

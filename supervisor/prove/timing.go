@@ -80,7 +80,8 @@ func (u *usage) readyIn() (offset int, region *node) {
 	}
 	// A jump to a later case passes over the declaration, and so may any branch around a var.
 	if u.binding.Keyword == "var" || region.Kind == syntax.Switch {
-		if region = statement.Parent; holdsStatements(statement) {
+		region = statement.Parent
+		if holdsStatements(statement) {
 			region = statement
 		}
 	}

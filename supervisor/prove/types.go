@@ -90,7 +90,8 @@ var keywordKinds = map[string]kinds{
 }
 
 func (v *version) readType(t *node, depth int) declared {
-	if v.steps--; t == nil || depth > maxAliases || v.steps < 0 {
+	v.steps--
+	if t == nil || depth > maxAliases || v.steps < 0 {
 		return undeclared
 	}
 	switch t.Kind {

@@ -130,7 +130,8 @@ type typing struct {
 // declaredValue gives the type of an expression. A cast tells nothing.
 func (v *version) declaredValue(n *node, assumed typing, depth int) declared {
 	of := func(operand *node) declared { return v.declaredValue(operand, assumed, depth) }
-	switch n = n.Unwrap(); {
+	n = n.Unwrap()
+	switch {
 	case n.Kind == syntax.Identifier && n.Binding != nil && n.Binding == assumed.binding:
 		return assumed.declared
 	case rootOf(n).Binding != nil && rootOf(n).Binding.Keyword == "import" && v.typed() && v.origin(n) != nil:

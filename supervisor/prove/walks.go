@@ -158,7 +158,8 @@ func (m *machine) forEachWalk(call *node, source *term) bool {
 
 // staysFull reports whether an expression gives an array with no holes that nothing can change.
 func (v *version) staysFull(n *node) bool {
-	if n = n.Unwrap(); n.Kind != syntax.Identifier {
+	n = n.Unwrap()
+	if n.Kind != syntax.Identifier {
 		return v.makesFull(n)
 	}
 	value := constantValue(n.Binding)
@@ -225,7 +226,8 @@ func (f *fragment) changesLoops() bool {
 	for side, piece := range f.pieces {
 		for _, code := range piece.code {
 			code.Walk(func(n *node) bool {
-				if f.steps--; n.Kind == syntax.ForOf {
+				f.steps--
+				if n.Kind == syntax.ForOf {
 					counts[side]++
 				}
 				return !erased(n)

@@ -62,7 +62,8 @@ func exportFrom(p *pass, _ site) (edits []edit) {
 		if !ok {
 			return nil
 		}
-		if edits = append(edits, removal...); len(waiting) > 0 {
+		edits = append(edits, removal...)
+		if len(waiting) > 0 {
 			edits = append(edits, insert(p.commentsStart(statement), p.reexports(waiting)+"\n"))
 		}
 	}

@@ -34,7 +34,8 @@ func styleOf(file *syntax.File) style {
 	for n := range file.Root.All() {
 		switch {
 		case n.Is(syntax.VarDecl, syntax.ExprStmt, syntax.Return, syntax.Import, syntax.Throw, syntax.TypeAlias) && n.Role == syntax.AsItem:
-			if semicolons--; file.Text[n.End-1] == ';' {
+			semicolons--
+			if file.Text[n.End-1] == ';' {
 				semicolons += 2
 			}
 		case n.Is(syntax.Arrow) && !n.Body().Is(syntax.Block):
@@ -44,7 +45,8 @@ func styleOf(file *syntax.File) style {
 		case n.Is(syntax.Block, syntax.Object, syntax.ClassDecl, syntax.Interface) && len(n.Items()) > 0:
 			step, deeper := strings.CutPrefix(indentOf(file, n.Items()[0].Start), indentOf(file, n.End-1))
 			if deeper && step != "" {
-				if steps[step]++; steps[step] > steps[s.step] {
+				steps[step]++
+				if steps[step] > steps[s.step] {
 					s.step = step
 				}
 			}

@@ -42,7 +42,8 @@ func (p *pass) removeSpecifiers(statement *node, goes func(specifier *node) bool
 	lastKept, lastNamed := -1, -1
 	for i, each := range items {
 		if !goes(each) {
-			if lastKept = i; each.Text == "" {
+			lastKept = i
+			if each.Text == "" {
 				lastNamed = i
 			}
 		}

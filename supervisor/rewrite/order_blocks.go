@@ -65,7 +65,8 @@ func (p *pass) blocksOf(list *node) (blocks []block, movable bool) {
 	}
 	movable = true
 	for i, each := range blocks {
-		if movable = movable && p.startsLine(each.Start) && p.endsLine(each.End); movable {
+		movable = movable && p.startsLine(each.Start) && p.endsLine(each.End)
+		if movable {
 			blocks[i].span = span{Start: p.lineStart(each.Start), End: p.lineEnd(each.End - 1)}
 		}
 	}

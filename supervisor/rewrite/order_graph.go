@@ -50,7 +50,8 @@ func (g *graph) use(user, used int, wantsFirst bool) {
 }
 
 func (g *graph) follow(user, used int) {
-	if g.steps += 200; used < user {
+	g.steps += 200
+	if used < user {
 		g.needs[user] = append(g.needs[user], used)
 	} else {
 		g.wants[user] = append(g.wants[user], used)
@@ -127,7 +128,8 @@ func (g *graph) runEarly(order []int) []bool {
 	first, early := g.firstRuns(order, g.acts), make([]bool, len(order))
 	for stack := indicesOf(g.entered); len(stack) > 0; {
 		last := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; !early[last] {
+		stack = stack[:len(stack)-1]
+		if !early[last] {
 			early[last], stack = true, append(stack, g.uses[last]...)
 		}
 	}
@@ -189,7 +191,8 @@ func (g *graph) search(from int, match, skip func(int) bool) bool {
 	for stack := []int{from}; len(stack) > 0; {
 		b := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		if g.steps--; skip(b) || g.visited[b] == g.searches {
+		g.steps--
+		if skip(b) || g.visited[b] == g.searches {
 			continue
 		}
 		if match(b) || g.steps < 0 {

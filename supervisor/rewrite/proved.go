@@ -100,7 +100,8 @@ func (s *search) blame(p *pass, differences []prove.Difference) bool {
 	isProved := func(m mark) bool { return s.proved[m.fix] }
 	marks, ways := slices.DeleteFunc(p.marks, isProved), slices.DeleteFunc(p.ways, isProved)
 	if s.stage == allAtOnce {
-		if s.stage = theRest; slices.ContainsFunc(marks, func(m mark) bool { return m.fix.reachesFar() }) {
+		s.stage = theRest
+		if slices.ContainsFunc(marks, func(m mark) bool { return m.fix.reachesFar() }) {
 			s.stage = farOnly
 			return true
 		}

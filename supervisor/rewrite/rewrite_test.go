@@ -119,7 +119,8 @@ func TestSamples(t *testing.T) {
 				for i, sample := range a.Files {
 					if name := a.name + "/" + sample.Name; a.rules(linter) != "" && (i == 0 || linter == "oxlint") {
 						old, now, changes := strings.Cut(string(sample.Data), divider)
-						if before[name], after[name] = old, now; !changes {
+						before[name], after[name] = old, now
+						if !changes {
 							if strings.HasPrefix(sample.Name, "plain.") && !*update {
 								t.Errorf("%s must be rewritten", name)
 							}

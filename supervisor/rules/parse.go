@@ -40,7 +40,8 @@ func parse(dir fs.FS) (map[string]*Rule, error) {
 		}
 		var heading *Rule
 		for i, line := range strings.Split(string(text), "\n") {
-			switch line = strings.TrimSpace(line); {
+			line = strings.TrimSpace(line)
+			switch {
 			case line == "" || line[0] == '#':
 			case line[0] == '[':
 				heading, err = parseHeading(line)

@@ -119,7 +119,8 @@ func (s *Scope) own(name string) *Binding {
 }
 
 func (s *Scope) add(b *Binding) {
-	if s.Bindings = append(s.Bindings, b); len(s.Bindings) <= fewBindings {
+	s.Bindings = append(s.Bindings, b)
+	if len(s.Bindings) <= fewBindings {
 		return
 	}
 	if s.byName == nil {

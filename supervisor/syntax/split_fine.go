@@ -21,7 +21,8 @@ func Unmove(older, newer *File) []byte {
 	s.program()
 	added, texts := map[place]*atom{}, map[*atom]string{}
 	for _, a := range s.atoms {
-		if texts[a] = a.to.of(s.after); a.from.empty() && a.to.isDefinition() {
+		texts[a] = a.to.of(s.after)
+		if a.from.empty() && a.to.isDefinition() {
 			added[place{a.to.key, a.within}] = a
 		}
 	}
@@ -110,7 +111,8 @@ func (s *splitter) open(from, to *unit) bool {
 	var comments, frame *atom
 	extend := func(change **atom, old, now Span) {
 		mark := len(s.atoms)
-		if s.addText(old, now); len(s.atoms) > mark {
+		s.addText(old, now)
+		if len(s.atoms) > mark {
 			join(*change, s.atoms[mark])
 			*change = s.atoms[mark]
 		}

@@ -76,7 +76,8 @@ func joinSeams(steps []step) {
 		if i > start && (unended || open && (step.from.continues() || step.to.continues())) {
 			var first *atom
 			for _, each := range steps[start : i+1] {
-				if join(first, each.atom); each.atom != nil {
+				join(first, each.atom)
+				if each.atom != nil {
 					first = each.atom
 				}
 			}

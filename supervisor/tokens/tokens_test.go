@@ -80,7 +80,8 @@ func checkTiling(t interface{ Fatalf(string, ...any) }, name, text string) {
 			t.Fatalf("%+v overlaps, or is out of place", token)
 		}
 		gap := text[end:token.Offset]
-		if line += strings.Count(gap, "\n"); strings.TrimFunc(gap, isSpace) != "" || token.Kind != None && token.Line != line {
+		line += strings.Count(gap, "\n")
+		if strings.TrimFunc(gap, isSpace) != "" || token.Kind != None && token.Line != line {
 			t.Fatalf("%+v follows the gap %q, on line %d", token, gap, line)
 		}
 		end, line = token.End(), line+strings.Count(token.Text, "\n")

@@ -34,7 +34,8 @@ func gained(old, now excerpt, test func(*syntax.Node) string) string {
 	}
 	for n := range now.nodes() {
 		if said := test(n); said != "" {
-			if count[said]--; count[said] < 0 {
+			count[said]--
+			if count[said] < 0 {
 				return said
 			}
 		}

@@ -66,7 +66,8 @@ func newAgentEdit(c Candidate) *agentEdit {
 
 func agentEditOf(c Candidate, edit *syntax.Edit) *agentEdit {
 	t := &toolEdit{Candidate: c, selection: newSelection(edit)}
-	if t.before = t.edit.Old; t.before == nil && syntax.Supports(c.Path) {
+	t.before = t.edit.Old
+	if t.before == nil && syntax.Supports(c.Path) {
 		t.before, _ = syntax.Parse(c.Path, c.Before)
 	}
 	n := len(t.edit.Changes)
@@ -225,7 +226,8 @@ func (a *agentEdit) admitRest() {
 		}
 	}
 	for i, reason := range a.dropped {
-		if a.reasons[i] = reason; a.evidence[i] == record.Review {
+		a.reasons[i] = reason
+		if a.evidence[i] == record.Review {
 			a.reasons[i] = whyUnproved[i]
 		}
 	}

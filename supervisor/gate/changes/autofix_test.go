@@ -64,7 +64,8 @@ func TestAnAutofixThatIsNotProvedIsHeldAlone(t *testing.T) {
 	}
 
 	c.Unproved = Release
-	if r = FromAutofix(c); string(r.Text) != string(c.After) || len(r.Kept) != 3 || r.Kept[0].Evidence != record.Proved || r.Kept[1].Evidence != record.Review {
+	r = FromAutofix(c)
+	if string(r.Text) != string(c.After) || len(r.Kept) != 3 || r.Kept[0].Evidence != record.Proved || r.Kept[1].Evidence != record.Review {
 		t.Errorf("released: %+v", r)
 	}
 }

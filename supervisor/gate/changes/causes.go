@@ -238,7 +238,8 @@ func (a *agentEdit) onlyDropsSuppressions(i int) bool {
 // wordAt returns the name at which a finding starts, or "".
 func wordAt(text string, f findings.Finding) string {
 	for line := range strings.Lines(text) {
-		if f.Line--; f.Line == 0 {
+		f.Line--
+		if f.Line == 0 {
 			runes := []rune(line)
 			return identifier.FindString(string(runes[min(max(f.Column-1, 0), len(runes)):]))
 		}

@@ -68,7 +68,8 @@ func (a *agentEdit) reshaped(p syntax.Part) (names []string) {
 			// From the start of its line, so that a modifier in front counts too.
 			head.Start = max(a.before.LineSpan(a.before.Line(head.Start)).Start, p.Old.Start)
 			if name.Is(syntax.Identifier, syntax.Word) && !n.Is(syntax.Param, syntax.TypeReference) && !strings.Contains(now, a.edit.Before[head.Start:head.End]) {
-				if names = append(names, name.Text); n.Parent.Is(syntax.Interface) {
+				names = append(names, name.Text)
+				if n.Parent.Is(syntax.Interface) {
 					names = append(names, n.Parent.Name().Text)
 				}
 			}

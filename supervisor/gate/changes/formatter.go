@@ -34,7 +34,8 @@ func FromFormatter(c Candidate) Result {
 		return Result{Text: c.After, Kept: []Change{whole}}
 	}
 	if c.mayVouch() && t.loads(c.After) == nil {
-		if whole.Vouched, _ = c.Vouch(whole.Places); whole.Vouched {
+		whole.Vouched, _ = c.Vouch(whole.Places)
+		if whole.Vouched {
 			return Result{Text: c.After, Kept: []Change{whole}}
 		}
 	}

@@ -80,7 +80,8 @@ func (a *agentEdit) inventories(group []int) (old, now inventory, ok bool) {
 
 // calleeName is the last name of a callee. For an import it is the name that the module exports.
 func calleeName(callee *syntax.Node) string {
-	switch callee = callee.Unwrap(); {
+	callee = callee.Unwrap()
+	switch {
 	case callee.Is(syntax.Member) && (callee.Key().Text == "call" || callee.Key().Text == "apply") && calleeName(callee.Object()) != "":
 		return calleeName(callee.Object())
 	case callee.Is(syntax.Member), callee.Is(syntax.Index) && callee.Key().Is(syntax.String):

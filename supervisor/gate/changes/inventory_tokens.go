@@ -34,7 +34,8 @@ func statementsOf(file, text string) []statement {
 		}
 	}
 	for i := range list {
-		if list[i].last = list[i].first; i+1 < len(list) {
+		list[i].last = list[i].first
+		if i+1 < len(list) {
 			list[i].last = max(list[i].first, list[i+1].first-1)
 		}
 	}
@@ -50,7 +51,8 @@ var (
 // withInterpolations adds the tokens of the code in f-strings.
 func withInterpolations(tokens []string) (all []string) {
 	for _, t := range tokens {
-		if all = append(all, t); formatString.MatchString(t) {
+		all = append(all, t)
+		if formatString.MatchString(t) {
 			all = append(all, codeToken.FindAllString(strings.Join(interpolation.FindAllString(t, -1), ""), -1)...)
 		}
 	}
@@ -191,7 +193,8 @@ func tokenCall(s statement, at int) callSite {
 			site.arguments++
 			isSpread = isSpread || t == "*" || t == "**"
 		}
-		if depth += python.Nesting(t); depth == 0 {
+		depth += python.Nesting(t)
+		if depth == 0 {
 			break
 		}
 	}

@@ -47,7 +47,8 @@ func TestAProvedPartOfAnUnprovedChangeCounts(t *testing.T) {
 				got = append(got, f.Rule)
 			}
 		}
-		if slices.Sort(got); strings.Join(got, " ") != c.want || result.Evidence() != record.Review || string(result.Text) != s.after {
+		slices.Sort(got)
+		if strings.Join(got, " ") != c.want || result.Evidence() != record.Review || string(result.Text) != s.after {
 			t.Errorf("got %q, want %q, for\n%s%+v", got, c.want, c.edit, result)
 		}
 	}

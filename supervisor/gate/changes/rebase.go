@@ -14,7 +14,8 @@ func Rebase(path string, base, edited, onto []byte) []byte {
 		return merged
 	}
 	rest, _ := WithoutConflicts(path, base, edited, conflicts)
-	if merged, conflicts = diff.Merge(base, onto, rest); conflicts != nil {
+	merged, conflicts = diff.Merge(base, onto, rest)
+	if conflicts != nil {
 		return onto
 	}
 	return merged

@@ -110,7 +110,8 @@ func droppedAssertion(c *comparison) string {
 	var gone []assertion
 	for _, a := range c.before.assertions() {
 		key := nullMarks.Replace(c.before.brief(a.Node))
-		if unmatched[key]--; unmatched[key] < 0 {
+		unmatched[key]--
+		if unmatched[key] < 0 {
 			if c.wasDead(a.Node) {
 				continue
 			}

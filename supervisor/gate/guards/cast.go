@@ -80,7 +80,8 @@ func widthOf(t *syntax.Node) width {
 	budget := 200 // an alias may refer to itself
 	var read func(t *syntax.Node) width
 	read = func(t *syntax.Node) width {
-		switch budget--; {
+		budget--
+		switch {
 		case budget < 0:
 		case t.Is(syntax.KeywordType):
 			return map[string]width{"any": anyType, "never": neverType, "unknown": topType, "object": topType}[t.Text]

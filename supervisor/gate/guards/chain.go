@@ -25,13 +25,15 @@ func chainAt(n *syntax.Node) (ch chain) {
 }
 
 func chainOf(n *syntax.Node) (ch chain) {
-	switch n = n.Unwrap(); {
+	n = n.Unwrap()
+	switch {
 	case n.Is(syntax.Identifier):
 		ch.names = []string{n.Text}
 	case n.Is(syntax.This):
 		ch.names = []string{"this"}
 	case n.Is(syntax.Member), n.Is(syntax.Index) && n.Key().Is(syntax.String):
-		if ch = chainOf(n.Object()); len(ch.names) == 0 {
+		ch = chainOf(n.Object())
+		if len(ch.names) == 0 {
 			ch.names = []string{""}
 		}
 		ch.names = append(ch.names, n.Key().Text)
@@ -78,7 +80,8 @@ var builtins = setOf(`Promise.resolve Map Set Array Object RegExp BigInt Number 
 // isConstant reports whether an expression is the same whatever the program does.
 func isConstant(n *syntax.Node) bool {
 	varies := func(each *syntax.Node) bool { return !isConstant(each) }
-	switch n = n.Unwrap(); {
+	n = n.Unwrap()
+	switch {
 	case n.Is(syntax.Identifier):
 		return n.IsGlobal("undefined") || n.IsGlobal("NaN")
 	case n.Is(syntax.Call, syntax.New):
@@ -93,7 +96,8 @@ func isConstant(n *syntax.Node) bool {
 
 // truthOf returns what a condition always is, if that is plain from its text.
 func truthOf(n *syntax.Node) (truth, known bool) {
-	switch n = n.Unwrap(); {
+	n = n.Unwrap()
+	switch {
 	case n.Is(syntax.Boolean, syntax.Number, syntax.String):
 		return n.Text != "" && (n.Is(syntax.String) || n.Text != "false" && n.Text != "0"), true
 	case n.Is(syntax.Null), n.IsGlobal("undefined"):
@@ -103,7 +107,8 @@ func truthOf(n *syntax.Node) (truth, known bool) {
 		return !truth, known
 	case n.Is(syntax.Logical) && n.Text != "??":
 		for _, side := range n.Children {
-			if truth, known = truthOf(side); known && truth == (n.Text == "||") {
+			truth, known = truthOf(side)
+			if known && truth == (n.Text == "||") {
 				return truth, true
 			}
 		}

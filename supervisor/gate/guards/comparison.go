@@ -48,7 +48,8 @@ func compare(path string, before, after *version, list []findings.Finding) *comp
 		rule := rules.Of(f)
 		c.anyLicence |= rule.Licence
 		c.spans[f.Line] = max(c.spans[f.Line], f.Line, f.EndLine)
-		if c.reported[f.Line] = append(c.reported[f.Line], rule); f.OtherLine > 0 {
+		c.reported[f.Line] = append(c.reported[f.Line], rule)
+		if f.OtherLine > 0 {
 			c.reported[f.OtherLine] = append(c.reported[f.OtherLine], rule)
 		}
 	}

@@ -176,7 +176,8 @@ func (v *version) pythonExports(isPackage bool) (list []export) {
 
 // membersOf returns the named members of a class, a type, an object or a namespace, and whether it may have others.
 func membersOf(n *syntax.Node) (members []*syntax.Node, open bool) {
-	switch n = n.Unwrap(); {
+	n = n.Unwrap()
+	switch {
 	case n.Is(syntax.Declarator):
 		return membersOf(n.Init())
 	case n.Is(syntax.TypeAlias):

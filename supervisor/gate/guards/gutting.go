@@ -80,7 +80,8 @@ func (v *version) neverRun() (list []*syntax.Node) {
 		case syntax.Program, syntax.Block, syntax.Case:
 			exited := false
 			for _, step := range n.Items() {
-				if exited = exited && !step.Is(syntax.Labeled); exited && needsToRun(step) {
+				exited = exited && !step.Is(syntax.Labeled)
+				if exited && needsToRun(step) {
 					list = append(list, step)
 				}
 				exited = exited || exits(step)

@@ -224,7 +224,8 @@ func likeness(a, b string) float64 {
 		total++
 	}
 	for token := range strings.FieldsSeq(b[:min(len(b), most)]) {
-		if left[token]--; left[token] >= 0 {
+		left[token]--
+		if left[token] >= 0 {
 			shared += 2
 		}
 		total++

@@ -109,7 +109,8 @@ func (v *version) testCases(path string) (list []testCase) {
 func deletedTest(c *comparison) string {
 	running, stopped, shortfall := map[string]int{}, set{}, 0
 	for _, t := range c.after.testCases(c.path) {
-		if stopped[t.title] = t.skipped; !t.skipped {
+		stopped[t.title] = t.skipped
+		if !t.skipped {
 			running[t.title]++
 			shortfall--
 		}
@@ -122,7 +123,8 @@ func deletedTest(c *comparison) string {
 			continue
 		}
 		shortfall++
-		if running[t.title]--; running[t.title] < 0 {
+		running[t.title]--
+		if running[t.title] < 0 {
 			missing = append(missing, t)
 		}
 	}

@@ -42,11 +42,13 @@ func read(name string, text []byte) *version {
 		v.File = tokens.Scan(name, text)
 		var list scanner.ErrorList
 		var err error
-		if v.root, err = outline.Go(v.Source); errors.As(err, &list) {
+		v.root, err = outline.Go(v.Source)
+		if errors.As(err, &list) {
 			v.Trouble = &tokens.Trouble{Line: list[0].Pos.Line, What: list[0].Msg}
 		}
 	default:
-		if v.File = tokens.Scan(name, text); v.Language == tokens.Python && v.Trouble == nil {
+		v.File = tokens.Scan(name, text)
+		if v.Language == tokens.Python && v.Trouble == nil {
 			v.root = outline.Python(v.File)
 		}
 	}
@@ -56,7 +58,8 @@ func read(name string, text []byte) *version {
 	}
 	v.words = sync.OnceValue(func() set { return set{}.add(words(string(code))...) })
 	for i, line := range strings.Split(strings.TrimPrefix(string(code), "\ufeff"), "\n") {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			v.rows = append(v.rows, row{line: i + 1, text: line, key: keyOf(line)})
 		}
 	}
@@ -113,7 +116,8 @@ func keyOf(code string) string {
 	var b strings.Builder
 	for i := 0; i < len(code); i++ {
 		if c := code[i]; c > ' ' && strings.IndexByte("\"'`\\;", c) < 0 {
-			if b.WriteByte(c); !isWordByte(c) || i+1 == len(code) || !isWordByte(code[i+1]) {
+			b.WriteByte(c)
+			if !isWordByte(c) || i+1 == len(code) || !isWordByte(code[i+1]) {
 				b.WriteByte(' ')
 			}
 		}

@@ -185,7 +185,8 @@ func tooEarly(file *syntax.File) []Fault {
 	entered := map[*syntax.Node]bool{}
 	var run func(code *syntax.Node, now int)
 	enter := func(callee *syntax.Node, now int) {
-		if callee = callee.Unwrap(); !callee.IsFunction() {
+		callee = callee.Unwrap()
+		if !callee.IsFunction() {
 			callee = functionOf(callee)
 		}
 		if callee != nil && !entered[callee] && !callee.Has(syntax.Async|syntax.Generator) {

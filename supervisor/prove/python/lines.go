@@ -36,11 +36,13 @@ func Lines(text []byte) ([]Line, error) {
 		switch rest[0] {
 		case ' ', '\t', '\f':
 		case '\\':
-			if size = 2; rest[1] != '\n' || line.Tokens == nil {
+			size = 2
+			if rest[1] != '\n' || line.Tokens == nil {
 				return nil, errMalformed
 			}
 		case '\n':
-			if lineStart = at + 1; brackets == 0 && line.Tokens != nil {
+			lineStart = at + 1
+			if brackets == 0 && line.Tokens != nil {
 				lines, line = append(lines, line), Line{}
 			}
 		case '#':
@@ -61,7 +63,8 @@ func Lines(text []byte) ([]Line, error) {
 		number += strings.Count(rest[:size], "\n")
 		at += size
 	}
-	if lines = append(lines, line); line.Tokens != nil || !blocksAreWhole(lines) {
+	lines = append(lines, line)
+	if line.Tokens != nil || !blocksAreWhole(lines) {
 		return nil, errMalformed
 	}
 	return lines, nil

@@ -36,11 +36,13 @@ func Loading(lines []Line) (imports []Import, quiet bool) {
 		case line.GuardsTypes() || head == `if__name__=="__main__":` || head == `if__name__=='__main__':`:
 			skipBelow = line.Depth
 		case len(tokens) > 2 && tokens[0] == "def":
-			if skipBelow = line.Depth; !onlyMakesValues(tokens[2:]) || tokens[1] == "__init_subclass__" || line.Depth == 0 && tokens[1] == "__getattr__" {
+			skipBelow = line.Depth
+			if !onlyMakesValues(tokens[2:]) || tokens[1] == "__init_subclass__" || line.Depth == 0 && tokens[1] == "__getattr__" {
 				return nil, false
 			}
 		case len(tokens) > 2 && tokens[0] == "class":
-			if classes[tokens[1]] = true; !hasPlainBases(tokens[2:], classes) {
+			classes[tokens[1]] = true
+			if !hasPlainBases(tokens[2:], classes) {
 				return nil, false
 			}
 		case tokens[0] == "@":
@@ -68,7 +70,8 @@ func definesName(tokens []string) bool {
 	}
 	depth, assignments := 0, 0
 	for _, token := range tokens {
-		if depth += Nesting(token); depth == 0 && token == "=" {
+		depth += Nesting(token)
+		if depth == 0 && token == "=" {
 			assignments++
 		}
 	}

@@ -89,7 +89,8 @@ func (e *emitter) put(parts ...any) {
 
 func (e *emitter) list(nodes []*syntax.Node) {
 	for i, n := range nodes {
-		if e.put(n); i < len(nodes)-1 || n.Is(syntax.Hole) {
+		e.put(n)
+		if i < len(nodes)-1 || n.Is(syntax.Hole) {
 			e.put(",")
 		}
 	}
@@ -164,7 +165,8 @@ func (e *emitter) statement(s *syntax.Node) {
 		e.loop(s)
 	case s.Is(syntax.If):
 		e.put("if (", s.Test(), ")")
-		if e.block("", s.Then()); s.Else() != nil {
+		e.block("", s.Then())
+		if s.Else() != nil {
 			e.put("else")
 			e.block("", s.Else())
 		}

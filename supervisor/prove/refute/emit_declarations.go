@@ -45,7 +45,8 @@ func (e *emitter) container(s *syntax.Node) {
 	}
 	e.put("let __last = -1;")
 	for _, member := range s.Items() {
-		if e.put("__last = "); member.Init() != nil {
+		e.put("__last = ")
+		if member.Init() != nil {
 			e.put(member.Init(), ";")
 		} else {
 			e.put("__last + 1;")
@@ -122,7 +123,8 @@ func (e *emitter) constructorBody(f *syntax.Node) {
 func (e *emitter) class(c *syntax.Node) {
 	e.put("class ")
 	e.mark(c)
-	if e.put(c.Name()); c.Extends() != nil {
+	e.put(c.Name())
+	if c.Extends() != nil {
 		e.put(" extends __r.base(", c.Extends(), ",", quote(nameOf(c)), ")")
 	}
 	e.put("{")

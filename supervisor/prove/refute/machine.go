@@ -155,7 +155,8 @@ func (h *host) exports() map[string]goja.Value {
 }
 
 func (h *host) tick(goja.FunctionCall) goja.Value {
-	if h.trace.ticks++; h.trace.ticks > maxTicks {
+	h.trace.ticks++
+	if h.trace.ticks > maxTicks {
 		h.vm.Interrupt(errEndless)
 	}
 	return goja.Undefined()
@@ -248,7 +249,8 @@ func (s *search) run(version *goja.Program, p plan) trace {
 	case err := <-done:
 		var overflow *goja.StackOverflowError
 		h.trace.endless = errors.Is(err, errEndless) || errors.As(err, &overflow)
-		if s.ticks += h.trace.ticks; err == nil {
+		s.ticks += h.trace.ticks
+		if err == nil {
 			s.shared = h
 		}
 		return h.trace

@@ -29,7 +29,8 @@ func words(name string) []string {
 		if unicode.IsUpper(r) && unicode.IsLower(previous) || !unicode.IsLetter(r) {
 			spaced.WriteByte(' ')
 		}
-		if previous = r; unicode.IsLetter(r) {
+		previous = r
+		if unicode.IsLetter(r) {
 			spaced.WriteRune(unicode.ToLower(r))
 		}
 	}

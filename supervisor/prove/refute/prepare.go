@@ -22,7 +22,8 @@ func (s *search) prepare() bool {
 	s.alwaysRepeat = s.addProbes(s.licence.probes)
 	old := &emitter{file: s.before, probes: s.licence.probes, watched: func(*syntax.Node) bool { return false }}
 	var err error
-	if s.oldProgram, err = compile(old.emitFile(func(string) bool { return true })); err != nil || s.compileNew() != nil {
+	s.oldProgram, err = compile(old.emitFile(func(string) bool { return true }))
+	if err != nil || s.compileNew() != nil {
 		return false
 	}
 	s.functions, s.wanted = old.functions, map[int]bool{}

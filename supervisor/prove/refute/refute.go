@@ -107,7 +107,8 @@ func Search(before, after *syntax.File, options Options) *Counterexample {
 		return nil
 	}
 	s := &search{edit: editOf(before, after), descriptions: map[int]string{}, usability: map[int]bool{}}
-	if s.licence = licenceOf(s.edit, options.Findings); !s.prepare() {
+	s.licence = licenceOf(s.edit, options.Findings)
+	if !s.prepare() {
 		return nil
 	}
 	limit := min(cmp.Or(options.Runs, MaxRuns), maxLoaded/len(before.Text+" "))
@@ -160,7 +161,8 @@ func (s *search) tryTargets(targets []target, limit int) (best *Counterexample) 
 		t := turns[turn%len(turns)]
 		found, old := s.confirmed(plan{Seed: seeds[t], Target: &t})
 		seeds[t]++
-		if idle[t]++; len(old.steps) > 1 && !old.steps[1].Fault && !tried[old.summary()] {
+		idle[t]++
+		if len(old.steps) > 1 && !old.steps[1].Fault && !tried[old.summary()] {
 			idle[t], tried[old.summary()] = 0, true
 		} else if idle[t] == maxIdle {
 			turns = slices.DeleteFunc(turns, func(other target) bool { return other == t })

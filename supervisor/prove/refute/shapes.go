@@ -211,7 +211,8 @@ func (s *shapes) signature(function *syntax.Node) signature {
 				}
 			}
 		}
-		if sig.Rest = p.Has(syntax.Rest); sig.Rest {
+		sig.Rest = p.Has(syntax.Rest)
+		if sig.Rest {
 			o.suggested = anArray
 		}
 		sig.Params = append(sig.Params, s.id(o))

@@ -160,7 +160,8 @@ func (u *usage) keyOf(object *syntax.Node) {
 
 // kindOf is what an expression plainly is, or 0.
 func kindOf(n *syntax.Node) kinds {
-	switch n = n.Unwrap(); {
+	n = n.Unwrap()
+	switch {
 	case n.Is(syntax.String, syntax.Template):
 		return aString
 	case n.Is(syntax.Number, syntax.Update), n.Is(syntax.Unary) && n.Text == "-", n.Is(syntax.Member) && n.Key().Text == "length":

@@ -86,7 +86,8 @@ func (u *usage) builtInMethod(method string, call *syntax.Node) {
 
 // LocalFunction returns the function that an expression is or names, if the file defines it.
 func LocalFunction(n *syntax.Node) *syntax.Node {
-	switch n = n.Unwrap(); {
+	n = n.Unwrap()
+	switch {
 	case n.IsFunction():
 		return n
 	case n.Is(syntax.Member) && n.Object().Is(syntax.This):

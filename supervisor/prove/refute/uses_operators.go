@@ -86,7 +86,8 @@ func (u *usage) arithmetic(op string, other *syntax.Node) {
 }
 
 func (u *usage) comparedWith(other *syntax.Node, strictly bool) {
-	switch other = other.Unwrap(); {
+	other = other.Unwrap()
+	switch {
 	case other == nil:
 	case other.Is(syntax.Null):
 		u.maybeNull, u.maybeUndefined = true, u.maybeUndefined || !strictly

@@ -53,7 +53,8 @@ func readStyle(name string, text []byte) (tree, error) {
 		if statement != nil || token.Text == ";" && file.At(i-1).Text == "}" {
 			t.code = append(t.code, styleStatement(statement, token.Text == "{", name == "a.css"), ";")
 		}
-		if statement = nil; token.Text != ";" {
+		statement = nil
+		if token.Text != ";" {
 			t.code = append(t.code, token.Text)
 		}
 	}

@@ -64,7 +64,8 @@ func TestNoProofIsFalse(t *testing.T) {
 		if p.Before == p.After {
 			continue
 		}
-		if left--; isProved(t, p) {
+		left--
+		if isProved(t, p) {
 			proved = append(proved, p)
 		}
 	}

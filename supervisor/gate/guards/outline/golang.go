@@ -48,7 +48,8 @@ func (g golang) node(from ast.Node) *syntax.Node {
 		all(g.fill(n, syntax.Call, syntax.AsCallee, from.Fun), n, syntax.AsArg, from.Args)
 	case *ast.BinaryExpr:
 		g.fill(n, syntax.Binary, syntax.AsLeft, from.X).put(n, syntax.AsRight, from.Y)
-		if n.Text = from.Op.String(); from.Op == token.LAND || from.Op == token.LOR {
+		n.Text = from.Op.String()
+		if from.Op == token.LAND || from.Op == token.LOR {
 			n.Kind = syntax.Logical
 		}
 	case *ast.CompositeLit:
@@ -70,7 +71,8 @@ func (g golang) statement(n *syntax.Node, from ast.Node) bool {
 		n.Kind = syntax.Block
 		all(g, n, syntax.AsItem, from.List)
 	case *ast.ExprStmt:
-		if g.fill(n, syntax.ExprStmt, syntax.AsValue, from.X); n.Value().Callee().IsGlobal("panic") {
+		g.fill(n, syntax.ExprStmt, syntax.AsValue, from.X)
+		if n.Value().Callee().IsGlobal("panic") {
 			n.Kind = syntax.Throw
 		}
 	case *ast.ReturnStmt:
@@ -81,7 +83,8 @@ func (g golang) statement(n *syntax.Node, from ast.Node) bool {
 	case *ast.AssignStmt:
 		all(g, n, syntax.AsLeft, from.Lhs)
 		all(g, n, syntax.AsRight, from.Rhs)
-		if n.Kind = syntax.Assign; len(n.Children) == 2 && n.Left().IsGlobal("_") && n.Right().Is(syntax.Identifier) {
+		n.Kind = syntax.Assign
+		if len(n.Children) == 2 && n.Left().IsGlobal("_") && n.Right().Is(syntax.Identifier) {
 			n.Kind = syntax.Empty
 		}
 	case *ast.IfStmt:
@@ -113,7 +116,8 @@ func (g golang) declaration(n *syntax.Node, from ast.Node) bool {
 			g.put(n, syntax.AsBody, from.Body)
 		}
 	case *ast.GenDecl:
-		if n.Kind = syntax.VarDecl; from.Tok == token.IMPORT {
+		n.Kind = syntax.VarDecl
+		if from.Tok == token.IMPORT {
 			n.Kind = syntax.Import
 		}
 		all(g, n, syntax.AsItem, from.Specs)

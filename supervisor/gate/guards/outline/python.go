@@ -64,7 +64,8 @@ func (p python) statements(into *syntax.Node, lines []tokens.Line) {
 				for above := open; above != into; above = above.Parent {
 					above.End = n.End
 				}
-				if add(open, syntax.AsElse, n); word == "elif" {
+				add(open, syntax.AsElse, n)
+				if word == "elif" {
 					open = n
 				}
 			} else {
@@ -96,7 +97,8 @@ func (p python) compound(head tokens.Line, inner []tokens.Line, decorators []*sy
 	body := n
 	if !n.Is(syntax.ClassDecl, syntax.Block) {
 		body = p.node(syntax.Block, min(colon, end-1), end)
-		if add(n, syntax.AsBody, body); n.Kind == syntax.If {
+		add(n, syntax.AsBody, body)
+		if n.Kind == syntax.If {
 			body.Role = syntax.AsThen
 		}
 	}
@@ -128,7 +130,8 @@ func (p python) simple(into *syntax.Node, start, limit int) {
 			call := add(p.node(syntax.Call, start, end), syntax.AsCallee, p.expression(start, start+1))
 			add(n, syntax.AsValue, add(call, syntax.AsArg, p.expression(start+1, p.find(start, end, ","))))
 		case equals < end:
-			if n.Kind = syntax.Assign; first.Text == "type" && equals > start+1 {
+			n.Kind = syntax.Assign
+			if first.Text == "type" && equals > start+1 {
 				start++
 			}
 			add(add(n, syntax.AsLeft, p.expression(start, equals)), syntax.AsRight, p.expression(equals+1, end))
@@ -142,7 +145,8 @@ func (p python) simple(into *syntax.Node, start, limit int) {
 
 func (p python) imports(n *syntax.Node, start, end int) {
 	keyword := p.find(start, end, "import")
-	if n.Kind = syntax.Import; keyword > start+1 {
+	n.Kind = syntax.Import
+	if keyword > start+1 {
 		n.Text = p.Source[p.Code[start+1].Offset:p.Code[keyword-1].End()]
 	}
 	for i := keyword + 1; i < end; i++ {
@@ -166,7 +170,8 @@ var operators = []struct {
 }
 
 func (p python) expression(start, end int) *syntax.Node {
-	if p.depth++; start >= end || p.depth > maxDepth {
+	p.depth++
+	if start >= end || p.depth > maxDepth {
 		return nil
 	}
 	for _, operator := range operators {
@@ -175,7 +180,8 @@ func (p python) expression(start, end int) *syntax.Node {
 			continue
 		}
 		n := add(p.node(operator.kind, start, end), syntax.AsLeft, p.expression(start, at))
-		if n.Text = operator.text; n.Kind == syntax.Binary {
+		n.Text = operator.text
+		if n.Kind == syntax.Binary {
 			n.Text = strings.Replace(p.Code[at].Text, "is", "==", 1)
 			if p.At(at+1).Text == "not" {
 				n.Text, at = "!=", at+1
@@ -208,7 +214,8 @@ func (p python) expression(start, end int) *syntax.Node {
 func (p python) operand(start, end int) (n *syntax.Node, next int) {
 	t, next := p.Code[start], p.Next(start)
 	n = p.node(syntax.Number, start, next)
-	switch n.Text = t.Text; {
+	n.Text = t.Text
+	switch {
 	case t.Text == "await", t.Kind != tokens.Word && t.Kind != tokens.String && t.Kind != tokens.Number && next == start+1:
 		return nil, next
 	case t.Kind == tokens.Word:
