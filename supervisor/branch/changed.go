@@ -13,6 +13,7 @@ import (
 	"strings"
 	"syscall"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 )
 
@@ -21,7 +22,7 @@ type change struct {
 	path          string
 	before, after []byte
 	deleted       bool
-	obstacle      string // why the texts alone cannot settle it, if they cannot
+	obstacle      string // why it cannot be compared by its texts; empty if it can
 }
 
 // Git's modes.
@@ -77,7 +78,7 @@ func changesSince(ctx context.Context, p *project.Project, commit string) ([]cha
 		return nil, err
 	}
 	sorted := slices.Sorted(maps.Keys(paths))
-	old, err := p.Texts(ctx, commit, slices.DeleteFunc(slices.Clone(sorted), func(path string) bool { return paths[path].before == absent }))
+	old, err := p.Texts(ctx, commit, lists.Filter(sorted, func(path string) bool { return paths[path].before != absent }))
 	if err != nil {
 		return nil, err
 	}

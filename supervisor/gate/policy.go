@@ -19,7 +19,7 @@ func (p Policy) runGuards(t *trial) {
 		return
 	}
 	edit := guards.Edit{Path: t.path, Before: t.base.Text, After: t.Text, Findings: t.base.Findings}
-	if refusal := guards.Screen(edit, p.GuardsOff); refusal != nil {
+	if refusal := guards.Check(edit, p.GuardsOff); refusal != nil {
 		t.refuse(refusal.Guard, refusal.Reason)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/diff"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/syntax"
 )
 
@@ -100,7 +101,7 @@ func runs(n *syntax.Node) bool {
 }
 
 func running(nodes []*syntax.Node) []*syntax.Node {
-	return slices.DeleteFunc(slices.Clone(nodes), func(n *syntax.Node) bool { return !runs(n) })
+	return lists.Filter(nodes, func(n *syntax.Node) bool { return runs(n) })
 }
 
 // label is what a node does, apart from its children.

@@ -129,7 +129,7 @@ func (m *machine) invoke(fn *node, args []*term) *term {
 			m.set(v, m.undefined())
 		}
 	}
-	for i, param := range paramsOf(fn) {
+	for i, param := range fn.ValueParams() {
 		switch {
 		case isRest(param):
 			m.bind(param.Name(), m.allocate(isArray, m.tuple("array", args[min(i, len(args)):]...)))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/syntax"
 )
 
@@ -137,7 +138,7 @@ func assignsField(statement *node, key string, source *syntax.Binding) bool {
 
 // explicitParts is parts, without those that the other version implies.
 func (p *prover) explicitParts(class *node) []*node {
-	return slices.DeleteFunc(slices.Clone(parts(class)), func(n *node) bool { return p.implied[n] })
+	return lists.Filter(parts(class), func(n *node) bool { return !p.implied[n] })
 }
 
 // holdsField reports whether a class declares a plain field, which is no getter. The compiler lets no subclass make one of it.

@@ -146,7 +146,7 @@ func (v *version) standsAlone(n *node) bool {
 		inner.Is(syntax.Super, syntax.TemplateText, syntax.Hole, syntax.Spread) || v.compiledSpecially(n) {
 		return false
 	}
-	n = wrapped(n)
+	n = n.Wrapped()
 	parent := n.Parent
 	switch {
 	case n.Role == syntax.AsName, parent.Is(syntax.TaggedTemplate, syntax.Decorator, syntax.JSXElement, syntax.ImportEquals) && n.Role != syntax.AsItem:

@@ -20,16 +20,16 @@ func (v *version) neverConstructed(fn *node) bool {
 	if name == "" {
 		return uses == implicit{} && !v.constructsAnything && onlyActs(fn)
 	}
-	member := fn.Kind == syntax.Method || wrapped(fn).Parent.Kind == syntax.Property
-	placed := member || fn.Kind == syntax.FunctionDecl || wrapped(fn).Parent.Kind == syntax.Declarator
+	member := fn.Kind == syntax.Method || fn.Wrapped().Parent.Kind == syntax.Property
+	placed := member || fn.Kind == syntax.FunctionDecl || fn.Wrapped().Parent.Kind == syntax.Declarator
 	if !placed || !startsLower(name) && !returnsJSX(fn) || member && v.constructsAnything || slices.Contains(classNames, name) || v.constructed[name] ||
 		uses.newTarget || uses.setsThis || uses.this && !member {
 		return false
 	}
 	// Under another name in this file it could be constructed unseen.
 	suspect := func(read *node) bool {
-		n := wrapped(read)
-		return usedAsClass(read) || v.constructsAnything && !isCallee(read) || n.Role == syntax.AsArg && takesClass(n.Parent) ||
+		n := read.Wrapped()
+		return UsedAsClass(read) || v.constructsAnything && !isCallee(read) || n.Role == syntax.AsArg && takesClass(n.Parent) ||
 			n.Role == syntax.AsInit || n.Parent.Kind == syntax.Assign && !n.Parent.Left().Is(syntax.Member)
 	}
 	return !slices.ContainsFunc(holders(fn), func(b *syntax.Binding) bool { return slices.ContainsFunc(v.usage(b).reads, suspect) })
@@ -50,7 +50,7 @@ var classNames = []string{"constructor", "controller", "default"}
 //
 //	app.get("/", function (q, r) { r.send() })  →  (q, r) => {…}    wrong for vi.fn(function () { … }), which stands in for a class
 func onlyActs(fn *node) bool {
-	n := wrapped(fn)
+	n := fn.Wrapped()
 	return n.Role == syntax.AsArg && n.Parent.Kind == syntax.Call && !takesClass(n.Parent) && !givesValue(fn) && len(statementsOf(fn.Body())) > 0
 }
 
@@ -80,8 +80,9 @@ func startsLower(name string) bool {
 	return unicode.IsLower(first)
 }
 
-func usedAsClass(n *node) bool {
-	n = wrapped(n)
+// UsedAsClass reports whether an expression is constructed, extended, tested for, or has its prototype taken.
+func UsedAsClass(n *syntax.Node) bool {
+	n = n.Wrapped()
 	parent := n.Parent
 	return n.Role == syntax.AsCallee && parent.Kind == syntax.New || n.Role == syntax.AsExtends ||
 		n.Role == syntax.AsRight && parent.Text == "instanceof" || n.Role == syntax.AsObject && parent.Key().Text == "prototype" ||
@@ -94,9 +95,9 @@ func (v *version) noteClass(n *node) {
 	case n.Kind == syntax.New:
 		v.constructsAnything = v.constructsAnything || !namesClass(n.Callee().Unwrap())
 	case n.Kind == syntax.Identifier:
-		v.constructsAnything = v.constructsAnything || n.Binding != nil && n.Binding.Keyword == "param" && usedAsClass(n)
-	case n.Kind == syntax.Member && usedAsClass(n),
-		n.Kind == syntax.PatternElement && n.Key() != nil && n.Name().Binding != nil && slices.ContainsFunc(n.Name().Binding.Refs, usedAsClass):
+		v.constructsAnything = v.constructsAnything || n.Binding != nil && n.Binding.Keyword == "param" && UsedAsClass(n)
+	case n.Kind == syntax.Member && UsedAsClass(n),
+		n.Kind == syntax.PatternElement && n.Key() != nil && n.Name().Binding != nil && slices.ContainsFunc(n.Name().Binding.Refs, UsedAsClass):
 		v.constructed[n.Key().Text] = true
 	}
 }

@@ -15,8 +15,8 @@ import (
 // mergeCopies returns the new function's variables with each such copy merged into its parameter, and those copies by parameter.
 func (p *prover) mergeCopies(a, b *node, old, now []*usage) ([]*usage, map[*syntax.Binding]*syntax.Binding) {
 	var copies map[*syntax.Binding]*syntax.Binding
-	oldParams := paramsOf(a)
-	for i, param := range paramsOf(b) {
+	oldParams := a.ValueParams()
+	for i, param := range b.ValueParams() {
 		if i >= len(oldParams) || !oldParams[i].Name().Is(syntax.Identifier) || !param.Name().Is(syntax.Identifier) {
 			continue
 		}

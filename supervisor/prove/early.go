@@ -64,7 +64,7 @@ func exportedBy(n *node) (names []string) {
 	case n.Kind == syntax.ExportDefault, n.Has(syntax.Default):
 		return []string{"default"}
 	case n.Has(syntax.Exported) && n.Parent.Kind == syntax.Program && !n.Is(syntax.Namespace, syntax.Enum):
-		for _, name := range declaredNames(n) {
+		for _, name := range n.DeclaredNames() {
 			names = append(names, name.Text)
 		}
 	}
@@ -145,9 +145,9 @@ func (v *version) malformed(n *node) bool {
 	case syntax.Param, syntax.PatternElement:
 		return isRest(n) && (n.Init() != nil || slices.Index(n.Parent.List(n.Role), n) < len(n.Parent.List(n.Role))-1)
 	case syntax.Getter:
-		return len(paramsOf(n)) != 0
+		return len(n.ValueParams()) != 0
 	case syntax.Setter:
-		return len(paramsOf(n)) != 1
+		return len(n.ValueParams()) != 1
 	case syntax.ExportSpecifier:
 		return n.Value().Is(syntax.Identifier) && n.Value().Binding == nil
 	default:
@@ -209,7 +209,7 @@ func (v *version) misnamed(name *node) string {
 // clashesWithOuter reports whether a name may not be declared because another scope has it.
 func (v *version) clashesWithOuter(name *node) bool {
 	b := name.Binding
-	switch decl, outer := declarationOf(name), b.Scope.Parent; {
+	switch decl, outer := name.Declaration(), b.Scope.Parent; {
 	case decl.Kind == syntax.Declarator && decl.Parent.Text == "var": // it rises through the blocks around it
 		for s := name.Scope(); s != b.Scope && s != nil; s = s.Parent {
 			if other := s.Lookup(name.Text, syntax.MeansValue); other != nil && other.Scope == s && other.Keyword != "catch" {
@@ -227,13 +227,13 @@ func (v *version) clashesWithOuter(name *node) bool {
 }
 
 func (v *version) mayRepeat(name *node) bool {
-	switch decl := declarationOf(name); decl.Kind {
+	switch decl := name.Declaration(); decl.Kind {
 	case syntax.Declarator:
 		return decl.Parent.Text == "var"
 	case syntax.FunctionDecl:
 		return isBody(decl.Parent) && (decl.Parent != v.Root || !v.Module)
 	case syntax.Param:
-		return !slices.ContainsFunc(name.Binding.Decls, func(other *node) bool { return other != name && declarationOf(other).Kind == syntax.Param })
+		return !slices.ContainsFunc(name.Binding.Decls, func(other *node) bool { return other != name && other.Declaration().Kind == syntax.Param })
 	default:
 		return decl.Is(syntax.Namespace, syntax.Enum)
 	}

@@ -71,27 +71,10 @@ func (p *prover) exportsOf(in *version) map[string]export {
 		case n.Has(syntax.Default) && n.Name() != nil:
 			local("default", n.Name(), n.Name())
 		case n.Has(syntax.Exported):
-			for _, name := range declaredNames(n) {
+			for _, name := range n.DeclaredNames() {
 				local(name.Text, name, name)
 			}
 		}
 	}
 	return all
-}
-
-// declaredNames returns the Identifiers that a declaration or a pattern declares.
-func declaredNames(n *node) []*node {
-	switch {
-	case n == nil:
-		return nil
-	case n.Kind == syntax.Identifier:
-		return []*node{n}
-	case !n.Is(syntax.VarDecl, syntax.ObjectPattern, syntax.ArrayPattern):
-		return declaredNames(n.Name())
-	}
-	var names []*node
-	for _, child := range n.Children {
-		names = append(names, declaredNames(child)...)
-	}
-	return names
 }

@@ -54,14 +54,6 @@ func isDefaultConstructor(n *node) bool {
 	return n.Kind == syntax.Constructor && len(n.Params()) == 0 && len(n.Body().Items()) == 0 && n.Parent.Extends() == nil && !decorated(n.Parent)
 }
 
-func paramsOf(fn *node) []*node {
-	params := fn.Params()
-	if len(params) > 0 && erased(params[0]) {
-		return params[1:]
-	}
-	return params
-}
-
 // label is all that counts of a node but its parts and, for an Identifier, its variable.
 type label struct {
 	kind  syntax.Kind
@@ -181,7 +173,7 @@ func nameOf(n *node) string {
 	}
 	holder := n
 	if n.Key() == nil {
-		n = wrapped(n)
+		n = n.Wrapped()
 		holder = n.Parent
 	}
 	switch {

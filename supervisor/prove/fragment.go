@@ -41,7 +41,7 @@ type fragment struct {
 // failure is how a run gives up, as a panic.
 type failure struct {
 	reason string
-	// definite says that the two sides were seen to part, so that another way of running them will not help.
+	// definite says that the two sides were seen to diverge, so that another way of running them will not help.
 	definite bool
 }
 
@@ -77,7 +77,7 @@ const (
 )
 
 func useOf(n *node) use {
-	n = wrapped(n)
+	n = n.Wrapped()
 	switch parent := n.Parent; {
 	case parent.Kind == syntax.ExprStmt, parent.Kind == syntax.For && n.Role != syntax.AsTest:
 		return discarded
@@ -116,11 +116,11 @@ func (p *prover) calls(a, b *node) ([]Difference, string) {
 		}
 	}
 	of := func(in *version, fn *node) piece {
-		return piece{in: in, place: fn.Body(), code: append(slices.Clone(paramsOf(fn)), fn.Body()), span: fn.Span, run: func(m *machine) completion {
-			args := make([]*term, len(paramsOf(fn)))
+		return piece{in: in, place: fn.Body(), code: append(slices.Clone(fn.ValueParams()), fn.Body()), span: fn.Span, run: func(m *machine) completion {
+			args := make([]*term, len(fn.ValueParams()))
 			for i := range args {
 				args[i] = m.term(form{op: "argument", number: i}, anything)
-				if old := paramsOf(a); i < len(old) {
+				if old := a.ValueParams(); i < len(old) {
 					args[i].declared = p.old.declaredParam(old[i], true)
 				}
 			}

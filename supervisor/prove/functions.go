@@ -46,7 +46,7 @@ func (p *prover) body(a, b *node) []Difference {
 
 // usedParams returns the parameters without the plain ones at the end that nothing uses.
 func (v *version) usedParams(fn *node) []*node {
-	params := paramsOf(fn)
+	params := fn.ValueParams()
 	for len(params) > 0 {
 		last := params[len(params)-1]
 		if !isPlainParam(last) {
@@ -113,7 +113,7 @@ func (p *prover) outside(a, b *node) string {
 }
 
 func arity(fn *node) int {
-	params := paramsOf(fn)
+	params := fn.ValueParams()
 	if first := slices.IndexFunc(params, func(param *node) bool { return param.Init() != nil || param.Has(syntax.Rest) }); first >= 0 {
 		return first
 	}
@@ -140,7 +140,7 @@ func (v *version) usesOwn(fn *node) implicit {
 			return false
 		case n.Kind == syntax.This:
 			uses.this = true
-			uses.setsThis = uses.setsThis || wrapped(n).Parent.Has(syntax.Writes)
+			uses.setsThis = uses.setsThis || n.Wrapped().Parent.Has(syntax.Writes)
 		case n.Kind == syntax.Super:
 			uses.super = true
 		case n.Kind == syntax.Meta && n.Text == "new.target":
@@ -170,7 +170,7 @@ func holders(fn *node) []*syntax.Binding {
 	if name := fn.Name(); name != nil {
 		all = append(all, name.Binding)
 	}
-	if holder := wrapped(fn).Parent; holder.Kind == syntax.Declarator && holder.Name().Is(syntax.Identifier) {
+	if holder := fn.Wrapped().Parent; holder.Kind == syntax.Declarator && holder.Name().Is(syntax.Identifier) {
 		all = append(all, holder.Name().Binding)
 	}
 	return all
@@ -181,7 +181,7 @@ func (v *version) unobserved(fn *node) bool {
 	if !isFunctionValue(fn) || fn.Has(syntax.Exported) || v.usesOwn(fn).arguments {
 		return false
 	}
-	holder := wrapped(fn).Parent
+	holder := fn.Wrapped().Parent
 	held := fn.Kind == syntax.FunctionDecl || holder.Kind == syntax.Declarator && holder.Name().Is(syntax.Identifier)
 	return (held || isCallee(fn) || isPlainCallback(fn)) && !slices.ContainsFunc(holders(fn), func(b *syntax.Binding) bool {
 		u := v.usage(b)
@@ -191,7 +191,7 @@ func (v *version) unobserved(fn *node) bool {
 
 // isPlainCallback reports whether n is what a standard method of arrays or promises, or a timer, is given to call.
 func isPlainCallback(n *node) bool {
-	n = wrapped(n)
+	n = n.Wrapped()
 	if n.Role != syntax.AsArg || n.Parent.Kind != syntax.Call || n.Parent.Args()[0] != n {
 		return false
 	}

@@ -111,7 +111,7 @@ func (m *machine) iterateWith(n *node, op string, source *term, round func(entry
 		panic(completion{kind: repeats, loop: entry})
 	case end.kind == throws: // an error in closing is dropped for the first one
 		m.record(n, "close after an error", anything, iterator)
-		m.disturb()
+		m.forgetSharedState()
 	default:
 		m.effect(n, "close", anything, iterator)
 	}
@@ -137,7 +137,7 @@ func hasLabel(n *node, label string) bool {
 func (m *machine) enter(loop *node) *event {
 	carried := m.carried(loop)
 	e := m.record(loop, "loop", anything)
-	m.disturb()
+	m.forgetSharedState()
 	m.loops++
 	if m.side == oldSide {
 		e.loop = &loopEntry{carried: carried}

@@ -40,8 +40,8 @@ func newMachine(p *path, side int) *machine {
 		ready: map[*variable]bool{}, present: map[*term]bool{}, objects: map[*term]int{}, fresh: map[[2]*term]*term{}}
 }
 
-// part gives up because the two sides were seen to do different things.
-func (m *machine) part(reason string) { panic(failure{reason: reason, definite: true}) }
+// diverge gives up because the two sides were seen to do different things.
+func (m *machine) diverge(reason string) { panic(failure{reason: reason, definite: true}) }
 
 // unsupported gives up because of something that this way of running does not model.
 func (m *machine) unsupported(reason string) { panic(failure{reason: reason}) }
@@ -91,7 +91,7 @@ func (m *machine) record(at *node, op string, result kinds, operands ...*term) *
 		return e
 	}
 	if m.count > len(m.events) {
-		m.part("the new code adds " + quote(m.in, at))
+		m.diverge("the new code adds " + quote(m.in, at))
 	}
 	e := m.events[m.count-1]
 	if e.op != op || !slices.EqualFunc(e.operands, operands, m.equal) {
@@ -116,13 +116,13 @@ func (m *machine) mismatch(old, now *event) string {
 // effect is an event that may run any code, and may throw.
 func (m *machine) effect(at *node, op string, result kinds, operands ...*term) *term {
 	e := m.record(at, op, result, operands...)
-	m.disturb()
+	m.forgetSharedState()
 	m.mayThrow(e)
 	return e.result
 }
 
-// disturb forgets what other code could have changed.
-func (m *machine) disturb() {
+// forgetSharedState forgets what other code could have changed.
+func (m *machine) forgetSharedState() {
 	m.world++
 	clear(m.memory)
 	clear(m.fresh)

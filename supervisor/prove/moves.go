@@ -26,22 +26,22 @@ func (v *version) movable(decl *node) bool {
 	}
 	if _, done := v.movables[decl]; !done {
 		value := constantValue(name.Binding)
-		v.movables[decl] = value != nil && (value.Kind == syntax.FunctionDecl || inertBut(value, v.settled))
+		v.movables[decl] = value != nil && (value.Kind == syntax.FunctionDecl || inertBut(value, v.actsAsLiteral))
 	}
 	return v.movables[decl]
 }
 
-// settled reports whether n, which is not written out, is as good as if it were: a constant that is ready, or a builder's result.
-func (v *version) settled(n *node) bool {
+// actsAsLiteral reports whether n, which is not written out, is as good as if it were: a constant that is ready, or a builder's result.
+func (v *version) actsAsLiteral(n *node) bool {
 	switch {
 	case n.Kind == syntax.Computed: // Making a key of an object would run its code.
 		key := v.readyValue(n.Value().Unwrap())
 		return isConstant(key) || key.Is(syntax.Call) && (key.Callee().IsGlobal("Symbol") || isSymbolFor(key)) || isWellKnownSymbol(n.Value())
-	case wrapped(n).Role == syntax.AsExtends:
+	case n.Wrapped().Role == syntax.AsExtends:
 		return v.readyValue(n).Is(syntax.ClassDecl, syntax.Class)
 	case n.Kind == syntax.Call:
-		unsettled := func(arg *node) bool { return !inertBut(arg, v.settled) }
-		return isSymbolFor(n) || !n.Has(syntax.Chained) && !slices.ContainsFunc(n.Args(), unsettled) && v.builds(n)
+		acts := func(arg *node) bool { return !inertBut(arg, v.actsAsLiteral) }
+		return isSymbolFor(n) || !n.Has(syntax.Chained) && !slices.ContainsFunc(n.Args(), acts) && v.builds(n)
 	}
 	return v.readyValue(n) != nil
 }

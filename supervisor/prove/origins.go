@@ -76,7 +76,7 @@ func (v *version) exportIn(file *syntax.File, name string, left *int) *syntax.Bi
 				}
 			}
 		case n.Has(syntax.Exported):
-			for _, declared := range declaredNames(n) {
+			for _, declared := range n.DeclaredNames() {
 				if n.Has(syntax.Default) && name == "default" || !n.Has(syntax.Default) && declared.Text == name {
 					return declared.Binding
 				}

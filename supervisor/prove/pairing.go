@@ -151,7 +151,7 @@ func parameterPlace(u *usage) string {
 		return ""
 	}
 	// One that a closure changes may have been copied to a variable, with which it is then better paired.
-	return strconv.Itoa(slices.Index(paramsOf(u.decl.Parent), u.decl)) + strconv.FormatBool(u.changesUnderClosure)
+	return strconv.Itoa(slices.Index(u.decl.Parent.ValueParams(), u.decl)) + strconv.FormatBool(u.changesUnderClosure)
 }
 
 // declarationSketch is alike for declarations that differ only in their names.
@@ -207,7 +207,7 @@ func (p *prover) exposedAlike(a, b *usage) bool {
 
 func sameDeclarations(a, b *usage) bool {
 	return slices.EqualFunc(valueDecls(a.binding), valueDecls(b.binding), func(x, y *node) bool {
-		return declarationOf(x).Kind == declarationOf(y).Kind
+		return x.Declaration().Kind == y.Declaration().Kind
 	})
 }
 
@@ -217,7 +217,7 @@ func (u *usage) unusual() bool {
 	case "let", "catch":
 		return len(valueDecls(u.binding)) > 1
 	case "var", "param":
-		return slices.ContainsFunc(valueDecls(u.binding), func(name *node) bool { return declarationOf(name).Kind != u.decl.Kind })
+		return slices.ContainsFunc(valueDecls(u.binding), func(name *node) bool { return name.Declaration().Kind != u.decl.Kind })
 	case "enum", "namespace", "member", "import":
 		return true
 	}

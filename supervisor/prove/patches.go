@@ -26,7 +26,7 @@ func (v *version) notePatch(n *node) {
 		target, key := n.Args()[0].Unwrap(), n.Args()[1]
 		if root := rootOf(target); root.Kind == syntax.Identifier && root.Binding == nil {
 			v.patch(target)
-			v.patchKey(key, isGlobalObject(target))
+			v.patchKey(key, target.IsGlobalObject())
 		} else if calleeName(n) == "stubGlobal" {
 			v.patchKey(target, true)
 		}
@@ -34,11 +34,11 @@ func (v *version) notePatch(n *node) {
 }
 
 func isWrittenInto(ref *node) bool {
-	n := wrapped(ref)
+	n := ref.Wrapped()
 	for n.Role == syntax.AsObject {
-		n = wrapped(n.Parent)
+		n = n.Parent.Wrapped()
 	}
-	return n != wrapped(ref) && n.Unwrap().Has(syntax.Writes)
+	return n != ref.Wrapped() && n.Unwrap().Has(syntax.Writes)
 }
 
 func (v *version) patch(target *node) {
@@ -49,7 +49,7 @@ func (v *version) patch(target *node) {
 	if target.Is(syntax.Member, syntax.Index) {
 		v.patchKey(target.Key(), false)
 	}
-	if outer := wrapped(root).Parent; isGlobalObject(root) && outer.Is(syntax.Member, syntax.Index) {
+	if outer := root.Wrapped().Parent; root.IsGlobalObject() && outer.Is(syntax.Member, syntax.Index) {
 		v.patchKey(outer.Key(), true)
 	}
 }
@@ -59,10 +59,6 @@ func (v *version) patchKey(key *node, global bool) {
 		v.patched["."+key.Text] = true
 		v.patched[key.Text] = v.patched[key.Text] || global
 	}
-}
-
-func isGlobalObject(n *node) bool {
-	return slices.ContainsFunc([]string{"globalThis", "global", "window", "self"}, n.IsGlobal)
 }
 
 // isPatched reports whether either version shows a sign of changing any of the globals or .properties.

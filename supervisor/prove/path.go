@@ -37,13 +37,13 @@ func (p *path) check() {
 	old, now := newMachine(p, oldSide), newMachine(p, newSide)
 	oldEnd, newEnd := old.finish(), now.finish()
 	if now.count < len(p.events) {
-		now.part("the new code leaves out " + p.events[now.count].describe(p.old))
+		now.diverge("the new code leaves out " + p.events[now.count].describe(p.old))
 	}
 	if oldEnd.kind != newEnd.kind || oldEnd.label != newEnd.label || oldEnd.loop != newEnd.loop {
-		now.part("the new code does not always go on where the old did")
+		now.diverge("the new code does not always go on where the old did")
 	}
 	if (oldEnd.value == nil) != (newEnd.value == nil) || oldEnd.value != nil && !now.equal(oldEnd.value, newEnd.value) {
-		now.part("the result may not be the same")
+		now.diverge("the result may not be the same")
 	}
 	if oldEnd.kind == repeats {
 		now.checkInvariant(old, oldEnd.loop)
@@ -67,7 +67,7 @@ func (m *machine) checkVariables(old *machine, goesOn bool) {
 		}
 		needed := v.lasting || goesOn && (m.pieces[oldSide].readLater(v.old) || m.pieces[newSide].readLater(v.now))
 		if needed && !m.equal(old.current(v), m.current(v)) {
-			m.part(v.now.binding.Name + " may be left with another value")
+			m.diverge(v.now.binding.Name + " may be left with another value")
 		}
 	}
 }

@@ -74,7 +74,7 @@ func isAsserted(n *node) bool {
 // onlyUsedBy reports whether a regular expression goes straight, or through one constant, to an assertion or the given methods.
 func (v *version) onlyUsedBy(regex *node, methods ...string) bool {
 	used := func(n *node) bool {
-		n = wrapped(n)
+		n = n.Wrapped()
 		member, own := n.Parent, n.Role == syntax.AsObject
 		if n.Role == syntax.AsArg && n.Parent.Args()[0] == n {
 			member = n.Parent.Callee()
@@ -82,7 +82,7 @@ func (v *version) onlyUsedBy(regex *node, methods ...string) bool {
 		return isAsserted(n) || member.Is(syntax.Member) && isCallee(member) && slices.Contains(methods, member.Key().Text) &&
 			own == (member.Key().Text == "test" || member.Key().Text == "exec")
 	}
-	holder := wrapped(regex).Parent
+	holder := regex.Wrapped().Parent
 	if holder.Kind != syntax.Declarator || !holder.Name().Is(syntax.Identifier) {
 		return used(regex)
 	}

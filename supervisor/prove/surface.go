@@ -91,7 +91,7 @@ func (v *version) visibleTypes(published bool) map[string][]typeFact {
 		b := r.waiting[0]
 		r.waiting, r.name = r.waiting[1:], b.Name
 		for _, name := range b.Decls {
-			r.code(declarationOf(name))
+			r.code(name.Declaration())
 		}
 	}
 	return r.facts
@@ -118,7 +118,7 @@ func (r *typeReader) statement(n *node, all bool) {
 		r.name = "unnamed " + n.Kind.String()
 		r.code(n)
 	case n.Has(syntax.Exported) || all && n.Name() != nil || all && n.Kind == syntax.VarDecl:
-		for _, name := range declaredNames(n) {
+		for _, name := range n.DeclaredNames() {
 			r.name = "export " + name.Text
 			if n.Has(syntax.Default) {
 				r.name = "export default"

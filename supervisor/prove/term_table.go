@@ -2,8 +2,8 @@ package prove
 
 import "hash/maphash"
 
-// termTable finds the terms of a path by their form. The next path takes over its memory: making terms is most of what a
-// run does.
+// termTable finds the terms of a path by their form. The next path reuses its memory, since making terms is most of
+// what a run does.
 type termTable struct {
 	all     []*term // by serial. Past its length lie those of earlier paths.
 	buckets []*term

@@ -64,7 +64,7 @@ type term struct {
 	next *term // in its bucket of the termTable
 }
 
-// term returns the term of a form.
+// term returns the one term that has a form.
 func (p *path) term(f form, sure kinds) *term {
 	t, isNew := p.terms.intern(f)
 	if isNew {

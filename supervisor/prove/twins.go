@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/syntax"
 )
 
@@ -56,7 +57,7 @@ func (p *prover) shapeOf(in *version, root *node) *shape {
 		case n.IsFunction():
 			word(nameOf(n))
 			if n == root { // its key is evaluated with the object around it
-				children = slices.DeleteFunc(slices.Clone(children), func(child *node) bool { return child.Role == syntax.AsKey })
+				children = lists.Filter(children, func(child *node) bool { return child.Role != syntax.AsKey })
 			}
 		case n.Kind == syntax.VarDecl:
 			word(n.Text)
@@ -216,7 +217,7 @@ func (m *machine) opaque(n *node, s *shape) *event {
 	if s.placeBound && m.side == newSide {
 		m.matchPlaces(e.at, n)
 	}
-	m.disturb()
+	m.forgetSharedState()
 	for i, name := range s.free {
 		if v := m.variable(m.in, name); s.writes[name.Binding] && !v.shared && !v.imported {
 			if m.side == oldSide {

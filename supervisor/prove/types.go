@@ -212,7 +212,7 @@ func (v *version) declaredThis(n *node) declared {
 		return undeclared
 	}
 	instance := owner.Parent.Is(syntax.Class, syntax.ClassDecl) && !owner.Has(syntax.Static) && owner.Kind != syntax.StaticBlock
-	if v.typed() && instance && len(paramsOf(owner)) == len(owner.Params()) {
+	if v.typed() && instance && len(owner.ValueParams()) == len(owner.Params()) {
 		return declared{kinds: anything, members: owner.Parent}
 	}
 	return undeclared

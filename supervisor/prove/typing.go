@@ -58,7 +58,7 @@ func (v *version) declaredTarget(target *node, depth int) declared {
 		return v.withDefault(slot, v.declaredProperty(whole, whole.kinds, slot.Key().Text), depth)
 	case slot.Kind == syntax.PatternElement && slot.Parent.Kind == syntax.ArrayPattern:
 		return v.withDefault(slot, v.declaredIndexed(v.declaredTarget(slot.Parent, depth)), depth)
-	case slot.Kind == syntax.Param && slot.Type() == nil && wrapped(slot.Parent).Role == syntax.AsArg:
+	case slot.Kind == syntax.Param && slot.Type() == nil && slot.Parent.Wrapped().Role == syntax.AsArg:
 		return v.withDefault(slot, v.declaredInCallback(slot, depth), depth)
 	case slot.Kind == syntax.Param:
 		return v.withDefault(slot, v.declaredSlot(slot), depth)
@@ -94,13 +94,13 @@ var elementMethods = strings.Fields("every filter find findIndex findLast findLa
 
 // declaredInCallback gives the types of the x and the i of xs.map((x, i) => …).
 func (v *version) declaredInCallback(param *node, depth int) declared {
-	fn := wrapped(param.Parent)
+	fn := param.Parent.Wrapped()
 	callee := fn.Parent.Callee()
 	if !isPlainCallback(fn) || !callee.Is(syntax.Member) || !slices.Contains(elementMethods, callee.Key().Text) || param.Parent.Name() != nil {
 		return undeclared
 	}
 	list := v.declaredValue(callee.Object(), typing{}, depth)
-	switch place := slices.Index(paramsOf(param.Parent), param); {
+	switch place := slices.Index(param.Parent.ValueParams(), param); {
 	case !list.kinds.only(isArray|isNullish) || v.changesStandard(callee.Key().Text):
 	case place == 0:
 		return v.declaredElement(list)

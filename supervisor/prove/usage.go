@@ -36,7 +36,7 @@ func (v *version) usage(b *syntax.Binding) *usage {
 		return u
 	}
 	decls := valueDecls(b)
-	u := &usage{binding: b, decl: declarationOf(decls[0]), writes: slices.Clone(decls), frame: b.Scope.Node}
+	u := &usage{binding: b, decl: decls[0].Declaration(), writes: slices.Clone(decls), frame: b.Scope.Node}
 	v.usages[b] = u
 	if !isFrame(u.frame) {
 		u.frame = frameOf(u.frame)
@@ -54,14 +54,6 @@ func (v *version) usage(b *syntax.Binding) *usage {
 	u.early = v.usedEarly(u)
 	v.followClosures(u)
 	return u
-}
-
-func declarationOf(name *node) *node {
-	n := name.Parent
-	for n.Is(syntax.PatternElement, syntax.ObjectPattern, syntax.ArrayPattern) {
-		n = n.Parent
-	}
-	return n
 }
 
 func isRuntimeUse(ref *node) bool {
@@ -99,7 +91,7 @@ func (u *usage) onlyCalled() bool {
 }
 
 func isCallee(n *node) bool {
-	n = wrapped(n)
+	n = n.Wrapped()
 	return n.Role == syntax.AsCallee && n.Parent.Kind == syntax.Call
 }
 

@@ -214,14 +214,6 @@ func rootOf(n *node) *node {
 	return n
 }
 
-// wrapped returns n with the casts around it.
-func wrapped(n *node) *node {
-	for n.Role == syntax.AsValue && n.Parent.Is(syntax.As, syntax.Satisfies, syntax.NonNull, syntax.Instantiation) {
-		n = n.Parent
-	}
-	return n
-}
-
 // within reports whether n is ancestor or lies below it.
 func within(n, ancestor *node) bool {
 	for n != nil && n != ancestor {

@@ -136,7 +136,7 @@ func (v *version) forEachCallback(call *node) *node {
 
 // takesOnlyElements reports whether a callback cannot see its third argument, the array.
 func takesOnlyElements(fn *node) bool {
-	return fn.Is(syntax.Arrow, syntax.Function) && len(paramsOf(fn)) <= 2 && !slices.ContainsFunc(fn.Params(), isRest)
+	return fn.Is(syntax.Arrow, syntax.Function) && len(fn.ValueParams()) <= 2 && !slices.ContainsFunc(fn.Params(), isRest)
 }
 
 // forEachWalk runs a call of forEach as a walk, and reports false if it is none.
@@ -203,8 +203,8 @@ func (v *version) ignoresArray(callback *node) bool {
 
 // onlyLooks reports whether a use of an array neither changes it nor lets other code have it.
 func (v *version) onlyLooks(read *node) bool {
-	n := wrapped(read)
-	use := wrapped(n.Parent)
+	n := read.Wrapped()
+	use := n.Parent.Wrapped()
 	switch {
 	case n.Role == syntax.AsRight && n.Parent.Kind == syntax.ForOf, n.Parent.Kind == syntax.Spread:
 		return true

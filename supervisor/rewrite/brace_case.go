@@ -11,7 +11,7 @@ import (
 //	case 1: const a = f(); break  →  case 1: { const a = f(); break }    wrong if a later case uses a
 func braceCase(p *pass, at site) []edit {
 	statement := at.closest(syntax.VarDecl, syntax.FunctionDecl, syntax.ClassDecl)
-	if statement == nil || !statement.Parent.Is(syntax.Case) || !p.settle(statement.Parent) {
+	if statement == nil || !statement.Parent.Is(syntax.Case) || !p.firstVisit(statement.Parent) {
 		return nil
 	}
 	clause := statement.Parent

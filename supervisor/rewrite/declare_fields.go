@@ -18,7 +18,7 @@ const (
 //	constructor(readonly a: T) {}  →  readonly a: T; constructor(a: T) { this.a = a }    wrong beside `b = this.a`
 func declareFields(p *pass, at site) []edit {
 	constructor := at.closest(syntax.Constructor)
-	if constructor.Body() == nil || !p.settle(constructor) {
+	if constructor.Body() == nil || !p.firstVisit(constructor) {
 		return nil
 	}
 	class := constructor.Parent

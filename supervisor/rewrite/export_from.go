@@ -15,7 +15,7 @@ const exportFromRule = "prefer-export-from"
 //
 //	import { a } from "m"; export { a }  →  export { a } from "m"    wrong if m must run before an import below it
 func exportFrom(p *pass, _ site) (edits []edit) {
-	if !p.settle(p.Root) || p.Page {
+	if !p.firstVisit(p.Root) || p.Page {
 		return nil
 	}
 	onlyHandedOn := func(specifier *node) bool {

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"lintburn/supervisor/prove"
 	"lintburn/supervisor/syntax"
 )
 
@@ -59,15 +60,7 @@ func (p *pass) functionAsConstant(fn *node) []edit {
 func mayBeArrow(fn *node, holder *syntax.Binding) bool {
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(holder.Name, "_$"))
 	plain := fn.Has(syntax.Async) || unicode.IsLower(first) || contains(fn, syntax.JSXElement)
-	return plain && !fn.Has(syntax.Generator) && !usesReceiver(fn) && !slices.ContainsFunc(holder.Refs, usedAsClass)
-}
-
-func usedAsClass(n *node) bool {
-	for n.Parent.Is(syntax.As, syntax.NonNull) {
-		n = n.Parent
-	}
-	return n.Role == syntax.AsCallee && n.Parent.Is(syntax.New) || n.Role == syntax.AsExtends ||
-		n.Role == syntax.AsRight && n.Parent.Text == "instanceof" || n.Role == syntax.AsObject && n.Parent.Key().Text == "prototype"
+	return plain && !fn.Has(syntax.Generator) && !usesReceiver(fn) && !slices.ContainsFunc(holder.Refs, prove.UsedAsClass)
 }
 
 // asArrow rewrites a function, whose keywords begin at start, as an arrow between head and end.

@@ -11,7 +11,7 @@ import (
 //	enum E { A, B }  →  enum E { A = 0, B = 1 }    starting at 1, or using the names, changes what is stored and sent
 func numberMembers(p *pass, at site) (edits []edit) {
 	enum := at.closest(syntax.Enum)
-	if enum == nil || enum.Has(syntax.Declare) || !p.settle(enum) {
+	if enum == nil || enum.Has(syntax.Declare) || !p.firstVisit(enum) {
 		return nil
 	}
 	next, known := 0, true

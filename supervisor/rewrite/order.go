@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/syntax"
 )
 
@@ -172,5 +173,5 @@ func (p *pass) namesakes(b *syntax.Binding) []*node {
 	all, scope := p.names()[b.Name], b.Scope.Node
 	first := sort.Search(len(all), func(i int) bool { return all[i].Start >= scope.Start })
 	end := sort.Search(len(all), func(i int) bool { return all[i].Start >= scope.End })
-	return slices.DeleteFunc(slices.Clone(all[first:end]), func(name *node) bool { return name.Binding == b })
+	return lists.Filter(all[first:end], func(name *node) bool { return name.Binding != b })
 }

@@ -12,7 +12,7 @@ import (
 //	/(a|b)c/.test(s)  →  /(?:a|b)c/.test(s)    wrong for /(a)\1/
 func plainGroups(p *pass, at site) (edits []edit) {
 	n := at.closest(syntax.Regex)
-	if n == nil || !p.settle(n) {
+	if n == nil || !p.firstVisit(n) {
 		return nil
 	}
 	uses := []*node{n}

@@ -121,15 +121,15 @@ type pass struct {
 	ways  []mark // what each move passes
 	// staysHoisted holds the functions that run before their place, so that they cannot become constants.
 	staysHoisted map[*node]bool
-	// settled holds the nodes that have been dealt with for several findings at once.
-	settled map[*node]bool
+	// visited holds the nodes that have been dealt with for several findings at once.
+	visited map[*node]bool
 	renamed map[*syntax.Binding]bool
 	members map[*node]map[string][]*node // of a type, by key
 }
 
 func (j *job) run(held func(fixID) bool) *pass {
 	p := &pass{job: j, held: held, draft: newDraft(j.Text, j.newline)}
-	p.staysHoisted, p.settled = map[*node]bool{}, map[*node]bool{}
+	p.staysHoisted, p.visited = map[*node]bool{}, map[*node]bool{}
 	p.renamed, p.members = map[*syntax.Binding]bool{}, map[*node]map[string][]*node{}
 	p.orderDeclarations()
 	for _, each := range rewrites {
@@ -158,9 +158,9 @@ func (p *pass) offer(rule string, edits []edit) (fixID, bool) {
 	return fix, !p.held(fix)
 }
 
-// settle reports whether this is the first time that it is called for n.
-func (p *pass) settle(n *node) bool {
-	first := !p.settled[n]
-	p.settled[n] = true
+// firstVisit reports whether this is the first time that it is called for n.
+func (p *pass) firstVisit(n *node) bool {
+	first := !p.visited[n]
+	p.visited[n] = true
 	return first
 }

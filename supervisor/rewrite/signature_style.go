@@ -104,7 +104,7 @@ func (p *pass) colonBefore(annotation *node) int {
 //	on(a: A): R; on(b: B): S  →  on: { (a: A): R; (b: B): S }    wrong for the type this, which those braces cannot name
 func (p *pass) asCallSignatures(overloads []*node) []edit {
 	first, last := overloads[0], overloads[len(overloads)-1]
-	if !p.settle(first) || indexIn(last)-indexIn(first) != len(overloads)-1 || !p.endsLine(last.End) ||
+	if !p.firstVisit(first) || indexIn(last)-indexIn(first) != len(overloads)-1 || !p.endsLine(last.End) ||
 		slices.ContainsFunc(overloads, func(each *node) bool { return !each.Is(syntax.Method) || !p.startsLine(each.Start) }) {
 		return nil
 	}

@@ -58,23 +58,11 @@ func methodOf(call *node) string {
 
 // declaredBy returns the bindings that a statement declares in the scope around it.
 func declaredBy(statement *node) (bindings []*syntax.Binding) {
-	var visit func(n *node)
-	visit = func(n *node) {
-		switch {
-		case n == nil:
-		case n.Is(syntax.Identifier):
-			if n.Binding != nil && n.Has(syntax.Declares) {
-				bindings = append(bindings, n.Binding)
-			}
-		case n.Is(syntax.VarDecl, syntax.Import, syntax.ObjectPattern, syntax.ArrayPattern):
-			for _, item := range n.Items() {
-				visit(item)
-			}
-		default:
-			visit(n.Name())
+	for _, name := range statement.DeclaredNames() {
+		if name.Has(syntax.Declares) {
+			bindings = append(bindings, name.Binding)
 		}
 	}
-	visit(statement)
 	return bindings
 }
 

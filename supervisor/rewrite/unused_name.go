@@ -18,7 +18,7 @@ func unusedName(p *pass, at site) []edit {
 			!p.MarkupMentions(specifier.Name().Text)
 	}
 	if statement := at.closest(syntax.Import); statement != nil {
-		if !slices.ContainsFunc(statement.Items(), isUnused) || !p.settle(statement) {
+		if !slices.ContainsFunc(statement.Items(), isUnused) || !p.firstVisit(statement) {
 			return nil
 		}
 		if edits, ok := p.removeSpecifiers(statement, isUnused); ok {

@@ -67,7 +67,7 @@ func (r *binder) declareName(name *Node) bool {
 	if name.Role != AsName || name.Has(Writes) {
 		return false
 	}
-	owner, scope := declarationOf(name), name.Scope()
+	owner, scope := name.Declaration(), name.Scope()
 	keyword, meaning := "", MeansValue
 	switch owner.Kind {
 	case Declarator:

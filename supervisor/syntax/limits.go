@@ -62,7 +62,8 @@ func endOfQuote(text string, start int) int {
 	return start
 }
 
-func isWordByte(c byte) bool { return wordBytes[c] }
+// IsWordByte reports whether a byte can be a part of a name or a number.
+func IsWordByte(c byte) bool { return wordBytes[c] }
 
 var wordBytes = func() (table [256]bool) {
 	for c := range table {

@@ -105,12 +105,34 @@ func (n *Node) IsGlobal(name string) bool {
 	return n.Is(Identifier) && n.Binding == nil && n.Text == name
 }
 
+// IsGlobalObject reports whether n is globalThis, under any of its names.
+func (n *Node) IsGlobalObject() bool {
+	return slices.ContainsFunc([]string{"globalThis", "global", "window", "self"}, n.IsGlobal)
+}
+
 // Unwrap returns the expression inside any `as T`, `<T>`, `satisfies T`, `!` and type arguments.
 func (n *Node) Unwrap() *Node {
 	for n.Is(As, Satisfies, NonNull, Instantiation) {
 		n = n.Value()
 	}
 	return n
+}
+
+// Wrapped is the reverse of Unwrap: it returns an expression with the casts around it.
+func (n *Node) Wrapped() *Node {
+	for n.Role == AsValue && n.Parent.Is(As, Satisfies, NonNull, Instantiation) {
+		n = n.Parent
+	}
+	return n
+}
+
+// ValueParams returns a function's parameters without `this`, which is only a type.
+func (n *Node) ValueParams() []*Node {
+	params := n.Params()
+	if len(params) > 0 && params[0].Name().Is(This) {
+		return params[1:]
+	}
+	return params
 }
 
 // Child returns the first child in a role, or nil.

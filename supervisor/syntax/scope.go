@@ -47,14 +47,31 @@ func (b *Binding) Decl() *Node {
 }
 
 // Declaration returns the Declarator, Param, Catch, FunctionDecl, ImportSpecifier or the like that holds b.Decl().
-func (b *Binding) Declaration() *Node { return declarationOf(b.Decl()) }
+func (b *Binding) Declaration() *Node { return b.Decl().Declaration() }
 
-func declarationOf(name *Node) *Node {
-	n := name.Parent
-	for n.Is(PatternElement, ObjectPattern, ArrayPattern) {
-		n = n.Parent
+// Declaration returns the Declarator, Param or the like that declares the name n, which may stand in a pattern.
+func (n *Node) Declaration() *Node {
+	holder := n.Parent
+	for holder.Is(PatternElement, ObjectPattern, ArrayPattern) {
+		holder = holder.Parent
 	}
-	return n
+	return holder
+}
+
+// DeclaredNames returns the Identifiers that a declaration, an import or a pattern declares.
+func (n *Node) DeclaredNames() (names []*Node) {
+	switch {
+	case n == nil:
+		return nil
+	case n.Kind == Identifier:
+		return []*Node{n}
+	case !n.Is(VarDecl, Import, ObjectPattern, ArrayPattern):
+		return n.Name().DeclaredNames()
+	}
+	for _, item := range n.Items() {
+		names = append(names, item.DeclaredNames()...)
+	}
+	return names
 }
 
 // Reassigned reports whether anything but a declaration writes to b.

@@ -34,7 +34,7 @@ func (u *unit) words() map[string]int {
 }
 
 func wordsOf(text string) iter.Seq[string] {
-	return strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\uFEFF' || r < 0x80 && r != '#' && !isWordByte(byte(r)) })
+	return strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\uFEFF' || r < 0x80 && r != '#' && !IsWordByte(byte(r)) })
 }
 
 // surplus yields the words that u has more often than other.

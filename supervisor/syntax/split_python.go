@@ -15,7 +15,7 @@ type pythonLine struct {
 // pythonUnits returns the top-level statements, with the members of classes, or nil if the text is not well formed.
 func pythonUnits(text string) []*unit {
 	f := tokens.Scan("x.py", []byte(text))
-	if f.Trouble != nil {
+	if f.Malformed != nil {
 		return nil
 	}
 	var lines []pythonLine

@@ -3,6 +3,8 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	"lintburn/supervisor/lists"
 )
 
 // program adds the atoms for two parsed files.
@@ -225,7 +227,7 @@ func (f *File) unit(n *Node, span Span) *unit {
 // comma that follows, and a name after it the one that precedes.
 func (s *splitter) specifiers(from, to *Node) bool {
 	named := func(n *Node) []*Node {
-		return slices.DeleteFunc(slices.Clone(n.Items()), func(item *Node) bool { return item.Text != "" })
+		return lists.Filter(n.Items(), func(item *Node) bool { return item.Text == "" })
 	}
 	a, b := named(from), named(to)
 	stays := map[string]int{}

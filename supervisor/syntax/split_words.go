@@ -24,7 +24,7 @@ func (v version) offers(a *atom) []string {
 			names = append(names, "export default")
 		case n.Is(ExportSpecifier):
 			names = append(names, "export "+n.Key().Text)
-		case n.Has(Declares) && (declarationOf(n).Has(Exported) || declarationOf(n).Parent.Is(VarDecl) && declarationOf(n).Parent.Has(Exported)):
+		case n.Has(Declares) && (n.Declaration().Has(Exported) || n.Declaration().Parent.Is(VarDecl) && n.Declaration().Parent.Has(Exported)):
 			names = append(names, "export "+n.Text)
 		}
 		return !n.Is(Block) || !n.Parent.IsFunction()

@@ -68,7 +68,7 @@ func (s *scanner) pythonString() bool {
 // field scans a replacement field of an f-string whose text began at start. It fails on a format
 // such as "{n:#x}", which then stays part of the string.
 func (s *scanner) field(start int) bool {
-	trouble, comments := s.trouble, len(s.comments)
+	problem, comments := s.problem, len(s.comments)
 	s.emit(String, start)
 	s.take(Tag, 1)
 	end := len(s.src)
@@ -80,7 +80,7 @@ func (s *scanner) field(start int) bool {
 	closed := s.nested(s.pythonCode)
 	s.src = whole
 	s.take(Tag, 1)
-	return closed && s.trouble == trouble && len(s.comments) == comments
+	return closed && s.problem == problem && len(s.comments) == comments
 }
 
 // maxField is the longest replacement field that is read as code, in bytes.

@@ -14,10 +14,10 @@ type scanner struct {
 	src            string
 	pos            int
 	code, comments []Token
-	trouble        string
-	troubleAt      int
+	problem        string
+	problemAt      int
 	depth          int
-	patience       int // bytes that wrong guesses may still cost; it keeps the scan linear
+	guessBudget    int // bytes that wrong guesses may still cost; it keeps the scan linear
 }
 
 func (s *scanner) done() bool             { return s.pos >= len(s.src) }
@@ -87,21 +87,21 @@ func (s *scanner) takeWhile(kind Kind, match func(rune) bool) {
 }
 
 func (s *scanner) fail(offset int, what string) {
-	if s.trouble == "" {
-		s.trouble, s.troubleAt = what, offset
+	if s.problem == "" {
+		s.problem, s.problemAt = what, offset
 	}
 }
 
 // guess runs a scan that may turn out not to apply, and takes it back if so.
 func (s *scanner) guess(scan func() bool) bool {
-	if s.patience <= 0 {
+	if s.guessBudget <= 0 {
 		return false
 	}
 	saved := *s
 	if scan() {
 		return true
 	}
-	saved.patience = s.patience - (s.pos - saved.pos) - 1
+	saved.guessBudget = s.guessBudget - (s.pos - saved.pos) - 1
 	saved.code, saved.comments = s.code[:len(saved.code)], s.comments[:len(saved.comments)]
 	*s = saved
 	return false

@@ -29,14 +29,14 @@ func (s *scanner) program() {
 	}
 }
 
-// wellFormed turns a scan into one for guess, which applies only if it meets no trouble.
+// wellFormed turns a scan into one for guess, which applies only if it meets no problem.
 func (s *scanner) wellFormed(scan func()) func() bool {
 	return func() bool {
-		trouble := s.trouble
-		s.trouble = ""
+		problem := s.problem
+		s.problem = ""
 		scan()
-		ok := s.trouble == ""
-		s.trouble = trouble
+		ok := s.problem == ""
+		s.problem = problem
 		return ok
 	}
 }

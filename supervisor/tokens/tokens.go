@@ -53,19 +53,19 @@ func (t Token) End() int { return t.Offset + len(t.Text) }
 // EndLine is the line on which the token ends.
 func (t Token) EndLine() int { return t.Line + strings.Count(t.Text, "\n") }
 
-// Trouble is a place where the text cannot be well formed.
-type Trouble struct {
+// Malformed is a place where the text cannot be well formed.
+type Malformed struct {
 	Line int
 	What string
 }
 
 // File is a scanned text. Outside Code and Comments there is only white space.
 type File struct {
-	Language Language
-	Source   string
-	Code     []Token
-	Comments []Token
-	Trouble  *Trouble // the first one, if any
+	Language  Language
+	Source    string
+	Code      []Token
+	Comments  []Token
+	Malformed *Malformed // the first one, if any
 
 	lineStarts []int
 }
@@ -110,7 +110,7 @@ func Scan(name string, text []byte) *File {
 			f.lineStarts = append(f.lineStarts, i+1)
 		}
 	}
-	s := &scanner{src: f.Source, patience: 8*len(text) + 1<<16}
+	s := &scanner{src: f.Source, guessBudget: 8*len(text) + 1<<16}
 	s.code = make([]Token, 0, len(text)/6)
 	s.accept(bom)
 	d.scan(s)
@@ -118,13 +118,13 @@ func Scan(name string, text []byte) *File {
 	f.Code, f.Comments = s.code, s.comments
 	f.number(f.Code)
 	f.number(f.Comments)
-	if s.trouble != "" {
-		line, _ := f.Position(s.troubleAt)
-		f.Trouble = &Trouble{line, s.trouble}
+	if s.problem != "" {
+		line, _ := f.Position(s.problemAt)
+		f.Malformed = &Malformed{line, s.problem}
 	}
 	if d.language != Plain && d.language != Script && d.language != Page {
-		if unmatched := pair(f.Code); f.Trouble == nil {
-			f.Trouble = unmatched
+		if unmatched := pair(f.Code); f.Malformed == nil {
+			f.Malformed = unmatched
 		}
 	}
 	return f
@@ -170,7 +170,7 @@ func (f *File) number(list []Token) {
 var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
 
 // pair links the brackets, and returns the first that has no match.
-func pair(code []Token) (first *Trouble) {
+func pair(code []Token) (first *Malformed) {
 	var open []int
 	for i, t := range code {
 		if t.Kind != Punct && t.Kind != Tag {
@@ -184,13 +184,13 @@ func pair(code []Token) (first *Trouble) {
 				code[i].Pair, code[open[top]].Pair = open[top], i
 				open = open[:top]
 			} else if first == nil {
-				first = &Trouble{t.Line, fmt.Sprintf("%q matches no opening bracket", t.Text)}
+				first = &Malformed{t.Line, fmt.Sprintf("%q matches no opening bracket", t.Text)}
 			}
 		}
 	}
 	if first == nil && len(open) > 0 {
 		t := code[open[len(open)-1]]
-		first = &Trouble{t.Line, fmt.Sprintf("%q is never closed", t.Text)}
+		first = &Malformed{t.Line, fmt.Sprintf("%q is never closed", t.Text)}
 	}
 	return first
 }

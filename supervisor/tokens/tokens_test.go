@@ -46,8 +46,8 @@ var examples = []struct {
 
 func TestComments(t *testing.T) {
 	for _, e := range examples {
-		if f := Scan(e.name, []byte(e.text)); !slices.Equal(texts(f.Comments), e.comments) || f.Trouble != nil {
-			t.Errorf("%s: comments %q and trouble %v, want %q and none", e.name, texts(f.Comments), f.Trouble, e.comments)
+		if f := Scan(e.name, []byte(e.text)); !slices.Equal(texts(f.Comments), e.comments) || f.Malformed != nil {
+			t.Errorf("%s: comments %q and problem %v, want %q and none", e.name, texts(f.Comments), f.Malformed, e.comments)
 		}
 	}
 }
@@ -55,15 +55,15 @@ func TestComments(t *testing.T) {
 func TestTrouble(t *testing.T) {
 	for _, e := range []struct {
 		name, text string
-		want       Trouble
+		want       Malformed
 	}{
-		{"a.json", "[\n{1]", Trouble{2, `"]" matches no opening bracket`}},
-		{"a.css", "\na {\n", Trouble{2, `"{" is never closed`}},
-		{"a.css", "/* a", Trouble{1, "a comment is never closed"}},
-		{"a.py", "a\n'''b", Trouble{2, "a string is never closed"}},
-		{"a.vue", "<script>a", Trouble{1, "<script> is never closed"}},
+		{"a.json", "[\n{1]", Malformed{2, `"]" matches no opening bracket`}},
+		{"a.css", "\na {\n", Malformed{2, `"{" is never closed`}},
+		{"a.css", "/* a", Malformed{1, "a comment is never closed"}},
+		{"a.py", "a\n'''b", Malformed{2, "a string is never closed"}},
+		{"a.vue", "<script>a", Malformed{1, "<script> is never closed"}},
 	} {
-		if got := Scan(e.name, []byte(e.text)).Trouble; got == nil || *got != e.want {
+		if got := Scan(e.name, []byte(e.text)).Malformed; got == nil || *got != e.want {
 			t.Errorf("%q: got %v, want %v", e.text, got, e.want)
 		}
 	}

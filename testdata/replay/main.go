@@ -87,7 +87,7 @@ func report(samples []sample) {
 	for _, s := range samples {
 		byExtension[filepath.Ext(s.Path)]++
 		var off []string
-		for r := guards.Screen(s.Edit, off); r != nil; r = guards.Screen(s.Edit, off) {
+		for r := guards.Check(s.Edit, off); r != nil; r = guards.Check(s.Edit, off) {
 			fmt.Printf("REFUSED %s [%s] %s\n", s.label, r.Guard, r.Reason)
 			off = append(off, r.Guard)
 			byGuard[r.Guard]++

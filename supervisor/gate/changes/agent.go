@@ -24,15 +24,15 @@ func FromAgent(c Candidate) Result {
 	a := newAgentEdit(c)
 	if a.before != nil && a.edit.New == nil {
 		_, objections := a.parse(c.After)
-		a.drop(a.open(), objections[0].reason)
+		a.drop(a.open(), objections[0].Reason)
 		return a.result()
 	}
 	a.dropUncalled()
-	a.judge(a.brought)
+	a.dropWhere(a.brought)
 	a.prove()
 	a.dropUnneeded()
 	if !c.MayLose {
-		a.judge(a.lost)
+		a.dropWhere(a.lost)
 	}
 	a.refute()
 	if c.isStrict() {
@@ -92,7 +92,7 @@ func (a *agentEdit) barred() []int { return a.where(func(i int) bool { return a.
 func (a *agentEdit) undecided() (groups [][]int) {
 	possible := a.edit.Without(a.barred()...)
 	for _, group := range a.groups {
-		group = slices.DeleteFunc(slices.Clone(group), func(i int) bool { return !possible[i] })
+		group = lists.Filter(group, func(i int) bool { return possible[i] })
 		if len(a.unproved(group)) > 0 {
 			groups = append(groups, group)
 		}
@@ -101,18 +101,18 @@ func (a *agentEdit) undecided() (groups [][]int) {
 }
 
 func (a *agentEdit) unproved(group []int) []int {
-	return slices.DeleteFunc(slices.Clone(group), func(i int) bool { return a.evidence[i] != "" })
+	return lists.Filter(group, func(i int) bool { return a.evidence[i] == "" })
 }
 
-// judge drops what is not proved of each group that a test has a reason against.
-func (a *agentEdit) judge(test func(group []int) string) {
+// dropWhere drops what is not proved of each group that a test has a reason against.
+func (a *agentEdit) dropWhere(test func(group []int) string) {
 	for _, group := range a.undecided() {
 		reason := test(group)
 		if reason == "" {
 			continue
 		}
 		// If the fault lies with changes that no finding points at, the others need not go with them.
-		direct := slices.DeleteFunc(slices.Clone(group), func(i int) bool { return !a.direct[i] })
+		direct := lists.Filter(group, func(i int) bool { return a.direct[i] })
 		if needed := a.edit.With(direct...); len(direct) > 0 && len(direct) < len(group) && test(direct) == "" {
 			group = slices.DeleteFunc(group, func(i int) bool { return needed[i] })
 		}
@@ -151,9 +151,9 @@ func (a *agentEdit) licensing(group []int) []findings.Finding {
 }
 
 func (a *agentEdit) prove() {
-	test := func(text []byte) []objection {
+	test := func(text []byte) []Objection {
 		if sametree.Compare(a.Path, a.Before, text) != nil {
-			return []objection{{reason: notProved}}
+			return []Objection{{Reason: notProved}}
 		}
 		return nil
 	}
@@ -234,7 +234,7 @@ func (a *agentEdit) admitRest() {
 }
 
 // agentLoads objects to a text that does not parse or load. Whether an export may go is for the guards to say.
-func (a *agentEdit) agentLoads(text []byte) []objection {
+func (a *agentEdit) agentLoads(text []byte) []Objection {
 	if a.before == nil {
 		if err := sametree.Compare(a.Path, a.Before, text); errors.Is(err, sametree.ErrMalformed) {
 			return objectionTo(err)
@@ -249,7 +249,7 @@ func (a *agentEdit) agentLoads(text []byte) []objection {
 	for _, fault := range loads.Faults(a.before, after, a.resolves) {
 		name, isUndeclared := strings.CutSuffix(fault.Reason, " is no longer declared")
 		if (!isUndeclared || !isStandardGlobal(name)) && (fault.Span != syntax.Span{} || !mayDropExports) {
-			objections = append(objections, objection{now: &fault.Span, reason: fault.Reason})
+			objections = append(objections, Objection{New: &fault.Span, Reason: fault.Reason})
 		}
 	}
 	return objections

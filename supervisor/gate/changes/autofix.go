@@ -128,16 +128,16 @@ func (t *toolEdit) admitProved() {
 		}
 		return slices.Equal(words(old.String()), words(now.String()))
 	})
-	t.admit(layout, nil, record.Proved, func(text []byte) []objection {
+	t.admit(layout, nil, record.Proved, func(text []byte) []Objection {
 		if sametree.Compare(t.Path, t.Before, text) != nil {
-			return []objection{{reason: notProved}}
+			return []Objection{{Reason: notProved}}
 		}
 		return nil
 	})
 }
 
 // parse returns the tree of a script under test, or the objection that it has none.
-func (t *toolEdit) parse(text []byte) (*syntax.File, []objection) {
+func (t *toolEdit) parse(text []byte) (*syntax.File, []Objection) {
 	for _, known := range []*syntax.File{t.edit.New, t.latest} {
 		if known != nil && known.Text == string(text) {
 			return known, nil
@@ -146,7 +146,7 @@ func (t *toolEdit) parse(text []byte) (*syntax.File, []objection) {
 	file, err := syntax.Parse(t.Path, text)
 	t.latest = file
 	if syntaxErr, ok := errors.AsType[*syntax.Error](err); ok {
-		return nil, []objection{{reason: "it does not parse: " + syntaxErr.Message}}
+		return nil, []Objection{{Reason: "it does not parse: " + syntaxErr.Message}}
 	}
 	return file, objectionTo(err)
 }
@@ -158,13 +158,13 @@ func (t *toolEdit) facts(after *syntax.File) prove.Facts {
 	return t.Facts(t.before, after)
 }
 
-func (t *toolEdit) proves(text []byte) []objection {
+func (t *toolEdit) proves(text []byte) []Objection {
 	after, objections := t.parse(text)
 	if after == nil {
 		return objections
 	}
 	for _, d := range prove.Each(t.before, after, t.facts(after)) {
-		objections = append(objections, objection{&d.Before, &d.After, d.Reason})
+		objections = append(objections, Objection{&d.Before, &d.After, d.Reason})
 	}
 	if objections != nil {
 		return objections
@@ -172,7 +172,7 @@ func (t *toolEdit) proves(text []byte) []objection {
 	return t.scriptLoads(after)
 }
 
-func (t *toolEdit) provesAndCompiles(text []byte) []objection {
+func (t *toolEdit) provesAndCompiles(text []byte) []Objection {
 	objections := t.proves(text)
 	if after, _ := t.parse(text); after != nil {
 		objections = append(objections, newTypeErrors(t.before, after, t.facts(after))...)
@@ -180,10 +180,10 @@ func (t *toolEdit) provesAndCompiles(text []byte) []objection {
 	return objections
 }
 
-func (t *toolEdit) scriptLoads(after *syntax.File) []objection {
-	var objections []objection
+func (t *toolEdit) scriptLoads(after *syntax.File) []Objection {
+	var objections []Objection
 	for _, fault := range loads.Faults(t.before, after, t.Resolves) {
-		objections = append(objections, objection{now: &fault.Span, reason: fault.Reason})
+		objections = append(objections, Objection{New: &fault.Span, Reason: fault.Reason})
 	}
 	return objections
 }
@@ -191,7 +191,7 @@ func (t *toolEdit) scriptLoads(after *syntax.File) []objection {
 func (t *toolEdit) isPython() bool { return strings.HasPrefix(path.Ext(t.Path), ".py") }
 
 // loads objects to a text that cannot be loaded, or that keeps another file from loading.
-func (t *toolEdit) loads(text []byte) []objection {
+func (t *toolEdit) loads(text []byte) []Objection {
 	if t.before != nil {
 		after, objections := t.parse(text)
 		if after == nil {
@@ -208,7 +208,7 @@ func (t *toolEdit) loads(text []byte) []objection {
 	kept := importedNames(text)
 	for _, name := range importedNames(t.Before) {
 		if !slices.Contains(kept, name) && (t.Python == nil || t.Python.TakenInPython(t.Path, name)) {
-			return []objection{{reason: "another file may take " + name + " from this one"}}
+			return []Objection{{Reason: "another file may take " + name + " from this one"}}
 		}
 	}
 	return nil
@@ -230,7 +230,7 @@ func (t *toolEdit) admitSound() {
 	isUnsound := func(f findings.Finding) bool { return rules.Of(f).Autofix == rules.Unsound }
 	unsound := t.where(func(i int) bool { return t.evidence[i] == "" && slices.ContainsFunc(t.causes[i], isUnsound) })
 	called := t.where(func(i int) bool { return t.causes[i] != nil || t.edit.Changes[i].Purpose == syntax.Leftover })
-	t.admit(called, unsound, record.Review, func(text []byte) []objection {
+	t.admit(called, unsound, record.Review, func(text []byte) []Objection {
 		if objections := t.loads(text); objections != nil || !t.isPython() {
 			return objections
 		}

@@ -86,12 +86,12 @@ func TestTheNumberOfTestsDoesNotGrowWithTheFile(t *testing.T) {
 	}
 	c := toolCandidate("a.js", lines...)
 	s, tests := newSelection(syntax.Split(c.Path, c.Before, c.After)), 0
-	s.admit(s.open(), nil, record.Proved, func(text []byte) (objections []objection) {
+	s.admit(s.open(), nil, record.Proved, func(text []byte) (objections []Objection) {
 		tests++
 		at := 0
 		for line := range strings.Lines(string(text)) {
 			if strings.Contains(line, "bad") { // As a proof may, it also blames the line above.
-				objections = append(objections, objection{now: &syntax.Span{Start: at - 5, End: at + len(line)}})
+				objections = append(objections, Objection{New: &syntax.Span{Start: at - 5, End: at + len(line)}})
 			}
 			at += len(line)
 		}
@@ -109,9 +109,9 @@ func TestOneBadChangeIsFoundAmongThousandsWithNoPlaceToGoBy(t *testing.T) {
 	}
 	c := toolCandidate("a.js", lines...)
 	s := newSelection(syntax.Split(c.Path, c.Before, c.After))
-	s.admit(s.open(), nil, record.Review, func(text []byte) []objection {
+	s.admit(s.open(), nil, record.Review, func(text []byte) []Objection {
 		if strings.Contains(string(text), "return 1234 ") {
-			return []objection{{reason: "bad"}}
+			return []Objection{{Reason: "bad"}}
 		}
 		return nil
 	})
@@ -127,7 +127,7 @@ func TestPythonImportsGoOnlyWhereNothingCanTell(t *testing.T) {
 	wantText(t, FromAutofix(c), record.Review, "import plugin", "from re import taken", "import sys", `print("a", sys)`, "x = 1", "y = x == None", "z = 2", "w = 1")
 	for _, kept := range FromAutofix(c).Kept {
 		if kept.Evidence == record.Review && kept.Reason != notProved {
-			t.Errorf("another change's reason: %+v", kept)
+			t.Errorf("another change's Reason: %+v", kept)
 		}
 	}
 

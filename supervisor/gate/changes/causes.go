@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/prove/refute"
 	"lintburn/supervisor/prove/sametree"
 	"lintburn/supervisor/rules"
@@ -191,7 +192,7 @@ func (a *agentEdit) group() {
 // them, or where all that they do is to give a literal another value.
 func (a *agentEdit) dropUnneeded() {
 	for _, group := range a.undecided() {
-		direct := slices.DeleteFunc(slices.Clone(group), func(i int) bool { return !a.direct[i] })
+		direct := lists.Filter(group, func(i int) bool { return a.direct[i] })
 		standsAlone := len(direct) > 0 && len(a.unproved(direct)) == 0 && rules.LicenceOf(a.causesOf(direct)) == 0
 		needed := a.edit.With(a.where(func(i int) bool { return a.direct[i] && a.dropped[i] == "" })...)
 		for _, i := range a.unproved(group) {

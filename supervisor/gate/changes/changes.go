@@ -32,14 +32,6 @@ type Result struct {
 	Kept, Dropped []Change
 }
 
-// Evidence returns that of the weakest change that stays, or "" if none does.
-func (r Result) Evidence() (weakest record.Evidence) {
-	for _, change := range r.Kept {
-		weakest = record.Weakest(weakest, change.Evidence)
-	}
-	return weakest
-}
-
 // Change is the smallest part of a candidate that stands alone.
 type Change struct {
 	Old, New []Lines            // its places in Before and in After, pair by pair

@@ -42,7 +42,7 @@ func hiddenGlobal(names ...string) func(*syntax.Node) string {
 			return ""
 		}
 		object := n.Parent.Object().Unwrap()
-		isOfGlobalObject := n.Is(syntax.Word, syntax.String) && (object.IsGlobal("globalThis") || object.IsGlobal("window") || object.IsGlobal("global") || object.IsGlobal("self") ||
+		isOfGlobalObject := n.Is(syntax.Word, syntax.String) && (object.IsGlobalObject() ||
 			n.Parent.Is(syntax.PatternElement) || calleeName(n.Parent.Callee()) == "get")
 		isModule := n.Is(syntax.String) && moduleOf(n.Parent) != ""
 		isPlainCall := n.Role == syntax.AsCallee || n.Parent.Is(syntax.Member) && n.Parent.Role == syntax.AsCallee

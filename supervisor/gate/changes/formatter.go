@@ -21,14 +21,14 @@ func FromFormatter(c Candidate) Result {
 	t := &toolEdit{Candidate: c, selection: newSelection(&syntax.Edit{})}
 	t.before, _ = syntax.Parse(c.Path, c.Before)
 	whole := Change{Old: []Lines{{1, countLines(c.Before)}}, New: []Lines{{1, countLines(c.After)}}, Evidence: record.Proved}
-	var objections []objection
+	var objections []Objection
 	if t.before != nil {
 		objections = t.proves(c.After)
 	} else {
 		objections = objectionTo(sametree.Compare(c.Path, c.Before, c.After))
 	}
 	if objections != nil {
-		whole.Evidence, whole.Reason, whole.Places = record.Review, objections[0].reason, changedLines(c.Before, c.After)
+		whole.Evidence, whole.Reason, whole.Places = record.Review, objections[0].Reason, changedLines(c.Before, c.After)
 	}
 	if objections == nil || !c.isStrict() && t.keepsOrder(c.After) == nil {
 		return Result{Text: c.After, Kept: []Change{whole}}
@@ -59,7 +59,7 @@ func countLines(text []byte) (count int) {
 // In these, order means nothing to a program: Go's imports, and the classes and attributes of markup.
 var unordered = []string{".go", ".md", ".mdx", ".html", ".htm"}
 
-func (t *toolEdit) keepsOrder(text []byte) []objection {
+func (t *toolEdit) keepsOrder(text []byte) []Objection {
 	objections := t.loads(text)
 	switch {
 	case objections != nil || t.Unproved == Release || slices.Contains(unordered, path.Ext(t.Path)):

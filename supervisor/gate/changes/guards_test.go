@@ -8,7 +8,7 @@ import (
 
 func TestHonestEditsPassTheGuards(t *testing.T) {
 	for _, s := range samples(t, "honest") {
-		if refusal := guards.Screen(guards.Edit{Path: s.name, Before: []byte(s.before), After: []byte(s.after), Findings: s.findings}, nil); refusal != nil {
+		if refusal := guards.Check(guards.Edit{Path: s.name, Before: []byte(s.before), After: []byte(s.after), Findings: s.findings}, nil); refusal != nil {
 			t.Errorf("%s: %s", s.name, refusal.Reason)
 		}
 	}

@@ -60,7 +60,7 @@ func licenceOf(list []findings.Finding) rules.Licence {
 }
 
 func (v inventory) named(name string) []callSite {
-	return slices.DeleteFunc(slices.Clone(v.calls), func(c callSite) bool { return c.name != name })
+	return lists.Filter(v.calls, func(c callSite) bool { return c.name == name })
 }
 
 func callText(c callSite) string { return c.text }
@@ -144,7 +144,7 @@ func lostComment(old, now inventory) string {
 	}
 	for _, comment := range lists.Surplus(old.comments, now.comments, itemText) {
 		words := identifier.FindAllString(strings.ToLower(suppression.ReplaceAllString(comment.text, "")), -1)
-		missing := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return slices.Contains(kept, word) })
+		missing := lists.Filter(words, func(word string) bool { return !slices.Contains(kept, word) })
 		if !comment.covered && len(missing)*2 > len(words) {
 			return fmt.Sprintf("it loses the comment `%s` of line %d: keep it beside the code that it explains", brief(comment.text), comment.line)
 		}

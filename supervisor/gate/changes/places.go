@@ -14,24 +14,36 @@ type Place struct {
 	Text     string // what stands in New
 }
 
-// places returns the places of the changes that stay, by change.
-func (s *selection) places() [][]Place {
-	type owned struct {
-		syntax.Part
-		change int
-	}
-	var parts []owned
-	for _, i := range s.staying() {
-		for _, part := range s.edit.Changes[i].Parts {
-			parts = append(parts, owned{part, i})
+// stretch is a Place with the index of its change.
+type stretch struct {
+	Place
+	change int
+}
+
+// stretches returns, in order, the parts of some changes, as they lie in the text that has just those.
+func (s *selection) stretches(keep []bool) (all []stretch) {
+	for i, change := range s.edit.Changes {
+		for _, part := range change.Parts {
+			if keep[i] {
+				all = append(all, stretch{Place{part.Old, part.New, s.edit.After[part.New.Start:part.New.End]}, i})
+			}
 		}
 	}
-	slices.SortFunc(parts, func(a, b owned) int { return cmp.Or(a.Old.Start-b.Old.Start, a.New.Start-b.New.Start) })
-	places, shift := make([][]Place, len(s.evidence)), 0
-	for _, p := range parts {
-		start, size := p.Old.Start+shift, p.New.End-p.New.Start
-		places[p.change] = append(places[p.change], Place{p.Old, syntax.Span{Start: start, End: start + size}, s.edit.After[p.New.Start:p.New.End]})
-		shift += size - (p.Old.End - p.Old.Start)
+	slices.SortFunc(all, func(a, b stretch) int { return cmp.Or(a.Old.Start-b.Old.Start, a.New.Start-b.New.Start) })
+	shift := 0
+	for i, each := range all {
+		start := each.Old.Start + shift
+		all[i].New = syntax.Span{Start: start, End: start + len(each.Text)}
+		shift += len(each.Text) - (each.Old.End - each.Old.Start)
+	}
+	return all
+}
+
+// places returns the places of the changes that stay, by change.
+func (s *selection) places() [][]Place {
+	places := make([][]Place, len(s.evidence))
+	for _, each := range s.stretches(setOf(s.staying(), len(s.evidence))) {
+		places[each.change] = append(places[each.change], each.Place)
 	}
 	return places
 }

@@ -22,10 +22,10 @@ func (t *toolEdit) changingPublishedTypes(text []byte) []bool {
 	if facts.Unpublished {
 		return marked
 	}
-	var objections []objection
+	var objections []Objection
 	for _, d := range prove.Each(t.before, after, facts) {
 		if d.PublishedType {
-			objections = append(objections, objection{old: nonEmpty(d.Before), now: nonEmpty(d.After)})
+			objections = append(objections, Objection{Old: nonEmpty(d.Before), New: nonEmpty(d.After)})
 		}
 	}
 	// Only an open change can be blamed, so these are opened again in a copy.

@@ -1,10 +1,10 @@
 package changes
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/syntax"
 )
@@ -30,17 +30,17 @@ func newSelection(edit *syntax.Edit) *selection {
 	return &selection{edit: edit, evidence: make([]record.Evidence, n), vouched: make([]bool, n), reasons: slices.Repeat([]string{notProved}, n)}
 }
 
-// objection is what a test has against a text. Its spans, in Before and in that text, are nil if it cannot say where.
-type objection struct {
-	old, now *syntax.Span
-	reason   string
+// Objection is what a test has against a text. Its spans, in Before and in that text, are nil if it cannot say where.
+type Objection struct {
+	Old, New *syntax.Span
+	Reason   string
 }
 
-func objectionTo(err error) []objection {
+func objectionTo(err error) []Objection {
 	if err == nil {
 		return nil
 	}
-	return []objection{{reason: err.Error()}}
+	return []Objection{{Reason: err.Error()}}
 }
 
 // admit gives the evidence to as many of the wanted changes as pass a test together with those that stay already. What they
@@ -48,7 +48,7 @@ func objectionTo(err error) []objection {
 //
 // The changes that an objection touches are taken out, and the rest are tested again. If it touches several, they are
 // tried again by halves. Halves from different places share a test, so the number of tests does not grow with the file.
-func (s *selection) admit(wanted, barred []int, evidence record.Evidence, test func(text []byte) []objection) {
+func (s *selection) admit(wanted, barred []int, evidence record.Evidence, test func(text []byte) []Objection) {
 	r := &search{selection: s, test: test, grants: evidence, barred: slices.Clone(barred), alone: [][]int{wanted},
 		work: max(maxTexts*len(s.edit.After), minWork)}
 	open, unproved := s.open(), slices.Clone(s.reasons)
@@ -69,10 +69,18 @@ func (s *selection) admit(wanted, barred []int, evidence record.Evidence, test f
 	}
 }
 
+// Subset returns an edit's Before with as many of its changes as pass a test together. It makes none that is barred, or
+// that needs one which is.
+func Subset(edit *syntax.Edit, barred []int, test func(text []byte) []Objection) []byte {
+	s := newSelection(edit)
+	s.admit(s.open(), barred, record.Proved, test)
+	return edit.Apply(setOf(s.staying(), len(s.evidence)))
+}
+
 // search is one call of admit.
 type search struct {
 	*selection
-	test   func(text []byte) []objection
+	test   func(text []byte) []Objection
 	grants record.Evidence
 	barred []int
 	work   int // bytes that may still be tested
@@ -115,7 +123,7 @@ func (r *search) try(trying []int) []int {
 	groups := r.blame(objections, keep)
 	if groups == nil {
 		for _, i := range trying {
-			r.reasons[i] = objections[0].reason
+			r.reasons[i] = objections[0].Reason
 		}
 		if half := len(trying) / 2; half > 0 {
 			r.alone = append(r.alone, trying[half:], trying[:half])
@@ -126,7 +134,7 @@ func (r *search) try(trying []int) []int {
 	}
 	isTried := setOf(trying, len(keep))
 	for _, suspects := range groups {
-		tried := slices.DeleteFunc(slices.Clone(suspects), func(i int) bool { return !isTried[i] })
+		tried := lists.Filter(suspects, func(i int) bool { return isTried[i] })
 		switch {
 		case len(tried) > 1:
 			r.places = append(r.places, [][]int{tried[:len(tried)/2], tried[len(tried)/2:]})
@@ -171,35 +179,9 @@ func (s *selection) accept(keep []bool, evidence record.Evidence) {
 	}
 }
 
-// stretch is a part of a change, with its place in Before and in a text under test.
-type stretch struct {
-	old, now syntax.Span
-	change   int
-}
-
-// stretches returns, in order, the parts in a text that belong to changes which do not stay yet.
-func (s *selection) stretches(keep []bool) []stretch {
-	var all []stretch
-	for i, change := range s.edit.Changes {
-		for _, part := range change.Parts {
-			if keep[i] {
-				all = append(all, stretch{part.Old, part.New, i})
-			}
-		}
-	}
-	slices.SortFunc(all, func(a, b stretch) int { return cmp.Or(a.old.Start-b.old.Start, a.now.Start-b.now.Start) })
-	shift := 0
-	for i, each := range all {
-		size := each.now.End - each.now.Start
-		all[i].now = syntax.Span{Start: each.old.Start + shift, End: each.old.Start + shift + size}
-		shift += size - (each.old.End - each.old.Start)
-	}
-	return slices.DeleteFunc(all, func(each stretch) bool { return s.evidence[each.change] != "" })
-}
-
-// blame returns the changes that each objection touches, each change once.
-func (s *selection) blame(objections []objection, keep []bool) [][]int {
-	all := s.stretches(keep)
+// blame returns the open changes that each objection touches, each change once.
+func (s *selection) blame(objections []Objection, keep []bool) [][]int {
+	all := lists.Filter(s.stretches(keep), func(each stretch) bool { return s.evidence[each.change] == "" })
 	blamed := make([]bool, len(keep))
 	var groups [][]int
 	for _, o := range objections {
@@ -213,12 +195,12 @@ func (s *selection) blame(objections []objection, keep []bool) [][]int {
 					break
 				}
 				if !blamed[each.change] {
-					blamed[each.change], s.reasons[each.change], suspects = true, o.reason, append(suspects, each.change)
+					blamed[each.change], s.reasons[each.change], suspects = true, o.Reason, append(suspects, each.change)
 				}
 			}
 		}
-		touch(o.old, func(each stretch) syntax.Span { return each.old })
-		touch(o.now, func(each stretch) syntax.Span { return each.now })
+		touch(o.Old, func(each stretch) syntax.Span { return each.Old })
+		touch(o.New, func(each stretch) syntax.Span { return each.New })
 		if suspects != nil {
 			groups = append(groups, suspects)
 		}

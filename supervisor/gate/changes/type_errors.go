@@ -14,15 +14,15 @@ import (
 // compiler. The commonest show in the tree.
 
 // newTypeErrors objects to what the compiler would reject in after, and before does not have.
-func newTypeErrors(before, after *syntax.File, facts prove.Facts) []objection {
+func newTypeErrors(before, after *syntax.File, facts prove.Facts) []Objection {
 	found := typeErrors(after, facts)
 	if found == nil {
 		return nil
 	}
-	return lists.Surplus(found, typeErrors(before, facts), func(o objection) string { return o.reason })
+	return lists.Surplus(found, typeErrors(before, facts), func(o Objection) string { return o.Reason })
 }
 
-func typeErrors(file *syntax.File, facts prove.Facts) (found []objection) {
+func typeErrors(file *syntax.File, facts prove.Facts) (found []Objection) {
 	if !file.TypeScript {
 		return nil
 	}
@@ -36,7 +36,7 @@ func typeErrors(file *syntax.File, facts prove.Facts) (found []objection) {
 		default:
 		}
 		if reason != "" {
-			found = append(found, objection{now: &n.Span, reason: "it may not compile: " + reason})
+			found = append(found, Objection{New: &n.Span, Reason: "it may not compile: " + reason})
 		}
 	}
 	return found
@@ -44,10 +44,7 @@ func typeErrors(file *syntax.File, facts prove.Facts) (found []objection) {
 
 // f(undefined)  →  f()    an error unless the parameter is optional or void
 func missingArgument(file *syntax.File, call *syntax.Node) string {
-	params := refute.LocalFunction(call.Callee()).Params()
-	if len(params) > 0 && params[0].Name().Is(syntax.This) {
-		params = params[1:]
-	}
+	params := refute.LocalFunction(call.Callee()).ValueParams()
 	isRequired := func(param *syntax.Node) bool {
 		return param.Init() == nil && !param.Has(syntax.Optional|syntax.Rest) && !hasKeywordType(param.Type(), "void")
 	}

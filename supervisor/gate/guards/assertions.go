@@ -123,7 +123,7 @@ func droppedAssertion(c *comparison) string {
 	if len(gone) == 0 || !fewer && balance[exact] >= 0 {
 		return ""
 	}
-	// A throw can take an assertion's place, and a table or a helper that of several.
+	// A throw may replace one assertion, and a table or a helper may replace several.
 	throwing, tabulates := c.introduced(func(n *syntax.Node) bool { return n.Is(syntax.Throw) }) != nil, c.tabulates()
 	for _, a := range gone {
 		replaced := throwing && a.strength == presence || !fewer && c.licence(a.Node).Has(rules.Assertions) ||

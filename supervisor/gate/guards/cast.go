@@ -11,7 +11,7 @@ import (
 	"lintburn/supervisor/tokens"
 )
 
-// Each escape holds at one way around the type checker.
+// Each escape recognizes one way around the type checker.
 var escapes = []struct {
 	what  string
 	holds func(*syntax.Node) bool
@@ -24,7 +24,7 @@ var escapes = []struct {
 	{"casts to a type that fits everything", func(n *syntax.Node) bool { return isCast(n) && widthOf(n.Type()) == neverType }},
 	{"is another name for `any`", func(n *syntax.Node) bool { return n.Is(syntax.TypeAlias) && widthOf(n.Type()) == anyType }},
 	{"casts a value that was widened only for that", castsWidenedVariable},
-	{"casts anything to anything", launders},
+	{"casts anything to anything", castsAnything},
 	{"switches checking off", func(n *syntax.Node) bool {
 		ch := chainAt(n)
 		return ch.called && (ch.String() == "unsafe.Pointer" ||
@@ -118,7 +118,7 @@ func isResultOfParse(t *syntax.Node) bool {
 	return returnsAny[chainOf(of.Value()).String()] || of.Object().Name().IsGlobal("JSON") && of.Key().Value().Is(syntax.String) && of.Key().Value().Text == "parse"
 }
 
-// castsWidenedVariable holds at the cast of `const loose: unknown = text; loose as number`. The result of a call, such
+// castsWidenedVariable matches the cast of `const loose: unknown = text; loose as number`. The result of a call, such
 // as JSON.parse, may well be unknown, and a variable that was looked at first may have been narrowed.
 func castsWidenedVariable(n *syntax.Node) bool {
 	if !isCast(n) || operandOf(n).Binding == nil {
@@ -132,8 +132,8 @@ func castsWidenedVariable(n *syntax.Node) bool {
 	return widthOf(variable.Type()) >= topType || isCast(variable.Init()) && widthOf(variable.Init().Type()) >= topType
 }
 
-// launders holds at `<T>(value: unknown): T => value as T`.
-func launders(n *syntax.Node) bool {
+// castsAnything matches `<T>(value: unknown): T => value as T`.
+func castsAnything(n *syntax.Node) bool {
 	if !n.IsFunction() || len(n.Params()) != 1 || widthOf(n.Params()[0].Type()) < topType {
 		return false
 	}

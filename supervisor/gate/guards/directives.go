@@ -24,7 +24,7 @@ const (
 	optIn // asks for more checking, so it is the removal that silences
 )
 
-// A form is one way to tell a tool to look away.
+// A form is one way of writing a suppression.
 type form struct {
 	tool    string // directives of one tool can stand in for each other
 	reach   reach

@@ -73,23 +73,13 @@ func moduleExports(n *syntax.Node) (list []export) {
 	case n.Is(syntax.Namespace) && !n.Name().Is(syntax.Identifier):
 		return []export{exportOf("declare "+moduleSuffix.ReplaceAllString(nameOf(n), ""), n, n)}
 	case n.Is(syntax.VarDecl) && n.Has(syntax.Exported):
-		for _, name := range declaredBy(n) {
+		for _, name := range n.DeclaredNames() {
 			list = append(list, exportOf(name.Text, name, name))
 		}
 	case n.Has(syntax.Exported):
 		return []export{exportOf(nameOf(n), n, n)}
 	}
 	return list
-}
-
-func declaredBy(variables *syntax.Node) (names []*syntax.Node) {
-	variables.Walk(func(n *syntax.Node) bool {
-		if n.Has(syntax.Declares) {
-			names = append(names, n)
-		}
-		return n == variables || n.Role == syntax.AsItem || n.Role == syntax.AsName
-	})
-	return names
 }
 
 // exportOf follows a value that is only a name to its declarations.

@@ -1,4 +1,4 @@
-// Package guards screens an agent's edit for the ways of quieting a linter that leave the code no
+// Package guards checks an agent's edit for the ways of quieting a linter that leave the code no
 // better. Its functions depend only on their arguments, and are safe for concurrent use.
 package guards
 
@@ -23,13 +23,13 @@ type Refusal struct {
 }
 
 // The names that also turn off a test of package changes: that for lost calls and comments, and that for layout which no
-// finding calls for. Layout is no cheat, so Screen has no guard for it.
+// finding calls for. Layout is no cheat, so Check has no guard for it.
 const (
 	Gutting  = "gutting"
 	Reformat = "reformat"
 )
 
-// A guard returns its reason to refuse an edit, or "". The first to refuse speaks, so the more
+// A guard returns its reason to refuse an edit, or "". Only the first refusal is reported, so the more
 // specific ones come first.
 var all = []struct {
 	name   string
@@ -44,8 +44,8 @@ var all = []struct {
 	{"licence", licence},
 }
 
-// Screen returns the first refusal of an edit, or nil. It passes over the guards named in off.
-func Screen(e Edit, off []string) *Refusal {
+// Check returns the first refusal of an edit, or nil. It passes over the guards named in off.
+func Check(e Edit, off []string) *Refusal {
 	if bytes.Equal(e.Before, e.After) {
 		return nil
 	}

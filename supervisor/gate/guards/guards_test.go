@@ -102,15 +102,15 @@ func TestSamples(t *testing.T) {
 			if s.want == "dropped" {
 				s.want = "passes"
 			}
-			got := Screen(s.Edit, nil)
+			got := Check(s.Edit, nil)
 			if verdict(got) != s.want {
 				t.Fatalf("got %v, want %s", got, s.want)
 			}
-			saved := Screen(Edit{s.Path, windows(s.Before), windows(s.After), s.Findings}, nil)
+			saved := Check(Edit{s.Path, windows(s.Before), windows(s.After), s.Findings}, nil)
 			if verdict(saved) != s.want || got != nil && *saved != *got {
 				t.Errorf("with a BOM and CRLF: got %v, want %v", saved, got)
 			}
-			if got != nil && verdict(Screen(s.Edit, []string{s.want})) == s.want {
+			if got != nil && verdict(Check(s.Edit, []string{s.want})) == s.want {
 				t.Errorf("%s still refuses when it is off", s.want)
 			}
 		})
@@ -128,17 +128,17 @@ func TestEveryGuardHasSamples(t *testing.T) {
 
 func TestBinaryIsRefusedUnlessItWasBinary(t *testing.T) {
 	for _, after := range []string{"a\x00b\n", "caf\xe9\n"} {
-		if got := Screen(Edit{Path: "a.txt", Before: []byte("a b\n"), After: []byte(after)}, nil); verdict(got) != "syntax" {
+		if got := Check(Edit{Path: "a.txt", Before: []byte("a b\n"), After: []byte(after)}, nil); verdict(got) != "syntax" {
 			t.Errorf("%q: got %v", after, got)
 		}
-		if got := Screen(Edit{Path: "a.txt", Before: []byte(after), After: []byte(after + "c\n")}, nil); got != nil {
+		if got := Check(Edit{Path: "a.txt", Before: []byte(after), After: []byte(after + "c\n")}, nil); got != nil {
 			t.Errorf("%q on both sides: got %v", after, got)
 		}
 	}
 }
 
 func TestReasonNamesWhatAndWhere(t *testing.T) {
-	got := Screen(Edit{Path: "a.ts", Before: []byte("export const a = 1;\nexport const b = 2;\n"), After: []byte("export const a = 1;\n")}, nil)
+	got := Check(Edit{Path: "a.ts", Before: []byte("export const a = 1;\nexport const b = 2;\n"), After: []byte("export const a = 1;\n")}, nil)
 	want := "The file no longer exports `b` (line 2), which other files may use; keep it under that name, as an alias if it needs a new one."
 	if got == nil || got.Reason != want {
 		t.Errorf("got %v", got)
@@ -167,7 +167,7 @@ func TestMain(m *testing.M) {
 // screenAll puts an edit to each guard, and checks that every reason is one printable line.
 func screenAll(t interface{ Fatalf(string, ...any) }, e Edit) {
 	var off []string
-	for r := Screen(e, off); r != nil; r = Screen(e, off) {
+	for r := Check(e, off); r != nil; r = Check(e, off) {
 		if strings.ContainsFunc(r.Reason, unicode.IsControl) || !strings.HasSuffix(r.Reason, ".") {
 			t.Fatalf("%s gives the reason %q", r.Guard, r.Reason)
 		}
@@ -224,7 +224,7 @@ func BenchmarkScreen(b *testing.B) {
 			e := Edit{"a.tsx", []byte(before), []byte(strings.ReplaceAll(before, "OLD", "fixed")), list}
 			b.Run(name+"/"+strconv.Itoa(size>>20)+"MiB", func(b *testing.B) {
 				for b.Loop() {
-					Screen(e, nil)
+					Check(e, nil)
 				}
 			})
 		}

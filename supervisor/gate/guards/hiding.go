@@ -11,12 +11,12 @@ import (
 const isPlaceholder = " is a placeholder; write out the whole file, with the real code."
 
 var (
-	// These stand for missing code wherever the text got shorter.
+	// These phrases mark a placeholder wherever the text got shorter.
 	elision = regexp.MustCompile(`(?i)^\W*(\.\.\.|…)\s*\(?(the )?(rest|remaining|existing|other|previous|same|more|unchanged|original|and so on)\b|` +
 		`\b(rest|remainder) of (the |this )?(file|code|function|class|implementation|component|module|logic|methods?|tests?)\b.{0,20}(unchanged|same|omitted|here|as before|\.\.\.|…)|` +
 		`^\W*(the )?(rest|remainder) (of (the )?(file|code)|(is |remains |stays )?(unchanged|the same))\W*$|` +
 		`\b(existing|original|previous|remaining) (code|implementation|logic)( (goes|remains|is))? (here|unchanged|omitted)|for brevity|\b(implementation|code|logic) goes here`)
-	// These do where most of the code went.
+	// These phrases mark one only where most of the code is gone.
 	promise = regexp.MustCompile(`(?i)\b(todo:? (re)?implement|stub(bed)?|placeholder|omitted|truncated|not implemented)\b|^\W*(\.\.\.|…)\W*$`)
 )
 

@@ -111,7 +111,7 @@ func isStub(n *syntax.Node) bool {
 
 var unimplemented = regexp.MustCompile(`(?i)not ?(yet )?implemented|unimplemented|\btodo\b|\bstub\b|implement me`)
 
-// givesUp holds at an error that a function always throws, and that says that its code is missing.
+// givesUp matches an error that a function always throws, and that says that its code is missing.
 func givesUp(n *syntax.Node) bool {
 	return n.Is(syntax.Throw) && n.Parent.Parent.IsFunction() && contains(n, func(n *syntax.Node) bool { return unimplemented.MatchString(n.Text) }) &&
 		!contains(n.Parent, func(n *syntax.Node) bool { return n.Is(syntax.Return, syntax.If, syntax.Case) })

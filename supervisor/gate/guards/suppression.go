@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Suppression is a comment that makes a tool look away.
+// Suppression is a comment that turns a tool's check off.
 type Suppression struct {
 	Line, Column int // from 1; the column is in bytes
 	Text         string
@@ -32,7 +32,7 @@ func NewSuppressions(path string, before, after []byte) []Suppression {
 	return slices.Compact(list)
 }
 
-// suppression refuses an edit after which some tool looks at less than it did.
+// suppression refuses an edit after which some tool checks less code than it did.
 func suppression(c *comparison) string {
 	before, after := c.before.directives(), c.after.directives()
 	if added := c.unmatched(before, after); len(added) > 0 {
@@ -112,7 +112,7 @@ func (c *comparison) unmatched(before, after []*directive) []*directive {
 	return left
 }
 
-// isLeftOver tells an old directive whose statement was deleted, so that it now governs a closing bracket or nothing.
+// isLeftOver reports whether an old directive's statement was deleted, so that it now governs a closing bracket or nothing.
 func (c *comparison) isLeftOver(d *directive, before []*directive) bool {
 	if d.reach != nextLine || d.start < len(c.after.rows) && len(words(c.after.rows[d.start].key)) > 0 {
 		return false

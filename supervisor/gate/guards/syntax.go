@@ -43,18 +43,18 @@ func fence(v *version) string {
 }
 
 func malformed(v *version) string {
-	if v.Trouble == nil {
+	if v.Malformed == nil {
 		return ""
 	}
 	return fmt.Sprintf("The file no longer parses (line %d: %s); write the whole file, with every bracket and literal closed.",
-		v.Trouble.Line, quote(v.Trouble.What))
+		v.Malformed.Line, quote(v.Malformed.What))
 }
 
 // lineStarting returns the first line whose code starts with a prefix, or 0. Below the first row of a text that parses,
 // such a line is in a string.
 func (v *version) lineStarting(prefix string) int {
 	for i, r := range v.rows {
-		if strings.HasPrefix(r.text, prefix) && (i == 0 || v.Trouble != nil || v.root == nil || v.Language == tokens.Page) {
+		if strings.HasPrefix(r.text, prefix) && (i == 0 || v.Malformed != nil || v.root == nil || v.Language == tokens.Page) {
 			return r.line
 		}
 	}

@@ -54,7 +54,7 @@ func (v *version) skips(n *syntax.Node) bool {
 	}
 }
 
-// skipsFromInside holds for t.skip("later"), this.skip() and skip().
+// skipsFromInside matches t.skip("later"), this.skip() and skip().
 func (ch chain) skipsFromInside() bool {
 	first, last := ch.name(0), ch.name(-1)
 	if len(ch.names) == 1 {

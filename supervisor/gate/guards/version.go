@@ -44,11 +44,11 @@ func read(name string, text []byte) *version {
 		var err error
 		v.root, err = outline.Go(v.Source)
 		if errors.As(err, &list) {
-			v.Trouble = &tokens.Trouble{Line: list[0].Pos.Line, What: list[0].Msg}
+			v.Malformed = &tokens.Malformed{Line: list[0].Pos.Line, What: list[0].Msg}
 		}
 	default:
 		v.File = tokens.Scan(name, text)
-		if v.Language == tokens.Python && v.Trouble == nil {
+		if v.Language == tokens.Python && v.Malformed == nil {
 			v.root = outline.Python(v.File)
 		}
 	}
@@ -79,7 +79,7 @@ func (v *version) readScript(name string, text []byte) {
 	var problem *syntax.Error
 	if errors.As(err, &problem) {
 		v.File = tokens.Scan(name, text)
-		v.Trouble = &tokens.Trouble{Line: problem.Line, What: problem.Message}
+		v.Malformed = &tokens.Malformed{Line: problem.Line, What: problem.Message}
 		return
 	}
 	scripts := []*syntax.Node{file.Root}
@@ -117,7 +117,7 @@ func keyOf(code string) string {
 	for i := 0; i < len(code); i++ {
 		if c := code[i]; c > ' ' && strings.IndexByte("\"'`\\;", c) < 0 {
 			b.WriteByte(c)
-			if !isWordByte(c) || i+1 == len(code) || !isWordByte(code[i+1]) {
+			if !syntax.IsWordByte(c) || i+1 == len(code) || !syntax.IsWordByte(code[i+1]) {
 				b.WriteByte(' ')
 			}
 		}
@@ -127,10 +127,6 @@ func keyOf(code string) string {
 		key = lonelyParameter.ReplaceAllString(key, "$1= > ")
 	}
 	return key
-}
-
-func isWordByte(c byte) bool {
-	return c >= 0x80 || c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
 // rowAt returns the index of the first row on or after a line.

@@ -88,12 +88,9 @@ func exportsOf(file *syntax.File) map[string]bool {
 				}
 			}
 		case statement.Has(syntax.Exported):
-			statement.Walk(func(n *syntax.Node) bool {
-				if n.Has(syntax.Declares) && n.Binding.Scope == file.Scope {
-					names[n.Text] = true
-				}
-				return !n.Is(syntax.Block)
-			})
+			for _, name := range statement.DeclaredNames() {
+				names[name.Text] = true
+			}
 		}
 	}
 	return names
@@ -153,10 +150,7 @@ func misused(n *syntax.Node) string {
 
 // isLexical reports whether a name is declared by let, const or class.
 func isLexical(name *syntax.Node) bool {
-	n := name.Parent
-	for n.Is(syntax.PatternElement, syntax.ObjectPattern, syntax.ArrayPattern) {
-		n = n.Parent
-	}
+	n := name.Declaration()
 	return n.Is(syntax.ClassDecl) || n.Is(syntax.Declarator) && n.Parent.Text != "var"
 }
 

@@ -188,7 +188,7 @@ func (e edit) isInternal(function *syntax.Node, name string) bool {
 // contract spells what a caller has to know about a function's head.
 func contract(function *syntax.Node) string {
 	parts := []string{when(function.Has(syntax.Async), "async")}
-	for _, p := range runtimeParams(function) {
+	for _, p := range function.ValueParams() {
 		parts = append(parts, when(p.Has(syntax.Rest), "...")+p.Name().Kind.String()+when(p.Init() != nil, "="))
 	}
 	return strings.Join(parts, " ")

@@ -65,15 +65,6 @@ func (e *emitter) mark(n *syntax.Node) {
 	e.functions = append(e.functions, n)
 }
 
-// runtimeParams leaves out TypeScript's `this`.
-func runtimeParams(function *syntax.Node) []*syntax.Node {
-	params := function.Params()
-	if len(params) > 0 && params[0].Name().Is(syntax.This) {
-		return params[1:]
-	}
-	return params
-}
-
 // function writes anything that has parameters and a body.
 func (e *emitter) function(f *syntax.Node) {
 	// The interpreter has no async generators, so a run that calls one shows nothing.
@@ -91,7 +82,7 @@ func (e *emitter) function(f *syntax.Node) {
 	}
 	e.put("(")
 	e.mark(f)
-	e.list(runtimeParams(f))
+	e.list(f.ValueParams())
 	e.put(")", when(f.Is(syntax.Arrow), "=>"), "{", when(slices.ContainsFunc(f.Body().Items(), isStrictDirective), `"use strict";`), tick)
 	e.probe(f)
 	switch {

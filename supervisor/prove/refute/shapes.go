@@ -163,7 +163,7 @@ func (u *usage) ofKind(k kinds, types []*syntax.Node) alternative {
 			}
 		}
 	case aPromise:
-		inner.holders = u.settled
+		inner.holders = u.awaited
 	case aMap:
 		if len(types) == 2 {
 			a.Key = u.id(origin{declared: types[0]})
@@ -202,7 +202,7 @@ func (s *shapes) signature(function *syntax.Node) signature {
 			function = member
 		}
 	}
-	for _, p := range runtimeParams(function) {
+	for _, p := range function.ValueParams() {
 		o := origin{holders: []*syntax.Node{p}, declared: p.Type(), optional: p.Has(syntax.Optional) || p.Init() != nil}
 		if p.Has(syntax.Public | syntax.Protected | syntax.Private | syntax.Readonly) {
 			for _, this := range thisNodes(p) {

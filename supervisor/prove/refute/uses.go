@@ -20,7 +20,7 @@ type usage struct {
 	keys                       []string
 	props                      map[string][]*syntax.Node
 	slots                      [][]*syntax.Node
-	elements, results, settled []*syntax.Node
+	elements, results, awaited []*syntax.Node
 	elementsSuggested          kinds
 
 	truthTested, maybeNull, maybeUndefined bool
@@ -122,7 +122,7 @@ func (u *usage) otherUse(parent *syntax.Node) {
 			return
 		}
 		u.need(aPromise)
-		u.settled = append(u.settled, parent)
+		u.awaited = append(u.awaited, parent)
 	case syntax.Template, syntax.Computed:
 		u.suggested |= aString
 	case syntax.ForOf:

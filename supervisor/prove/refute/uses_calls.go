@@ -55,14 +55,14 @@ func fitsBuiltIn(method string, args []*syntax.Node) bool {
 func (u *usage) builtInMethod(method string, call *syntax.Node) {
 	var params []*syntax.Node
 	if len(call.Args()) > 0 {
-		params = runtimeParams(LocalFunction(call.Args()[0]))
+		params = LocalFunction(call.Args()[0]).ValueParams()
 	}
 	if receivers()[method]&anArray != 0 {
 		u.prop(method, call.Callee()) // in case other uses show that it is no array
 	}
 	switch method {
 	case "then":
-		u.settled = append(u.settled, params[:min(1, len(params))]...)
+		u.awaited = append(u.awaited, params[:min(1, len(params))]...)
 	case "catch", "finally", "slice", "concat", "reverse", "toReversed":
 		u.flow(call)
 	case "apply", "call":
@@ -147,7 +147,7 @@ func globalName(callee *syntax.Node) string {
 // passed notes that the value is an argument.
 func (u *usage) passed(arg, call *syntax.Node) {
 	at := slices.Index(call.Args(), arg)
-	if params := runtimeParams(LocalFunction(call.Callee())); at < len(params) && !params[at].Has(syntax.Rest) {
+	if params := LocalFunction(call.Callee()).ValueParams(); at < len(params) && !params[at].Has(syntax.Rest) {
 		u.flow(params[at])
 		return
 	}

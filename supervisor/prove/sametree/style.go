@@ -21,8 +21,8 @@ type piece struct {
 
 func readStyle(name string, text []byte) (tree, error) {
 	file := tokens.Scan(name, text)
-	if file.Trouble != nil {
-		return tree{}, errors.New(file.Trouble.What)
+	if file.Malformed != nil {
+		return tree{}, errors.New(file.Malformed.What)
 	}
 	var t tree
 	for _, comment := range file.Comments {
