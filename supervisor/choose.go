@@ -17,6 +17,7 @@ import (
 	"lintburn/supervisor/linters"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/output/progress"
+	"lintburn/supervisor/packed"
 )
 
 // choose lints the targets, and picks the files that the run takes on. It changes nothing.
@@ -72,7 +73,7 @@ func choose(ctx context.Context, j *job, tools *linters.Set) (w *worklist, err e
 		return nil, err
 	}
 	for _, f := range w.chosen {
-		f.status, f.original, f.formatted = taken, f.landed.Text, !unformatted[f.path]
+		f.status, f.formatted = taken, !unformatted[f.path]
 	}
 	w.announce()
 	return w, w.relintSaved(ctx)
@@ -106,49 +107,56 @@ func (w *worklist) rank() (due, tidy []*file, err error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(w.survey.Result)) {
-		f := &file{path: name, declines: w.declines, landed: findings.Version{Findings: w.survey.Result[name]}}
-		f.found = w.policy.Selection.Of(f.landed.Findings)
+		f, list := &file{path: name, declines: w.declines}, w.survey.Result[name]
 		w.files = append(w.files, f)
-		if name == "" {
-			continue
-		}
-		if len(f.found) > 0 {
-			if f.landed.Text, f.skipped, err = w.read(name, f.landed.Findings); err != nil {
+		var text []byte
+		if name != "" && slices.ContainsFunc(list, w.policy.Selection.Has) {
+			if text, f.skipped, err = w.read(name, list); err != nil {
 				return nil, nil, err
 			}
 		}
+		w.begin(f, findings.Version{Text: text, Findings: list})
 		switch {
-		case f.skipped != "":
-		case f.landed.Text != nil && (w.needsAgent(f) || w.hasAutofix(f)):
-			f.failedRuns = failures[[2]string{name, digest(f.landed.Text)}]
+		case name == "", f.skipped != "":
+		case text != nil && (w.needsAgent(f) || w.hasAutofix(f)):
+			f.failedRuns = failures[[2]string{name, digest(text)}]
+			f.priority = w.priority(f)
 			due = append(due, f)
 		default:
 			f.dropText()
 			tidy = append(tidy, f)
 		}
+		delete(w.survey.Result, name)
 	}
 	slices.SortStableFunc(due, func(a, b *file) int {
-		return cmp.Or(w.priority(a)-w.priority(b), a.failedRuns-b.failedRuns, strings.Compare(path.Dir(a.path)+"/", path.Dir(b.path)+"/"))
+		return cmp.Or(a.priority-b.priority, a.failedRuns-b.failedRuns, strings.Compare(path.Dir(a.path)+"/", path.Dir(b.path)+"/"))
 	})
 	return due, tidy, nil
+}
+
+// begin gives a file the version from which the run starts.
+func (w *worklist) begin(f *file, v findings.Version) {
+	f.landed, f.found = packed.Pack(v), findings.ByRule(w.policy.Selection.Of(v.Findings))
+	f.first, f.original = f.landed.WithoutText(), f.landed
 }
 
 // dropText frees the text of a file that is not taken on, unless its declines are known by it.
 func (f *file) dropText() {
 	if !f.declines.Has(f.path) {
-		f.landed.Text = nil
+		f.landed, f.original = f.first, f.first
 	}
 }
 
 // priority is lowest for the files that are due first.
 func (w *worklist) priority(f *file) int {
+	found := w.policy.Selection.Of(f.first.Findings())
 	sure := func(x findings.Finding) bool { return x.Fix == findings.SafeFix }
 	switch {
 	case w.survey.Named[f.path] && w.survey.Folders:
 		return 0
-	case f.failedRuns > 0, w.job.Agent == nil && !slices.ContainsFunc(f.found, sure):
+	case f.failedRuns > 0, w.job.Agent == nil && !slices.ContainsFunc(found, sure):
 		return 2
-	case w.job.Agent != nil && !w.needsAgent(f) && slices.ContainsFunc(f.found, w.policy.ForAgent):
+	case w.job.Agent != nil && !w.needsAgent(f) && slices.ContainsFunc(found, w.policy.ForAgent):
 		return 3 // all is declined, and autofix has had its try before the agent did
 	}
 	return 1
@@ -160,10 +168,12 @@ func (w *worklist) addUntidy(files []*file, unformatted map[string]bool, limit i
 		if len(w.chosen) == limit || (!unformatted[f.path] || w.keepsLayout(f.path)) && !w.hasAutofix(f) {
 			continue
 		}
-		if f.landed.Text, f.skipped, err = w.read(f.path, f.landed.Findings); err != nil {
+		v := findings.Version{Findings: f.first.Findings()}
+		if v.Text, f.skipped, err = w.read(f.path, v.Findings); err != nil {
 			return err
 		}
-		if f.landed.Text != nil {
+		if v.Text != nil {
+			w.begin(f, v)
 			w.chosen = append(w.chosen, f)
 		}
 	}
@@ -180,8 +190,9 @@ func (w *worklist) relintSaved(ctx context.Context) error {
 	saved := slices.DeleteFunc(slices.Clone(w.chosen), func(f *file) bool { return !w.touchedSinceStart(f.path) })
 	result, err := w.tools.Lint(ctx, pathsOf(saved))
 	for _, f := range saved {
-		w.markSaved(f.path, f.landed.Text, result[f.path])
-		f.landed.Findings, f.found = result[f.path], w.policy.Selection.Of(result[f.path])
+		v := findings.Version{Text: f.landed.Text(), Findings: result[f.path]}
+		w.markSaved(f.path, v.Text, v.Findings)
+		w.begin(f, v)
 	}
 	return err
 }
@@ -189,13 +200,13 @@ func (w *worklist) relintSaved(ctx context.Context) error {
 func (w *worklist) announce() {
 	found, dirty, chosen := 0, 0, 0
 	for _, f := range w.files {
-		found, dirty = found+len(f.found), dirty+min(len(f.found), 1)
+		found, dirty = found+f.countFound(), dirty+min(len(f.found), 1)
 	}
 	for _, f := range w.chosen {
-		chosen += len(f.found)
+		chosen += f.countFound()
 	}
 	view := w.job.view
 	view.Update(func(s *progress.State) { s.Files, s.Left = len(w.chosen), chosen })
 	view.Say(view.Colors.Bold("lint:"), fmt.Sprintf("%s in %s of %s; taking on %s", output.Count(found, "finding"),
-		output.Number(dirty), output.Count(len(w.survey.Result.Files()), "file"), output.Number(len(w.chosen))))
+		output.Number(dirty), output.Count(w.countLinted(), "file"), output.Number(len(w.chosen))))
 }

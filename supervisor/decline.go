@@ -80,7 +80,15 @@ func (b *declineBook) saveNowAndThen() {
 }
 
 // declined says why each finding of the landed version is not asked for any more, or "". The caller holds the lock.
-func (f *file) declined() []string { return f.declines.Reasons(f.path, f.landed, f.declines.last()...) }
+func (f *file) declined() []string { return f.reasons(f.declines.last()) }
+
+func (f *file) reasons(models []string) []string {
+	v := findings.Version{Findings: f.landed.Findings()}
+	if f.declines.Has(f.path) {
+		v.Text = f.landed.Text()
+	}
+	return f.declines.Reasons(f.path, v, models...)
+}
 
 // hasOpen reports whether the landed version has a finding that eligible accepts, and that is not declined.
 func (f *file) hasOpen(eligible func(findings.Finding) bool) bool {
@@ -88,9 +96,10 @@ func (f *file) hasOpen(eligible func(findings.Finding) bool) bool {
 }
 
 func (f *file) open(eligible func(findings.Finding) bool) []bool {
-	open := make([]bool, len(f.landed.Findings))
+	list := f.landed.Findings()
+	open := make([]bool, len(list))
 	for i, reason := range f.declined() {
-		open[i] = reason == "" && eligible(f.landed.Findings[i])
+		open[i] = reason == "" && eligible(list[i])
 	}
 	return open
 }
@@ -98,7 +107,7 @@ func (f *file) open(eligible func(findings.Finding) bool) []bool {
 // openSlices is the slicing without what an attempt's model, or a later one, has declined. The caller holds the lock.
 func (f *file) openSlices(number int) slicing {
 	open := slices.Clone(f.slices)
-	for i, reason := range f.declines.Reasons(f.path, f.landed, f.declines.from(number)...) {
+	for i, reason := range f.reasons(f.declines.from(number)) {
 		if reason != "" {
 			open[i] = noSlice
 		}
@@ -154,18 +163,19 @@ func (f *file) decline(b brief, list []claimed) {
 		reasons[placeOf(c.Finding)] = c.reason
 	}
 	f.update(func() {
-		then := f.landed.Findings
-		if !bytes.Equal(b.Text, f.landed.Text) {
+		now := f.landed.Unpack()
+		then := now.Findings
+		if !bytes.Equal(b.Text, now.Text) {
 			then = make([]findings.Finding, len(then))
-			for i, origin := range findings.Compare(b.Version, f.landed).Origin {
+			for i, origin := range findings.Compare(b.Version, now).Origin {
 				if origin >= 0 {
 					then[i] = b.Findings[origin]
 				}
 			}
 		}
-		for i, x := range f.landed.Findings {
+		for i, x := range now.Findings {
 			if reason := reasons[placeOf(then[i])]; reason != "" {
-				f.declines.Add(f.path, f.landed.Text, x, f.declines.from(b.number)[0], reason)
+				f.declines.Add(f.path, now.Text, x, f.declines.from(b.number)[0], reason)
 			}
 		}
 	})

@@ -9,6 +9,7 @@ import (
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate"
+	"lintburn/supervisor/packed"
 	"lintburn/supervisor/record"
 )
 
@@ -38,9 +39,9 @@ func TestWhatIsAskedAfterADecline(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			team, book := &crew{agent: answering(t, c.output)}, bookOf(t, c.models...)
-			first := &file{path: "f.js", landed: linted(text)}
+			first := &file{path: "f.js", landed: packed.Pack(linted(text))}
 			team.run(t, book, 1, first)
-			second := &file{path: "f.js", landed: linted("// moved\n" + string(first.landed.Text))}
+			second := &file{path: "f.js", landed: packed.Pack(linted("// moved\n" + string(first.landed.Text())))}
 			team.agent = answering(t, "")
 			team.run(t, book, 1, second)
 			if len(first.attempts) != c.first || len(second.attempts) != c.second {
@@ -54,7 +55,7 @@ func TestADecisionEndsTheAttemptsThatWait(t *testing.T) {
 	team, book := &crew{agent: answering(t, "decline no-bad: ours")}, bookOf(t, "m")
 	var files []*file
 	for i := range 20 {
-		files = append(files, &file{path: fmt.Sprint(i, ".js"), landed: linted("bad(bad);\n")})
+		files = append(files, &file{path: fmt.Sprint(i, ".js"), landed: packed.Pack(linted("bad(bad);\n"))})
 	}
 	team.run(t, book, 1, files...)
 	var entries []record.File

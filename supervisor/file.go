@@ -1,7 +1,6 @@
 package supervisor
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
 	"sync"
@@ -13,6 +12,8 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate"
 	"lintburn/supervisor/levels"
+	"lintburn/supervisor/lists"
+	"lintburn/supervisor/packed"
 	"lintburn/supervisor/record"
 )
 
@@ -22,18 +23,20 @@ type file struct {
 	turn    *semaphore.Weighted // of one
 	mu      sync.Mutex
 	path    string
-	found   []findings.Finding // the selected findings of the first lint
+	first   packed.Version // with the findings of the first lint
+	found   map[string]int // by rule: the selected ones among those
 	status  status
 	skipped string // why nothing may change the file
 
 	// landed is the last verified version. Only a file that was taken on has its text.
-	landed    findings.Version
-	original  []byte // the text before the run's first edit, or after the user's last
-	earlier   string // the patch of what landed before the user's last edit
-	formatted bool   // the formatter takes each edit of it
+	landed    packed.Version
+	original  packed.Version // the text before the run's first edit, or after the user's last
+	earlier   string         // the patch of what landed before the user's last edit
+	formatted bool           // the formatter takes each edit of it
 
 	editedExternally bool // during the run
 	failedRuns       int  // how many earlier runs have spent all their attempts on this very text
+	priority         int  // lowest for the files that are due first
 	bans             gate.Bans
 	slices           slicing
 	withheld         withheld
@@ -68,7 +71,15 @@ func (f *file) update(change func()) {
 }
 
 func (f *file) changed() bool {
-	return f.earlier != "" || f.status >= taken && !bytes.Equal(f.original, f.landed.Text)
+	return f.earlier != "" || f.status >= taken && !f.original.SameText(f.landed)
+}
+
+// countFound is how many selected findings the first lint had.
+func (f *file) countFound() (count int) {
+	for _, more := range f.found {
+		count += more
+	}
+	return count
 }
 
 // diff is all that the run has landed in the file.
@@ -76,7 +87,7 @@ func (f *file) diff() string {
 	if !f.changed() {
 		return ""
 	}
-	return f.earlier + diff.Unified(f.path, f.original, f.landed.Text)
+	return f.earlier + diff.Unified(f.path, f.original.Text(), f.landed.Text())
 }
 
 // candidate asks the gate for the file's autofixes, and to keep it formatted if it is.
@@ -87,8 +98,8 @@ func (f *file) candidate(selection findings.Selection, repairs bool) gate.Candid
 	if selection.Severity == "" {
 		selection.Severity = findings.Info
 	}
-	had := findings.ByRule(f.landed.Findings)
-	c := gate.Candidate{Path: f.path, Base: f.landed, Bans: f.bans,
+	had := findings.ByRule(f.landed.Findings())
+	c := gate.Candidate{Path: f.path, Base: f.landed.Unpack(), Bans: f.bans,
 		Wants: func(x findings.Finding) bool { return selection.Has(x) || repairs && had[x.Rule] == 0 }}
 	if f.formatted {
 		c.Layout = gate.KeepFormatted
@@ -98,9 +109,12 @@ func (f *file) candidate(selection findings.Selection, repairs bool) gate.Candid
 
 // land takes in a verdict that has landed. The caller holds the lock.
 func (f *file) land(v gate.Verdict) {
-	f.declines.Follow(f.path, f.landed, v.Version)
-	f.trail.Add(f.landed, f.formatted, v.Text, v.Unproved)
-	f.landed, f.evidence = v.Version, record.Weakest(f.evidence, v.Evidence)
+	next := packed.Pack(v.Version)
+	if f.declines.Has(f.path) {
+		f.declines.Follow(f.path, f.landed.Unpack(), v.Version)
+	}
+	f.trail.Add(f.landed, f.formatted, next, v.Unproved)
+	f.landed, f.evidence = next, record.Weakest(f.evidence, v.Evidence)
 	f.cleared.Add(v.Cleared)
 }
 
@@ -117,10 +131,4 @@ func (f *file) addAttempt(entry record.Attempt, a attempt, gain int) {
 
 func digest(text []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(text)) }
 
-func pathsOf(files []*file) []string {
-	paths := make([]string, len(files))
-	for i, f := range files {
-		paths[i] = f.path
-	}
-	return paths
-}
+func pathsOf(files []*file) []string { return lists.Map(files, func(f *file) string { return f.path }) }

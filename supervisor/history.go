@@ -78,7 +78,7 @@ func (h *history) track(ctx context.Context, work *worklist) (err error) {
 	h.firstLists = h.lists()
 	texts := h.lists()
 	for _, f := range work.chosen {
-		texts[f.path] = f.original
+		texts[f.path] = f.original.Text()
 	}
 	h.blobs, err = h.branch.Blobs(ctx, texts)
 	return err
@@ -154,7 +154,7 @@ func (h *history) landedIn(files []*file) map[string]findings.Version {
 	versions := map[string]findings.Version{}
 	for _, f := range files {
 		if h.hasBaseline() && h.work.isCurrent(f) {
-			versions[f.path] = f.landed
+			versions[f.path] = f.landed.Unpack()
 		}
 	}
 	return versions
@@ -168,10 +168,10 @@ func (h *history) shrunk(ctx context.Context, debt *baseline.Baseline, after map
 	before := map[string][]byte{}
 	for _, f := range h.changed() {
 		if !f.editedExternally { // or else the first lint was of another text
-			before[f.path] = f.original
+			before[f.path] = f.original.Text()
 		}
 	}
-	return debt.Shrink(ctx, baseline.Look{Linted: h.work.survey.Result, Options: h.job.Options}, before, after)
+	return debt.Shrink(ctx, baseline.Look{Linted: h.work.firstLint(), Options: h.job.Options}, before, after)
 }
 
 // publishDebt publishes a baseline like a fix, so that undo takes it back with them.

@@ -28,7 +28,7 @@ func DryRun(ctx context.Context, request Request, view *progress.View) (*runrepo
 	}
 	preview := &runreport.Preview{Files: []runreport.PreviewFile{}, Notes: slices.Concat(work.survey.Notes, work.tools.Crashes())}
 	for _, f := range work.files {
-		preview.Found += len(f.found)
+		preview.Found += f.countFound()
 		if f.status == postponed {
 			preview.Deferred++
 		}
@@ -37,12 +37,12 @@ func DryRun(ctx context.Context, request Request, view *progress.View) (*runrepo
 		return work.policy.ForAgent(x) && work.policy.Remedy(x) != rules.Autofix
 	}
 	for _, f := range work.chosen {
-		preview.Files = append(preview.Files, runreport.PreviewFile{Path: f.path, Findings: len(f.found)})
+		preview.Files = append(preview.Files, runreport.PreviewFile{Path: f.path, Findings: f.countFound()})
 		if preview.Prompt != "" {
 			continue
 		}
 		var count int
-		if f.slices, count = cut(f.path, f.landed, f.open(needsThought)); count > 0 {
+		if f.slices, count = cut(f.path, f.landed.Unpack(), f.open(needsThought)); count > 0 {
 			task := newSurroundings(work).task(ctx, f, f.fill(brief{number: 1, slice: 1}))
 			task.DiagnosticsPath = "a temporary file"
 			preview.Prompt = prompt.System + "\n\n" + promptOf(task)

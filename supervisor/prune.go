@@ -20,11 +20,11 @@ func (h *history) prune(ctx context.Context, files []*file, publish journal.Publ
 	now := h.suppressedElsewhere(ctx, log)
 	for _, f := range files {
 		if h.work.isCurrent(f) {
-			now[f.path] = f.landed.Findings
+			now[f.path] = f.landed.Findings()
 		}
 	}
 	for _, list := range slices.Clone(h.suppressions) {
-		next := h.work.tools.Prune(list, h.work.survey.Result, now)
+		next := h.work.tools.Prune(list, h.work.firstLint(), now)
 		if next.Size() == list.Size() {
 			continue
 		}

@@ -51,13 +51,16 @@ func runAgent(ctx context.Context, j *job, g *runGate, work *worklist, log *reco
 // longestFirst orders files so that the run does not end waiting for a long one. Those that an
 // agent has failed on before stay last.
 func longestFirst(files []*file, forAgent func(findings.Finding) bool) []*file {
-	size := map[*file]int{}
+	count, size := map[*file]int{}, map[*file]int{}
 	for _, f := range files {
 		if f.failedRuns == 0 {
-			size[f] = len(lists.Filter(f.landed.Findings, forAgent))
+			count[f] = len(lists.Filter(f.landed.Findings(), forAgent))
+		}
+		if count[f] > 0 {
+			size[f] = len(f.landed.Text())
 		}
 	}
 	return slices.SortedStableFunc(slices.Values(files), func(a, b *file) int {
-		return cmp.Or(size[b]-size[a], min(size[a], 1)*(len(b.landed.Text)-len(a.landed.Text)))
+		return cmp.Or(count[b]-count[a], size[b]-size[a])
 	})
 }

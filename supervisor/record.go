@@ -14,7 +14,7 @@ import (
 	"lintburn/supervisor/rules"
 )
 
-// saveEvery is how much of a killed run's record can be missing.
+// saveEvery is how much of a killed run's record can be missing, unless to save it takes over a thirtieth of that.
 const saveEvery = 30 * time.Second
 
 // startRecord makes the run's folder, and writes the record now and then, so that a killed run has one too.
@@ -25,10 +25,11 @@ func startRecord(j *job, work *worklist) (*recorder, error) {
 	quit := make(chan struct{})
 	r := &recorder{job: j, work: work, notes: work.survey.Notes, checks: &checks.Suite{}, stopSaving: func() { quit <- struct{}{} }}
 	go func() {
-		for wait := time.Second; ; wait = saveEvery {
+		for wait := time.Second; ; {
 			select {
-			case <-time.After(wait):
+			case began := <-time.After(wait):
 				_ = j.store.Save(r.snapshot(), nil) // the last save reports what is wrong
+				wait = max(saveEvery, 30*time.Since(began))
 			case <-quit:
 				return
 			}
@@ -55,7 +56,7 @@ func (r *recorder) finish(ctx context.Context, err error) (*record.Run, error) {
 	stuck := map[string]string{}
 	for _, f := range r.work.files {
 		if f.status == exhausted {
-			stuck[f.path] = digest(f.landed.Text)
+			stuck[f.path] = digest(f.landed.Text())
 		}
 	}
 	return run, cmp.Or(err, r.job.store.Save(run, stuck), r.work.declines.Save(), r.job.store.Prune(journal.Undoable))
@@ -78,7 +79,7 @@ func (r *recorder) snapshot() *record.Run {
 	if j.Agent != nil {
 		run.Agent = j.Agent.Name()
 	}
-	run.Summary.FilesLinted = len(r.work.survey.Result.Files())
+	run.Summary.FilesLinted = r.work.countLinted()
 	byRule := map[string]record.Rule{}
 	count := func(name string, found, remaining int) {
 		byRule[name] = record.Rule{Rule: name, Found: byRule[name].Found + found, Remaining: byRule[name].Remaining + remaining}
@@ -93,8 +94,8 @@ func (r *recorder) snapshot() *record.Run {
 		}
 		run.Files = append(run.Files, entry)
 		run.Summary.Add(summarize(entry))
-		for _, x := range f.found {
-			count(x.Rule, 1, 0)
+		for rule, found := range f.found {
+			count(rule, found, 0)
 		}
 		for _, left := range entry.Remaining {
 			count(left.Rule, 0, 1)
@@ -121,10 +122,12 @@ func summarize(entry record.File) record.Summary {
 func (f *file) entry(policy rules.Policy) record.File {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	entry := record.File{Path: f.path, Found: len(f.found), Autofixed: f.autofixed, Fixed: f.fixed, Diff: f.diff(), Evidence: f.evidence,
-		Remaining: []record.Left{}, Autofix: listed(f.autofixes), Attempts: append([]record.Attempt{}, listed(f.attempts)...)}
+	entry := record.File{Path: f.path, Found: f.countFound(), Autofixed: f.autofixed, Fixed: f.fixed, Diff: f.diff(), Evidence: f.evidence,
+		Autofix: listed(f.autofixes), Attempts: append([]record.Attempt{}, listed(f.attempts)...)}
+	list := f.landed.Findings()
+	entry.Remaining = make([]record.Left, 0, len(policy.Selection.Of(list)))
 	for i, declined := range f.declined() {
-		x := f.landed.Findings[i]
+		x := list[i]
 		if !policy.Selection.Has(x) {
 			continue
 		}

@@ -61,14 +61,14 @@ func (r *recorder) autofixed(f *file, round int, v gate.Verdict) error {
 		r.note("%s is not fully formatted: %s; --require review formats it all the same", f.path, v.HeldLayout)
 	}
 	if v.Outcome == record.Unchanged { // its findings may now be held
-		f.update(func() { f.landed = v.Version })
+		f.update(func() { f.landed = f.landed.WithFindings(v.Findings) })
 	}
-	if !landed && v.Withheld.Text == nil && (bytes.Equal(v.Text, f.landed.Text) || v.Outcome == record.Abandoned) {
+	if !landed && v.Withheld.Text == nil && (bytes.Equal(v.Text, f.landed.Text()) || v.Outcome == record.Abandoned) {
 		return nil
 	}
 	entry, gain := r.entry(f, record.Attempt{Number: round}, v)
 	if !landed && v.Outcome != record.Unchanged { // a landed autofix is in the file's diff, and may be as large as the project
-		entry.Diff = diff.Unified(f.path, f.landed.Text, v.Text)
+		entry.Diff = diff.Unified(f.path, f.landed.Text(), v.Text)
 		r.job.view.Say(r.job.view.Colors.Yellow("autofix refused"), f.path+": "+v.Reason)
 	}
 	err := r.attach(f, &entry, "")
@@ -138,7 +138,7 @@ func (r *recorder) entry(f *file, a record.Attempt, v gate.Verdict) (_ record.At
 	if v.Outcome == record.Landed {
 		a.Unproved = v.Unproved
 		selection := r.work.policy.Selection
-		a.Fixed, gain = selection.Of(v.Comparison.Fixed), len(selection.Of(f.landed.Findings))-len(selection.Of(v.Findings))
+		a.Fixed, gain = selection.Of(v.Comparison.Fixed), len(selection.Of(f.landed.Findings()))-len(selection.Of(v.Findings))
 		r.job.view.Update(func(s *progress.State) { s.Left -= gain })
 	}
 	return a, gain

@@ -52,7 +52,7 @@ const maxBarrenSlices = 3
 func (r *retrier) work(ctx context.Context, f *file, started func()) {
 	var count int
 	f.turn = semaphore.NewWeighted(1)
-	f.update(func() { f.slices, count = cut(f.path, f.landed, f.open(r.policy.ForAgent)) })
+	f.update(func() { f.slices, count = cut(f.path, f.landed.Unpack(), f.open(r.policy.ForAgent)) })
 	var workers sync.WaitGroup
 	var spent atomic.Bool
 	givenUp := func() bool { return f.barren.Load() >= int64(maxBarrenSlices*r.attempts) }
@@ -178,7 +178,8 @@ func (r *retrier) takeInSave(ctx context.Context, f *file, slice int) (saved boo
 func (f *file) fill(b brief) brief {
 	if b.todo == nil {
 		f.update(func() {
-			b.start = start{f.landed, f.landed.Text, f.openSlices(b.number).of(f.landed.Findings, b.slice)}
+			landed := f.landed.Unpack()
+			b.start = start{landed, landed.Text, f.openSlices(b.number).of(landed.Findings, b.slice)}
 		})
 	}
 	return b

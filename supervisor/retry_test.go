@@ -14,6 +14,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate"
 	"lintburn/supervisor/gate/checks"
+	"lintburn/supervisor/packed"
 	"lintburn/supervisor/record"
 )
 
@@ -84,7 +85,7 @@ func (s *script) reread(_ context.Context, f *file, slice int) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	saved := version(s.saved)
-	f.landed, f.slices, s.saved = saved, f.slices.follow(findings.Compare(f.landed, saved), slice), ""
+	f.landed, f.slices, s.saved = packed.Pack(saved), f.slices.follow(findings.Compare(f.landed.Unpack(), saved), slice), ""
 	return nil
 }
 
@@ -121,10 +122,10 @@ func TestWhereARetryStarts(t *testing.T) {
 		"from the user's save": {[]step{{text: "a b", outcome: record.Superseded, save: "badA mine"}, done}, []string{first, "2: badA mine, 1 to do"}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, f := &script{steps: c.steps}, &file{path: "f", landed: version("badA badB"), status: taken}
+			s, f := &script{steps: c.steps}, &file{path: "f", landed: packed.Pack(version("badA badB")), status: taken}
 			s.run(t, f, config.Options{Jobs: 1})
-			if !slices.Equal(s.given, c.want) || f.status != taken || len(f.landed.Findings) > 0 {
-				t.Errorf("the attempts were given %q, and left %v", s.given, f.landed.Findings)
+			if !slices.Equal(s.given, c.want) || f.status != taken || len(f.landed.Findings()) > 0 {
+				t.Errorf("the attempts were given %q, and left %v", s.given, f.landed.Findings())
 			}
 		})
 	}
@@ -132,7 +133,7 @@ func TestWhereARetryStarts(t *testing.T) {
 
 func TestABigFileIsGivenUpAfterBarrenSlices(t *testing.T) {
 	s := &script{steps: []step{{text: "x", outcome: record.Refused}}}
-	f := &file{path: "f", landed: version(strings.Repeat("bad ", 10*sliceSize)), status: taken}
+	f := &file{path: "f", landed: packed.Pack(version(strings.Repeat("bad ", 10*sliceSize))), status: taken}
 	s.run(t, f, config.Options{Jobs: 1})
 	if len(s.given) < 3*maxBarrenSlices || len(s.given) >= 2*3*maxBarrenSlices || f.status != exhausted || !strings.HasSuffix(s.given[0], fmt.Sprint(sliceSize, " to do")) {
 		t.Errorf("%d attempts, and status %d", len(s.given), f.status)

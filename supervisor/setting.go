@@ -91,9 +91,9 @@ func (s *surroundings) rules(ctx context.Context, file string) (on []string) {
 	for _, batch := range linters.Batches([]string{file}, s.tools.LintersOf) {
 		if _, known := s.rulesOn[batch.Workspace]; !known {
 			reported := map[string]int{}
-			for name, list := range s.survey.Result {
-				if len(list) > 0 && slices.Contains(s.tools.LintersOf(name), batch.Workspace) {
-					maps.Copy(reported, findings.ByRule(list))
+			for _, f := range s.files {
+				if slices.Contains(s.tools.LintersOf(f.path), batch.Workspace) {
+					maps.Copy(reported, findings.ByRule(f.first.Findings()))
 				}
 			}
 			s.rulesOn[batch.Workspace] = slices.AppendSeq(batch.RulesOn(ctx), maps.Keys(reported))

@@ -15,6 +15,7 @@ import (
 	"lintburn/supervisor/declines"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate"
+	"lintburn/supervisor/packed"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/source"
 )
@@ -156,10 +157,10 @@ func TestSlicesRunSideBySide(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			team := &crew{agent: c.agent}
-			f := &file{path: "f.js", landed: linted("// top\nfunction shared() {\n  return 0;\n}\n" + functions(30, 10)), status: taken}
+			f := &file{path: "f.js", landed: packed.Pack(linted("// top\nfunction shared() {\n  return 0;\n}\n" + functions(30, 10))), status: taken}
 			took := team.run(t, bookOf(t, "m"), 12, f)
-			if len(f.landed.Findings) > 0 || len(f.attempts) != c.attempts || team.candidates > c.candidates || took > 3*time.Minute {
-				t.Errorf("%d left after %d attempts, %d candidates and %s", len(f.landed.Findings), len(f.attempts), team.candidates, took)
+			if len(f.landed.Findings()) > 0 || len(f.attempts) != c.attempts || team.candidates > c.candidates || took > 3*time.Minute {
+				t.Errorf("%d left after %d attempts, %d candidates and %s", len(f.landed.Findings()), len(f.attempts), team.candidates, took)
 			}
 			fixes := map[int]int{}
 			for _, a := range f.attempts {
@@ -178,7 +179,7 @@ func TestAChangeHasTheWordsOfItsOwnSlice(t *testing.T) {
 		a.Said = fmt.Sprint(b.slice)
 		return a
 	}}
-	f := &file{path: "f.js", landed: linted(functions(30, 10)), status: taken}
+	f := &file{path: "f.js", landed: packed.Pack(linted(functions(30, 10))), status: taken}
 	team.run(t, bookOf(t, "m"), 12, f)
 	said := map[string]int{}
 	for _, mark := range f.trail.Marks {

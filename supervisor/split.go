@@ -38,7 +38,7 @@ func splitByEvidence(ctx context.Context, v *levels.Verifier, changed []*file, f
 }
 
 func (f *file) steps() levels.File {
-	return levels.File{Path: f.path, Trail: f.trail, Last: f.landed, Formatted: f.formatted}
+	return f.trail.File(f.path, f.landed.Unpack(), f.formatted)
 }
 
 // addLevels says in a file's entry what needs reading, and returns its cleared findings by evidence. Until the file is split,

@@ -49,7 +49,8 @@ func (r *retrier) submit(f *file, b brief, a *attempt) error {
 // each half is judged alone, so that one slice's fault costs no other an attempt.
 func (r *retrier) judge(f *file, waiting []*submission) {
 	for len(waiting) > 0 {
-		text, landed := f.landed.Text, f.landed.Text
+		landed := f.landed.Text()
+		text := landed
 		var group, later []*submission
 		for _, s := range waiting {
 			merged, conflicts := diff.Merge(s.base, text, s.verdict.Text)
@@ -111,7 +112,8 @@ func (s *submission) withoutConflicts(path string, landed []byte, conflicts []di
 
 // turnDown concludes a lone edit that has not landed.
 func (r *retrier) turnDown(f *file, s *submission, v gate.Verdict) {
-	if s.base = f.landed.Text; v.Outcome == record.Introduced || v.Outcome == record.NoProgress && s.agentErr != nil {
+	s.base = f.landed.Text()
+	if v.Outcome == record.Introduced || v.Outcome == record.NoProgress && s.agentErr != nil {
 		s.goOnFrom(f, v, s.base)
 	}
 	r.conclude(f, s, v)
@@ -131,9 +133,10 @@ func (s *submission) goOnFrom(f *file, v gate.Verdict, base []byte) {
 // that are nearest to its slice, and the last that has fixed any gets the diff. An unproved change gets
 // the words of the nearest.
 func (r *retrier) shareOut(f *file, group []*submission, v gate.Verdict) {
+	landed := f.landed.Unpack()
 	ownerAt := func(line int) (owner *submission) {
 		nearest := math.MaxInt
-		for i, x := range f.landed.Findings {
+		for i, x := range landed.Findings {
 			at := slices.IndexFunc(group, func(s *submission) bool { return s.brief.slice == f.slices[i] })
 			if distance := max(x.Line-line, line-x.Line); at >= 0 && distance < nearest {
 				owner, nearest = group[at], distance
@@ -163,7 +166,7 @@ func (r *retrier) shareOut(f *file, group []*submission, v gate.Verdict) {
 		if own.Dropped = dropped[s]; own.Dropped == nil {
 			own.Whole = nil
 		}
-		s.base, s.Fixed, s.joined = f.landed.Text, fixed[s], s != carrier
+		s.base, s.Fixed, s.joined = landed.Text, fixed[s], s != carrier
 		r.conclude(f, s, own)
 	}
 }

@@ -21,6 +21,7 @@ import (
 
 // Fix carries out a request. Once the first lint is done it returns a record, even with an error.
 func Fix(ctx context.Context, request Request, view *progress.View) (*record.Run, error) {
+	tuneHeap()
 	j, err := newJob(ctx, request, view)
 	if err != nil {
 		return nil, err

@@ -35,13 +35,14 @@ func withheldBy(v gate.Verdict) findings.Version {
 
 // withhold updates a file's patch, once the verdict is the last entry of the given attempts.
 func (r *recorder) withhold(f *file, attempts *[]record.Attempt, v gate.Verdict) error {
-	w, landed, whole := f.withheld, f.landed.Text, withheldBy(v).Text
-	switch {
-	case whole == nil && (w.text == nil || bytes.Equal(w.onto, landed)):
+	w, whole := f.withheld, withheldBy(v).Text
+	if whole == nil && (w.text == nil || bytes.Equal(w.onto, f.landed.Text())) {
 		return nil
-	case w.text == nil:
+	}
+	landed := f.landed.Text()
+	if w.text == nil {
 		w.text = whole
-	default:
+	} else {
 		w.text = changes.Rebase(f.path, w.onto, w.text, landed)
 		if whole != nil {
 			w.text = changes.Rebase(f.path, landed, w.text, whole)
@@ -121,14 +122,14 @@ func (f *file) holdForPatch(v gate.Verdict) {
 		return
 	}
 	remains := map[int]bool{}
-	for _, origin := range findings.Compare(f.landed, v.Withheld).Origin {
+	for _, origin := range findings.Compare(f.landed.Unpack(), v.Withheld).Origin {
 		remains[origin] = true
 	}
-	list := slices.Clone(f.landed.Findings)
+	list := slices.Clone(f.landed.Findings())
 	for i := range list {
 		if !remains[i] {
 			list[i].Hold = &findings.Hold{Reason: inPatch, InPatch: true}
 		}
 	}
-	f.update(func() { f.landed.Findings = list })
+	f.update(func() { f.landed = f.landed.WithFindings(list) })
 }

@@ -13,6 +13,8 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
+	"lintburn/supervisor/packed"
 	"lintburn/supervisor/rules"
 	"lintburn/supervisor/source"
 	"lintburn/supervisor/undone"
@@ -23,7 +25,7 @@ type worklist struct {
 	job      *job
 	policy   rules.Policy
 	tools    *linters.Set
-	survey   *linters.Survey
+	survey   *linters.Survey // without its result, once the files have that
 	configs  *linters.Configs
 	declines *declineBook
 	files    []*file // every file that was linted, by path
@@ -38,7 +40,23 @@ func (w *worklist) needsAgent(f *file) bool {
 // mayTrade reports whether autofix may bring in findings in place of those that it fixes. An agent must
 // be there to take them on, and the lint must fail already: a warning could be traded for an error.
 func (w *worklist) mayTrade() bool {
-	return w.job.Agent != nil && slices.ContainsFunc(w.survey.Result.All(), func(f findings.Finding) bool { return f.Severity == findings.Error })
+	return w.job.Agent != nil && slices.ContainsFunc(w.files, func(f *file) bool {
+		return slices.ContainsFunc(f.first.Findings(), func(x findings.Finding) bool { return x.Severity == findings.Error })
+	})
+}
+
+// firstLint returns what the linters said before any edit.
+func (w *worklist) firstLint() linters.Result {
+	result := linters.Result{}
+	for _, f := range w.files {
+		result[f.path] = f.first.Findings()
+	}
+	return result
+}
+
+// countLinted leaves out the entry for findings about the whole project.
+func (w *worklist) countLinted() int {
+	return len(lists.Filter(w.files, func(f *file) bool { return f.path != "" }))
 }
 
 // read returns the text of a file with these findings, or why it may not be changed. A file that is
@@ -59,7 +77,7 @@ func (w *worklist) read(path string, list []findings.Finding) (text []byte, skip
 
 // isCurrent reports whether the user's file still holds what has landed.
 func (w *worklist) isCurrent(f *file) bool {
-	return source.Holds(w.job.Project.Abs(f.path), f.landed.Text)
+	return source.Holds(w.job.Project.Abs(f.path), f.landed.Text())
 }
 
 // reread takes what the user has saved for the landed version, and gives its new findings to a
@@ -76,16 +94,17 @@ func (w *worklist) reread(ctx context.Context, f *file, slice int) error {
 	w.markSaved(f.path, text, result[f.path])
 	saved := findings.Version{Text: text, Findings: result[f.path]}
 	usable := text != nil && !slices.ContainsFunc(saved.Findings, findings.Finding.IsLintFailure)
-	next := f.slices.follow(findings.Compare(f.landed, saved), slice)
+	next := f.slices.follow(findings.Compare(f.landed.Unpack(), saved), slice)
 	for i, x := range saved.Findings {
 		if !usable || !w.policy.ForAgent(x) {
 			next[i] = noSlice
 		}
 	}
 	f.update(func() {
-		f.trail.Follow(f.landed.Text, text)
-		f.earlier, f.original, f.editedExternally = f.diff(), text, true
-		f.landed, f.slices, f.skipped = saved, next, skipped
+		now := packed.Pack(saved)
+		f.trail.Follow(f.landed, now)
+		f.earlier, f.original, f.editedExternally = f.diff(), now, true
+		f.landed, f.slices, f.skipped = now, next, skipped
 		f.formatted = f.formatted && w.job.reformats()
 	})
 	return nil
@@ -121,8 +140,8 @@ func (w *worklist) lintWhatIsLeft(ctx context.Context) error {
 	}
 	for _, f := range stale {
 		text, _ := os.ReadFile(w.job.Project.Abs(f.path)) // one that is gone has no findings either
-		list := findings.CarryOver(f.landed, findings.Version{Text: text, Findings: result[f.path]})
-		f.update(func() { f.landed.Findings = list })
+		list := findings.CarryOver(f.landed.Unpack(), findings.Version{Text: text, Findings: result[f.path]})
+		f.update(func() { f.landed = f.landed.WithFindings(list) })
 	}
 	return nil
 }
@@ -139,7 +158,7 @@ func (w *worklist) dependents(ctx context.Context) map[string]bool {
 		}
 	}
 	for _, f := range w.files {
-		dependent[f.path] = dependent[f.path] || slices.ContainsFunc(f.landed.Findings, rules.SpansFiles)
+		dependent[f.path] = dependent[f.path] || slices.ContainsFunc(f.landed.Findings(), rules.SpansFiles)
 	}
 	return dependent
 }

@@ -25,8 +25,8 @@ import (
 type File struct {
 	Path string
 	Trail
-	Last      findings.Version
-	Formatted bool // Last is
+	First, Last findings.Version
+	Formatted   bool // Last is
 }
 
 // Split is a file's changes, divided by evidence.
@@ -88,7 +88,7 @@ func (v *Verifier) Split(ctx context.Context, files []File) ([]*Split, error) {
 	}
 	proved := make([]*move, len(files))
 	for i, f := range files {
-		proved[i] = &move{path: f.Path, from: f.First, to: f.Last, via: f.proved, proved: true, wasFormatted: f.WasFormatted, format: f.Formatted}
+		proved[i] = &move{path: f.Path, from: f.First, to: f.Last, via: f.proved.Text(), proved: true, wasFormatted: f.WasFormatted, format: f.Formatted}
 	}
 	if err := v.settle(ctx, proved); err != nil {
 		return nil, err

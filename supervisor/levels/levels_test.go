@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/packed"
 	"lintburn/supervisor/record"
 )
 
@@ -77,7 +78,7 @@ func TestEachLevelHasItsChanges(t *testing.T) {
 	f := w.file("a.js", proved+tested+unread, proved+testedNow+unreadNow, "tested:report(", "warn(")
 	// A later step, which is proved, moves the marks down.
 	after := "// Notes.\n" + provedNow + testedNow + unreadNow
-	f.Add(f.Last, true, []byte(after), nil)
+	f.Add(packed.Pack(f.Last), true, packed.Pack(w.version("a.js", after)), nil)
 	f.Last, w.last["a.js"] = w.version("a.js", after), []byte(after)
 
 	_, splits := w.split(f)

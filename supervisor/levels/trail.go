@@ -5,33 +5,35 @@ import (
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/packed"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/syntax"
 )
 
 // Trail is what the steps that have landed in a file leave to be known. The zero value has had none.
 type Trail struct {
-	First        findings.Version
 	WasFormatted bool
 	// Marks are the changes that the gate did not prove, at their places in the last text.
 	Marks []record.Change
 
-	proved []byte // the last text to which only proved steps led
-	lost   bool   // the code of a mark for review has moved out of sight
+	started bool
+	first   packed.Version
+	proved  packed.Version // the last to which only proved steps led
+	lost    bool           // the code of a mark for review has moved out of sight
 }
 
 // Add takes in a step. The places of its unproved changes are in after.
-func (t *Trail) Add(before findings.Version, wasFormatted bool, after []byte, unproved []record.Change) {
-	if t.proved == nil {
-		t.First, t.WasFormatted, t.proved = before, wasFormatted, before.Text
+func (t *Trail) Add(before packed.Version, wasFormatted bool, after packed.Version, unproved []record.Change) {
+	if !t.started {
+		t.started, t.first, t.WasFormatted, t.proved = true, before, wasFormatted, before
 	}
-	t.Follow(before.Text, after)
+	t.Follow(before, after)
 	for _, mark := range unproved {
 		if mark.Evidence == "" {
 			mark.Evidence = record.Review
 		}
 		if len(mark.Places) == 0 {
-			mark.Places = []record.Lines{follow(diff.MapLines(before.Text, after), record.Lines{First: mark.Line, Last: mark.Line})}
+			mark.Places = []record.Lines{follow(diff.MapLines(before.Text(), after.Text()), record.Lines{First: mark.Line, Last: mark.Line})}
 		}
 		t.Marks = append(slices.Clip(t.Marks), mark)
 	}
@@ -40,12 +42,17 @@ func (t *Trail) Add(before findings.Version, wasFormatted bool, after []byte, un
 	}
 }
 
+// File returns the file that the trail has led to a last version.
+func (t *Trail) File(path string, last findings.Version, formatted bool) File {
+	return File{Path: path, Trail: *t, First: t.first.Unpack(), Last: last, Formatted: formatted}
+}
+
 // Follow moves the marks through an edit.
-func (t *Trail) Follow(before, after []byte) {
+func (t *Trail) Follow(before, after packed.Version) {
 	if len(t.Marks) == 0 {
 		return
 	}
-	lines := diff.MapLines(before, after)
+	lines := diff.MapLines(before.Text(), after.Text())
 	t.Marks = slices.Clone(t.Marks) // the record may hold them
 	for i, mark := range t.Marks {
 		t.Marks[i].Places = make([]record.Lines, len(mark.Places))

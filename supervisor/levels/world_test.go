@@ -12,6 +12,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/packed"
 	"lintburn/supervisor/record"
 )
 
@@ -109,10 +110,11 @@ func (w *world) file(path, before, after string, marks ...string) File {
 		}
 		unproved = append(unproved, c)
 	}
-	f := File{Path: path, Last: w.version(path, after), Formatted: true}
-	f.Add(w.version(path, before), w.format == nil || w.format(before) == before, []byte(after), unproved)
-	w.last[path] = []byte(after)
-	return f
+	var trail Trail
+	last := w.version(path, after)
+	trail.Add(packed.Pack(w.version(path, before)), w.format == nil || w.format(before) == before, packed.Pack(last), unproved)
+	w.last[path] = last.Text
+	return trail.File(path, last, true)
 }
 
 func (w *world) split(files ...File) (*Verifier, []*Split) {

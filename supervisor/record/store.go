@@ -95,15 +95,12 @@ func (s Store) Resolve(name string) (string, error) {
 func (s Store) Save(run *Run, stuck map[string]string) error {
 	head := Head{Run: *run, Stuck: stuck}
 	head.Files = []File{}
-	var packed bytes.Buffer
-	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid
 	text, err := json.Marshal(head)
-	files, filesErr := json.Marshal(run.Files)
-	_, _ = packer.Write(secrets.Known.RedactJSON(files)) // Close has the error
-	err = errors.Join(err, filesErr, packer.Close())
+	files, filesErr := packFiles(run.Files)
+	err = errors.Join(err, filesErr)
 	dir := s.RunDir(run.ID)
 	if err == nil {
-		err = renameio.WriteFile(filepath.Join(dir, filesName), packed.Bytes(), 0o600, renameio.WithTempDir(dir))
+		err = renameio.WriteFile(filepath.Join(dir, filesName), files, 0o600, renameio.WithTempDir(dir))
 	}
 	if err == nil {
 		err = renameio.WriteFile(filepath.Join(dir, headName), secrets.Known.RedactJSON(text), 0o600, renameio.WithTempDir(dir))
@@ -112,6 +109,26 @@ func (s Store) Save(run *Run, stuck map[string]string) error {
 		return fmt.Errorf("save the run's record: %w", err)
 	}
 	return nil
+}
+
+// packFiles returns the files as a compressed JSON list. It takes one at a time, since the whole text can be very large.
+func packFiles(files []File) ([]byte, error) {
+	var packed bytes.Buffer
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid, and Close has any other error
+	fmt.Fprint(packer, "[")
+	for i, f := range files {
+		text, err := json.Marshal(f)
+		if err != nil {
+			return nil, err
+		}
+		if i > 0 {
+			fmt.Fprint(packer, ",")
+		}
+		_, _ = packer.Write(secrets.Known.RedactJSON(text))
+	}
+	fmt.Fprint(packer, "]")
+	err := packer.Close()
+	return packed.Bytes(), err
 }
 
 // Attach keeps a patch or a transcript with a run, and returns its path.
