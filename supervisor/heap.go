@@ -9,10 +9,10 @@ import (
 )
 
 // Proofs make much garbage beside little that lasts. So the heap may grow to three times what is in use, but
-// past roomyHeap only by half.
+// past roomyHeap only by a third.
 const (
 	gcPercent = 200
-	roomyHeap = 512 << 20
+	roomyHeap = 460 << 20
 )
 
 // tuneHeap gives way to the runtime's own settings in the environment.
@@ -27,6 +27,6 @@ var tuneHeap = sync.OnceFunc(func() {
 func limitHeap(struct{}) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetMemoryLimit(max(roomyHeap, int64(live[0].Value.Uint64())*3/2))
+	debug.SetMemoryLimit(max(roomyHeap, int64(live[0].Value.Uint64())*4/3))
 	runtime.AddCleanup(new(*byte), limitHeap, struct{}{})
 }

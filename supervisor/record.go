@@ -3,6 +3,7 @@ package supervisor
 import (
 	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/journal"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/rules"
 )
@@ -28,7 +30,8 @@ func startRecord(j *job, work *worklist) (*recorder, error) {
 		for wait := time.Second; ; {
 			select {
 			case began := <-time.After(wait):
-				_ = j.store.Save(r.snapshot(), nil) // the last save reports what is wrong
+				list := record.NewFileList()
+				_ = j.store.Save(r.snapshot(list.Add), list, nil) // the last save reports what is wrong
 				wait = max(saveEvery, 30*time.Since(began))
 			case <-quit:
 				return
@@ -41,7 +44,12 @@ func startRecord(j *job, work *worklist) (*recorder, error) {
 // finish writes the record of a run that has ended with err.
 func (r *recorder) finish(ctx context.Context, err error) (*record.Run, error) {
 	r.stopSaving()
-	run := r.snapshot()
+	files, list := []record.File{}, record.NewFileList()
+	run := r.snapshot(func(f record.File) {
+		files = append(files, f)
+		list.Add(f)
+	})
+	run.Files = files
 	switch {
 	case ctx.Err() != nil:
 		run.Ended, run.Why = record.Interrupted, context.Cause(ctx).Error()
@@ -59,7 +67,7 @@ func (r *recorder) finish(ctx context.Context, err error) (*record.Run, error) {
 			stuck[f.path] = digest(f.landed.Text())
 		}
 	}
-	return run, cmp.Or(err, r.job.store.Save(run, stuck), r.work.declines.Save(), r.job.store.Prune(journal.Undoable))
+	return run, cmp.Or(err, r.job.store.Save(run, list, stuck), r.work.declines.Save(), r.job.store.Prune(journal.Undoable))
 }
 
 func (j *job) newRecord() *record.Run {
@@ -68,8 +76,8 @@ func (j *job) newRecord() *record.Run {
 		Ended: record.Unfinished, Rules: []record.Rule{}, Files: []record.File{}}
 }
 
-// snapshot describes the run so far.
-func (r *recorder) snapshot() *record.Run {
+// snapshot describes the run so far. It hands each file to keep, and holds none.
+func (r *recorder) snapshot(keep func(record.File)) *record.Run {
 	j := r.job
 	run := j.newRecord()
 	var suite *checks.Suite
@@ -79,33 +87,50 @@ func (r *recorder) snapshot() *record.Run {
 	if j.Agent != nil {
 		run.Agent = j.Agent.Name()
 	}
-	run.Summary.FilesLinted = r.work.countLinted()
-	byRule := map[string]record.Rule{}
-	count := func(name string, found, remaining int) {
-		byRule[name] = record.Rule{Rule: name, Found: byRule[name].Found + found, Remaining: byRule[name].Remaining + remaining}
-	}
-	for _, f := range r.work.files {
-		entry := f.entry(r.work.policy)
-		if entry.Found == 0 && len(entry.Remaining) == 0 && entry.Diff == "" && entry.Autofix == nil {
-			continue
+	run.Summary.FilesLinted, run.Checks = r.work.countLinted(), suite.Names()
+	var withDeclines []record.File
+	run.RecountFrom(func(recount func(record.File) bool) {
+		byRule := map[string]record.Rule{}
+		for f, entry := range r.entries(suite) {
+			summary := summarize(entry)
+			run.Summary.Add(summary)
+			run.KeepChecksOf(entry)
+			for rule, found := range f.found {
+				record.AddRule(byRule, record.Rule{Rule: rule, Found: found})
+			}
+			for _, left := range entry.Remaining {
+				record.AddRule(byRule, record.Rule{Rule: left.Rule, Remaining: 1})
+			}
+			if summary.Declined > 0 {
+				withDeclines = append(withDeclines, entry)
+			}
+			recount(entry)
+			keep(entry)
 		}
-		if entry.Diff != "" {
-			entry.Checks = suite.Covering(f.path)
-		}
-		run.Files = append(run.Files, entry)
-		run.Summary.Add(summarize(entry))
-		for rule, found := range f.found {
-			count(rule, found, 0)
-		}
-		for _, left := range entry.Remaining {
-			count(left.Rule, 0, 1)
-		}
-	}
-	run.KeepCommonChecks(suite.Names())
-	run.Rules = slices.AppendSeq(run.Rules, maps.Values(byRule))
-	run.Decisions = r.work.declines.decisions(run.Files)
-	run.Recount()
+		run.Rules = slices.Collect(maps.Values(byRule))
+	})
+	run.Decisions = r.work.declines.decisions(withDeclines)
 	return run
+}
+
+// entriesAtOnce keeps the cores busy with diffs, and few files unpacked.
+const entriesAtOnce = 128
+
+// entries yields the files that have findings or changes, each with its part of the record.
+func (r *recorder) entries(suite *checks.Suite) iter.Seq2[*file, record.File] {
+	return func(yield func(*file, record.File) bool) {
+		for files := range slices.Chunk(r.work.files, entriesAtOnce) {
+			for i, entry := range lists.MapParallel(files, func(f *file) record.File { return f.entry(r.work.policy) }) {
+				if entry.Diff != "" {
+					entry.Checks = suite.Covering(entry.Path)
+				}
+				isEmpty := entry.Found == 0 && len(entry.Remaining) == 0 && entry.Diff == "" && entry.Autofix == nil
+				if !isEmpty && !yield(files[i], entry) {
+					return
+				}
+			}
+		}
+	}
 }
 
 func summarize(entry record.File) record.Summary {

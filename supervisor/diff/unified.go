@@ -24,7 +24,7 @@ func Unified(path string, before, after []byte) string {
 		writeGroup(&patch, hunks[:n], old, cur)
 		hunks = hunks[n:]
 	}
-	return patch.String()
+	return strings.Clone(patch.String()) // a run keeps many, and the builder has room to spare
 }
 
 // writeGroup writes hunks that are close enough to share their context.

@@ -1,6 +1,10 @@
 package record
 
-import "slices"
+import (
+	"slices"
+
+	"lintburn/supervisor/lists"
+)
 
 // Coverage is how many of some changed files a check has covered.
 type Coverage struct {
@@ -32,9 +36,9 @@ func (r *Run) ChecksByFile() (files [][]string) {
 	return files
 }
 
-// KeepCommonChecks sets the run's checks to those of the names that have covered every changed file.
-func (r *Run) KeepCommonChecks(names []string) {
-	r.Checks = slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		return slices.ContainsFunc(r.Files, func(f File) bool { return f.Diff != "" && !slices.Contains(f.Checks, name) })
-	})
+// KeepChecksOf takes from the run's checks those that have not covered a file, if that is changed.
+func (r *Run) KeepChecksOf(f File) {
+	if f.Diff != "" {
+		r.Checks = lists.Filter(r.Checks, func(name string) bool { return slices.Contains(f.Checks, name) })
+	}
 }

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -145,36 +146,39 @@ func markProved(effects []Effect, proved int) {
 
 // Recount sets all that follows from the files' edits: what each rule had fixed, proved, traded and
 // brought in, and which findings are new. So every format has one set of totals, for a record of any age.
-func (r *Run) Recount() {
-	rules := map[string]Rule{}
-	for _, rule := range r.Rules {
-		rules[rule.Rule] = Rule{Rule: rule.Rule, Found: rule.Found, Remaining: rule.Remaining}
-	}
-	s := &r.Summary
-	s.Traded, s.New, s.Introduced = 0, 0, 0
-	for _, f := range r.Files {
+func (r *Run) Recount() { r.RecountFrom(slices.Values(r.Files)) }
+
+// RecountFrom is Recount for a run that does not hold its files. It reads the run only after the last.
+func (r *Run) RecountFrom(files iter.Seq[File]) {
+	rules, traded, brought, refused := map[string]Rule{}, 0, 0, 0
+	for f := range files {
 		for _, a := range f.Attempts {
-			s.Introduced += len(a.Introduced)
+			refused += len(a.Introduced)
 		}
 		for i := range f.Remaining {
 			f.Remaining[i].New = false
 		}
 		for _, e := range f.Effects() {
-			rule := rules[e.Rule]
-			switch rule.Rule = e.Rule; e.Kind {
+			more := Rule{Rule: e.Rule}
+			switch e.Kind {
 			case FixedIt:
-				if rule.Fixed++; e.Proved {
-					rule.Proved++
+				more.Fixed = 1
+				if e.Proved {
+					more.Proved = 1
 				}
 			case TradedIt:
-				rule.Traded, s.Traded = rule.Traded+1, s.Traded+1
+				more.Traded, traded = 1, traded+1
 			case BroughtIt:
-				rule.New, s.New, s.Introduced = rule.New+1, s.New+1, s.Introduced+1
+				more.New, brought = 1, brought+1
 				markNew(f.Remaining, e)
 			}
-			rules[e.Rule] = rule
+			AddRule(rules, more)
 		}
 	}
+	for _, rule := range r.Rules {
+		AddRule(rules, Rule{Rule: rule.Rule, Found: rule.Found, Remaining: rule.Remaining})
+	}
+	r.Summary.Traded, r.Summary.New, r.Summary.Introduced = traded, brought, brought+refused
 	r.Rules = slices.AppendSeq([]Rule{}, maps.Values(rules))
 	SortRules(r.Rules)
 }

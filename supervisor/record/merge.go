@@ -67,7 +67,7 @@ func Merge(runs []Named) (*Run, error) {
 		}
 		all.Summary.Add(run.Summary)
 		for _, rule := range run.Rules {
-			count(rules, rule)
+			AddRule(rules, rule)
 		}
 	}
 	slices.SortFunc(all.Parts, compareParts)
@@ -80,7 +80,9 @@ func Merge(runs []Named) (*Run, error) {
 	all.Ended, all.Why = ending(all.Parts)
 	slices.SortStableFunc(all.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	all.foldProjectFindings(rules)
-	all.KeepCommonChecks(all.Checks)
+	for _, f := range all.Files {
+		all.KeepChecksOf(f)
+	}
 	all.Rules = slices.AppendSeq(all.Rules, maps.Values(rules))
 	all.Recount()
 	all.addUpDecisions()
@@ -129,11 +131,6 @@ func (r *Run) addUpDecisions() {
 		r.Decisions = append(r.Decisions, *d)
 	}
 	SortDecisions(r.Decisions)
-}
-
-func count(rules map[string]Rule, more Rule) {
-	sum := rules[more.Rule]
-	rules[more.Rule] = Rule{Rule: more.Rule, Found: sum.Found + more.Found, Remaining: sum.Remaining + more.Remaining}
 }
 
 func union(list []string, more ...string) []string {
@@ -252,7 +249,7 @@ func (r *Run) foldProjectFindings(rules map[string]Rule) {
 			}
 			kept.Found--
 			r.Summary.Add(Summary{Found: -1, Remaining: -1, Skipped: -min(len(left.Skipped), 1)})
-			count(rules, Rule{Rule: left.Rule, Found: -1, Remaining: -1})
+			AddRule(rules, Rule{Rule: left.Rule, Found: -1, Remaining: -1})
 		}
 		r.Files = r.Files[1:]
 		r.Files[0] = kept

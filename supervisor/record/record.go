@@ -114,6 +114,12 @@ func (r *Rule) Add(more Rule) {
 	r.Remaining += more.Remaining
 }
 
+// AddRule adds more findings to those of their rule.
+func AddRule(byRule map[string]Rule, more Rule) {
+	more.Add(byRule[more.Rule])
+	byRule[more.Rule] = more
+}
+
 // Decision is a rule and message that an agent has declined in several files.
 type Decision struct {
 	Rule     string `json:"rule"`

@@ -91,12 +91,12 @@ func (s Store) Resolve(name string) (string, error) {
 	return "", fmt.Errorf("%q could be any of %d runs; `lintburn report` lists them", name, len(ids))
 }
 
-// Save writes a run's record, whole or not at all.
-func (s Store) Save(run *Run, stuck map[string]string) error {
+// Save writes a run's record, whole or not at all. It takes the files from the list.
+func (s Store) Save(run *Run, list *FileList, stuck map[string]string) error {
 	head := Head{Run: *run, Stuck: stuck}
 	head.Files = []File{}
 	text, err := json.Marshal(head)
-	files, filesErr := packFiles(run.Files)
+	files, filesErr := list.close()
 	err = errors.Join(err, filesErr)
 	dir := s.RunDir(run.ID)
 	if err == nil {
@@ -109,26 +109,6 @@ func (s Store) Save(run *Run, stuck map[string]string) error {
 		return fmt.Errorf("save the run's record: %w", err)
 	}
 	return nil
-}
-
-// packFiles returns the files as a compressed JSON list. It takes one at a time, since the whole text can be very large.
-func packFiles(files []File) ([]byte, error) {
-	var packed bytes.Buffer
-	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // the level is valid, and Close has any other error
-	fmt.Fprint(packer, "[")
-	for i, f := range files {
-		text, err := json.Marshal(f)
-		if err != nil {
-			return nil, err
-		}
-		if i > 0 {
-			fmt.Fprint(packer, ",")
-		}
-		_, _ = packer.Write(secrets.Known.RedactJSON(text))
-	}
-	fmt.Fprint(packer, "]")
-	err := packer.Close()
-	return packed.Bytes(), err
 }
 
 // Attach keeps a patch or a transcript with a run, and returns its path.
