@@ -67,16 +67,21 @@ const timeoutReason = "The attempt ran out of time."
 func (l launcher) launch(ctx context.Context, f *file, b brief) attempt {
 	j, o := l.job, l.job.Options
 	a := attempt{Attempt: record.Attempt{Number: b.number, Model: modelFor(o, b.number)}, base: b.base}
-	if a.verdict.Text = b.base; b.sliced {
+	a.verdict.Text = b.base
+	if b.sliced {
 		a.Slice = b.slice
 	}
-	run, err := j.agentSetup()
-	if a.agentErr = err; err != nil {
+	notStarted := func(err error) attempt {
+		a.agentErr = err
 		return a
 	}
+	run, err := j.agentSetup()
+	if err != nil {
+		return notStarted(err)
+	}
 	folder, err := sandbox.NewFolder(l.scratch, f.path, b.Text)
-	if a.agentErr = err; err != nil {
-		return a
+	if err != nil {
+		return notStarted(err)
 	}
 	defer folder.Close()
 	task := l.task(ctx, f, b)
@@ -84,8 +89,8 @@ func (l launcher) launch(ctx context.Context, f *file, b brief) attempt {
 	if err == nil {
 		task.DiagnosticsPath, err = folder.Attach("diagnostics.json", secrets.Known.RedactJSON(diagnostics))
 	}
-	if a.agentErr = err; err != nil {
-		return a
+	if err != nil {
+		return notStarted(err)
 	}
 
 	defer j.view.StartAttempt(f.path, b.number)()
@@ -118,7 +123,8 @@ func (l launcher) launch(ctx context.Context, f *file, b brief) attempt {
 // takeIn makes an answer's edits in the text that the agent was shown, and merges them with what it has
 // done to the copy. If the two conflict, the copy stands alone.
 func (a *attempt) takeIn(said answer.Answer, task prompt.Task, shown, copied []byte) []byte {
-	if a.declines = said.Declines; len(said.Ops) == 0 {
+	a.declines = said.Declines
+	if len(said.Ops) == 0 {
 		return copied
 	}
 	a.Said = answer.Short(secrets.Known.Redact(said.Prose))

@@ -15,6 +15,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/output/progress"
 	"lintburn/supervisor/packed"
@@ -45,7 +46,8 @@ func choose(ctx context.Context, j *job, tools *linters.Set) (w *worklist, err e
 	}
 
 	var unreadable error
-	if w.declines, unreadable = openDeclines(j); unreadable != nil {
+	w.declines, unreadable = openDeclines(j)
+	if unreadable != nil {
 		w.survey.Notes = append(w.survey.Notes, unreadable.Error())
 	}
 	w.forgetStale()
@@ -187,7 +189,7 @@ func (w *worklist) hasAutofix(f *file) bool {
 // relintSaved lints again the chosen files that were saved while the linter ran, since their
 // findings may be those of an earlier text.
 func (w *worklist) relintSaved(ctx context.Context) error {
-	saved := slices.DeleteFunc(slices.Clone(w.chosen), func(f *file) bool { return !w.touchedSinceStart(f.path) })
+	saved := lists.Filter(w.chosen, func(f *file) bool { return w.touchedSinceStart(f.path) })
 	result, err := w.tools.Lint(ctx, pathsOf(saved))
 	for _, f := range saved {
 		v := findings.Version{Text: f.landed.Text(), Findings: result[f.path]}

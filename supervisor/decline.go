@@ -131,7 +131,8 @@ func sortOut(b brief, a attempt) (sure, doubtful []claimed, taken []findings.Fin
 	covered := map[int]bool{}
 	for _, d := range a.declines {
 		for _, i := range d.Covers(b.todo) {
-			if covered[i] = true; d.Places != nil || lines.Keeps(b.todo[i].Line) {
+			covered[i] = true
+			if d.Places != nil || lines.Keeps(b.todo[i].Line) {
 				sure = append(sure, claimed{b.todo[i], reasonOf(d)})
 			} else {
 				doubtful = append(doubtful, claimed{b.todo[i], reasonOf(d)})

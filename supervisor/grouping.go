@@ -21,7 +21,8 @@ type grouping struct {
 }
 
 func newGrouping(j *job) (g grouping, err error) {
-	if g = (grouping{options: j.Options, project: j.Project}); g.by("owner") {
+	g = grouping{options: j.Options, project: j.Project}
+	if g.by("owner") {
 		if g.owners, err = owners.Load(j.Project.Root); err != nil {
 			return g, fmt.Errorf("--split owner cannot work: %w", err)
 		}

@@ -5,13 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"lintburn/supervisor/baseline"
 	"lintburn/supervisor/convention"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/journal"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/source"
@@ -101,7 +101,7 @@ func linger(ctx context.Context, d time.Duration) (context.Context, context.Canc
 }
 
 func (h *history) changed() []*file {
-	return slices.DeleteFunc(slices.Clone(h.work.chosen), func(f *file) bool { return !f.changed() })
+	return lists.Filter(h.work.chosen, func(f *file) bool { return f.changed() })
 }
 
 // lower takes the accepted debt down to what is left in the changed files.

@@ -76,12 +76,12 @@ func (r Request) passesEmpty(err error) bool {
 	return r.AllowEmpty && len(r.Paths) > 0 && errors.Is(err, linters.ErrNothing)
 }
 
-// hookPatience is how long a run in a commit hook waits for others.
-const hookPatience = 10 * time.Minute
+// maxHookWait is how long a run in a commit hook waits for others.
+const maxHookWait = 10 * time.Minute
 
 // claim takes the project for the job, as the function of that name does.
 func (j *job) claim(ctx context.Context) (release func(), repairs []string, err error) {
-	for deadline := time.Now().Add(hookPatience); ; j.view.Doing("waiting for another run") {
+	for deadline := time.Now().Add(maxHookWait); ; j.view.Doing("waiting for another run") {
 		release, repairs, err = claim(j.Project, j.store)
 		if !j.AllowEmpty || !errors.Is(err, journal.ErrBusy) || time.Now().After(deadline) {
 			return release, repairs, err

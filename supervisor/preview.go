@@ -42,7 +42,8 @@ func DryRun(ctx context.Context, request Request, view *progress.View) (*runrepo
 			continue
 		}
 		var count int
-		if f.slices, count = cut(f.path, f.landed.Unpack(), f.open(needsThought)); count > 0 {
+		f.slices, count = cut(f.path, f.landed.Unpack(), f.open(needsThought))
+		if count > 0 {
 			task := newSurroundings(work).task(ctx, f, f.fill(brief{number: 1, slice: 1}))
 			task.DiagnosticsPath = "a temporary file"
 			preview.Prompt = prompt.System + "\n\n" + promptOf(task)

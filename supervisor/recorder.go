@@ -92,7 +92,8 @@ func (r *recorder) attempted(f *file, a attempt) error {
 		entry.Fixed, entry.Diff = a.Fixed, diff.Unified(f.path, a.base, v.Text)
 	}
 	if whole := v.Whole; whole != nil && !a.joined {
-		if entry.Introduced = whole.Introduced; whole.Failure != nil {
+		entry.Introduced = whole.Introduced
+		if whole.Failure != nil {
 			entry.Output = whole.Failure.Output
 		}
 	}

@@ -149,7 +149,8 @@ func (r *retrier) retry(ctx context.Context, f *file, next brief, started func()
 		if a.verdict.Outcome == record.Landed && len(a.verdict.Dropped) == 0 {
 			f.decline(b, doubtful)
 		}
-		if next = briefAfter(f.path, a, b); !rateLimited {
+		next = briefAfter(f.path, a, b)
+		if !rateLimited {
 			next.number++
 		}
 	}
@@ -227,7 +228,8 @@ func briefAfter(path string, a attempt, last brief) brief {
 func errorsOf(v gate.Verdict) string {
 	list := v.Introduced
 	if v.Failure != nil {
-		if list = v.Failure.Errors; list == nil {
+		list = v.Failure.Errors
+		if list == nil {
 			return v.Failure.Output
 		}
 	}

@@ -53,7 +53,8 @@ func (s *surroundings) setting(f *file) (setting prompt.Setting) {
 				engines = append(engines, name+" "+versions)
 			}
 		}
-		if setting.Package, setting.Engines = true, strings.Join(engines, ", "); engines != nil {
+		setting.Package, setting.Engines = true, strings.Join(engines, ", ")
+		if engines != nil {
 			break
 		}
 	}

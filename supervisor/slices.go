@@ -148,7 +148,8 @@ func (s slicing) of(list []findings.Finding, slice int) []findings.Finding {
 func (s slicing) follow(later findings.Comparison, slice int) slicing {
 	next := make(slicing, len(later.Origin))
 	for i, origin := range later.Origin {
-		if next[i] = slice; origin >= 0 {
+		next[i] = slice
+		if origin >= 0 {
 			next[i] = s[origin]
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/facts"
 	"lintburn/supervisor/levels"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 )
 
@@ -19,15 +20,11 @@ func newVerifier(g *runGate, work *worklist) *levels.Verifier {
 // splitByEvidence gives the changed files their levels. What the gate has proved throughout is only proved again for a commit.
 func splitByEvidence(ctx context.Context, v *levels.Verifier, changed []*file, forCommit bool) error {
 	isUnproved := func(f *file) bool { return len(f.trail.Marks) > 0 }
-	changed = slices.DeleteFunc(slices.Clone(changed), func(f *file) bool { return f.editedExternally || !forCommit && !isUnproved(f) })
+	changed = lists.Filter(changed, func(f *file) bool { return !f.editedExternally && (forCommit || isUnproved(f)) })
 	if len(changed) == 0 {
 		return nil
 	}
-	files := make([]levels.File, len(changed))
-	for i, f := range changed {
-		files[i] = f.steps()
-	}
-	splits, err := v.Split(ctx, files)
+	splits, err := v.Split(ctx, lists.Map(changed, (*file).steps))
 	if err != nil {
 		return err
 	}

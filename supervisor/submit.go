@@ -10,6 +10,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate"
 	"lintburn/supervisor/gate/changes"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 )
 
@@ -68,7 +69,8 @@ func (r *retrier) judge(f *file, waiting []*submission) {
 				text, group = merged, append(group, s)
 			}
 		}
-		if waiting = later; group == nil {
+		waiting = later
+		if group == nil {
 			continue
 		}
 		c := f.candidate(r.policy.Selection, true)
@@ -161,9 +163,10 @@ func (r *retrier) shareOut(f *file, group []*submission, v gate.Verdict) {
 	for i, change := range v.Unproved {
 		v.Unproved[i].Said = ownerAt(change.Line).Said
 	}
-	for _, s := range append(slices.DeleteFunc(slices.Clone(group), func(s *submission) bool { return s == carrier }), carrier) {
+	for _, s := range append(lists.Filter(group, func(s *submission) bool { return s != carrier }), carrier) {
 		own := v
-		if own.Dropped = dropped[s]; own.Dropped == nil {
+		own.Dropped = dropped[s]
+		if own.Dropped == nil {
 			own.Whole = nil
 		}
 		s.base, s.Fixed, s.joined = landed.Text, fixed[s], s != carrier

@@ -125,14 +125,14 @@ func (w *worklist) lintWhatIsLeft(ctx context.Context) error {
 		return err
 	}
 	dependent := w.dependents(ctx)
-	stale := slices.DeleteFunc(slices.Clone(w.files), func(f *file) bool {
+	stale := lists.Filter(w.files, func(f *file) bool {
 		switch {
 		case dependent[f.path]:
-			return false
+			return true
 		case f.status >= taken:
-			return w.isCurrent(f)
+			return !w.isCurrent(f)
 		}
-		return f.path == "" || !w.touchedSinceStart(f.path)
+		return f.path != "" && w.touchedSinceStart(f.path)
 	})
 	result, err := w.tools.Lint(ctx, slices.DeleteFunc(pathsOf(stale), func(path string) bool { return path == "" }))
 	if err != nil {

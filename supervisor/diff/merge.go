@@ -92,7 +92,8 @@ func merge(base, ours, theirs []string, both func(base, ours, theirs string) (st
 			text = texts[1]
 		} else if texts[1] != old && texts[1] != texts[0] {
 			var merged bool
-			if text, merged = both(old, texts[0], texts[1]); !merged {
+			text, merged = both(old, texts[0], texts[1])
+			if !merged {
 				text, conflicts = texts[0], append(conflicts, Conflict{offsets[start], offsets[end]})
 			}
 		}

@@ -51,7 +51,8 @@ func (m *OffsetMap) addWords(before, after []byte, lines Hunk) {
 	now, newAt := words(after, lines.New, lines.NewEnd)
 	gap := Hunk{Old: lines.Old, New: lines.New}
 	closeGap := func(oldEnd, newEnd int) {
-		if gap.OldEnd, gap.NewEnd = oldEnd, newEnd; !bytes.Equal(before[gap.Old:oldEnd], after[gap.New:newEnd]) {
+		gap.OldEnd, gap.NewEnd = oldEnd, newEnd
+		if !bytes.Equal(before[gap.Old:oldEnd], after[gap.New:newEnd]) {
 			m.hunks = append(m.hunks, gap)
 		}
 	}

@@ -77,7 +77,8 @@ func (b *bisection) groupSize(done, open int) int {
 func (b *bisection) search(ctx context.Context, group []*trial) (again []*trial, err error) {
 	failure, err := b.try(ctx, group)
 	for failure != nil {
-		if group = b.pending(group); len(group) <= 1 {
+		group = b.pending(group)
+		if len(group) <= 1 {
 			return again, b.accuse(ctx, group, failure)
 		}
 		if failure.Errors != nil && !slices.ContainsFunc(group, func(t *trial) bool { return !failure.Names(t.path) }) {
@@ -110,7 +111,8 @@ func suspect(group []*trial, failure *checks.Failure) (suspects, others []*trial
 		func(t *trial) bool { return failure.Errors == nil && t.reached() },
 		func(t *trial) bool { return len(t.Unproved) > 0 },
 	} {
-		if suspects, others = lists.Partition(group, sign); len(suspects) > 0 && len(others) > 0 {
+		suspects, others = lists.Partition(group, sign)
+		if len(suspects) > 0 && len(others) > 0 {
 			return suspects, others
 		}
 	}
@@ -139,7 +141,8 @@ func (b *bisection) landEach(ctx context.Context, group []*trial, failure *check
 
 // try runs the checks with the group in the mirror, and publishes it if they pass.
 func (b *bisection) try(ctx context.Context, group []*trial) (failure *checks.Failure, err error) {
-	if group = b.pending(group); len(group) == 0 || len(b.failed) > 0 && b.givesUp(group) {
+	group = b.pending(group)
+	if len(group) == 0 || len(b.failed) > 0 && b.givesUp(group) {
 		return nil, nil
 	}
 	b.status("checking", len(group))
@@ -158,7 +161,8 @@ func (b *bisection) try(ctx context.Context, group []*trial) (failure *checks.Fa
 		b.failed = append(b.failed, failedRun{group, failure.Check})
 		return failure, nil
 	}
-	if b.basePasses = true; b.rehearsing {
+	b.basePasses = true
+	if b.rehearsing {
 		b.passed = append(b.passed, group...)
 		return nil, nil
 	}
@@ -192,7 +196,8 @@ func (b *bisection) accuse(ctx context.Context, lone []*trial, failure *checks.F
 		if err != nil {
 			return err
 		}
-		if b.basePasses = true; worse {
+		b.basePasses = true
+		if worse {
 			if failure, err = b.try(ctx, lone); failure == nil {
 				return err
 			}

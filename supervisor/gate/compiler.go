@@ -32,7 +32,8 @@ func (s *compilerSearch) rejectCulprits(ctx context.Context, group []*trial) (er
 	if err := s.recheck(ctx, s.watched); err != nil {
 		return err
 	}
-	if s.watched = nil; s.failure == nil {
+	s.watched = nil
+	if s.failure == nil {
 		if s.failure, err = s.compile(ctx, group, nil); err != nil {
 			return err
 		}
@@ -137,7 +138,8 @@ func (s *compilerSearch) reject(t *trial, failure *checks.Failure) {
 
 // recheck finds out which errors some files have now.
 func (s *compilerSearch) recheck(ctx context.Context, files []string) (err error) {
-	if s.failure = nil; len(files) > 0 {
+	s.failure = nil
+	if len(files) > 0 {
 		s.failure, err = s.compile(ctx, s.group, files)
 	}
 	return err

@@ -76,7 +76,8 @@ func (p Policy) nextPass(fixer findings.Fixer, t *trial) (pass, []findings.Findi
 		next := pass{fixer: fixer, linter: wanted[0].Linter, text: sha256.Sum256(t.Text)}
 		inPass := func(f findings.Finding) bool { return fixer == findings.Rewrites || f.Linter == next.linter }
 		own := lists.Filter(wanted, inPass)
-		if next.wanted = len(own); !t.passes[next] {
+		next.wanted = len(own)
+		if !t.passes[next] {
 			return next, own
 		}
 		wanted = slices.DeleteFunc(wanted, inPass)

@@ -24,7 +24,8 @@ func byMentions(group []*trial, clues string, imported map[string]bool) []*trial
 	}))
 	score := map[*trial]float64{}
 	for i, t := range group {
-		if score[t] = scores[i]; imported[t.path] {
+		score[t] = scores[i]
+		if imported[t.path] {
 			score[t] += tieBreak
 		}
 	}

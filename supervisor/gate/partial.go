@@ -36,13 +36,15 @@ func (g *Gate) JudgeInParts(ctx context.Context, candidates []Candidate) ([]Verd
 				trimmed, batch = append(trimmed, r), append(batch, r.candidate)
 			}
 		}
-		if open = trimmed; len(open) == 0 {
+		open = trimmed
+		if len(open) == 0 {
 			break
 		}
 		var again []Verdict
 		again, err = g.Judge(ctx, batch)
 		for i, r := range open {
-			if r.verdict = again[i]; r.verdict.Outcome == record.Landed {
+			r.verdict = again[i]
+			if r.verdict.Outcome == record.Landed {
 				whole := verdicts[r.index]
 				verdicts[r.index] = r.verdict
 				verdicts[r.index].Whole, verdicts[r.index].Dropped = &whole, slices.Concat(r.dropped, r.verdict.Dropped)
@@ -117,7 +119,7 @@ func blame(edit *syntax.Edit, groups [][]int, errors []findings.Finding, unprove
 	}
 	for _, group := range groups {
 		if slices.ContainsFunc(group, hasError) {
-			blamed = append(blamed, slices.DeleteFunc(slices.Clone(group), func(i int) bool { return !hasError(i) && !isUnproved(i) })...)
+			blamed = append(blamed, lists.Filter(group, func(i int) bool { return hasError(i) || isUnproved(i) })...)
 		}
 	}
 	return blamed
@@ -138,7 +140,7 @@ func (g *Gate) search(ctx context.Context, r *remainder, edit *syntax.Edit, grou
 		tries = maxCommandTries
 	}
 	// A helper is not tried alone: it comes with the first change that needs it.
-	groups = slices.DeleteFunc(slices.Clone(groups), func(group []int) bool { return edit.Changes[group[0]].Purpose == syntax.Helper })
+	groups = lists.Filter(groups, func(group []int) bool { return edit.Changes[group[0]].Purpose != syntax.Helper })
 	var sound []int
 	// halve takes groups that fail on top of the sound ones.
 	var halve func(groups [][]int)

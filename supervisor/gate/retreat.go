@@ -34,7 +34,8 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 	if len(unexplained) > 0 && v.Outcome == record.Introduced && c.Layout == Reformat {
 		// With no fix near them, new findings come from the layout.
 		laidOut, rest := culpritsOf(unexplained, edit, anyChange)
-		if unexplained = rest; len(rest) == 0 {
+		unexplained = rest
+		if len(rest) == 0 {
 			culprits, c.Layout = append(culprits, laidOut...), LeaveLayout
 		}
 	}

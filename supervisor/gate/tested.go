@@ -129,13 +129,15 @@ func (t *trial) label(ran func(change int) bool) {
 	}
 	t.Evidence = record.Tested
 	for i := range t.Unproved {
-		if t.Unproved[i].Evidence = record.Review; ran(i) {
+		t.Unproved[i].Evidence = record.Review
+		if ran(i) {
 			t.Unproved[i].Evidence = record.Tested
 		}
 		t.Evidence = record.Weakest(t.Evidence, t.Unproved[i].Evidence)
 	}
 	unproved := t.Cleared.Tested + t.Cleared.Review
-	if t.Cleared.Tested = unproved; t.Evidence != record.Tested {
+	t.Cleared.Tested = unproved
+	if t.Evidence != record.Tested {
 		t.Cleared.Tested = min(unproved, t.testedFixes())
 	}
 	t.Cleared.Review = unproved - t.Cleared.Tested

@@ -91,7 +91,8 @@ func (g *Gate) withholdWeak(ctx context.Context, batch []*trial) error {
 		nothingLeft := t.Outcome == record.Refused && t.Evidence == "" && t.candidate.ByAgent
 		switch {
 		case whole[i].Outcome == record.Undecided:
-			if t.Withheld = whole[i].Version; nothingLeft {
+			t.Withheld = whole[i].Version
+			if nothingLeft {
 				t.Version = t.base
 			}
 			if t.unchanged() {

@@ -12,7 +12,8 @@ import (
 
 // lint returns the moves whose results have a finding that neither of their ends has.
 func (v *Verifier) lint(ctx context.Context, moves, open []*move) ([]*move, error) {
-	if open = lists.Filter(open, func(m *move) bool { return !m.atStart() && !m.atEnd() }); len(open) == 0 {
+	open = lists.Filter(open, func(m *move) bool { return !m.atStart() && !m.atEnd() })
+	if len(open) == 0 {
 		return nil, nil
 	}
 	if err := v.Mirror.Stage(ctx, v.after(moves)); err != nil {
@@ -23,7 +24,8 @@ func (v *Verifier) lint(ctx context.Context, moves, open []*move) ([]*move, erro
 		return nil, err
 	}
 	return failing(ctx, open, func(m *move) (fails bool) {
-		if m.now.Findings = result[m.path]; m.proved && m.inSteps && !m.provesOnward() {
+		m.now.Findings = result[m.path]
+		if m.proved && m.inSteps && !m.provesOnward() {
 			m.caution = stay
 			return true
 		}

@@ -6,6 +6,7 @@ import (
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/prove"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/syntax"
@@ -56,7 +57,7 @@ func (s *Split) describe(proved, tested *move) (list []record.Change) {
 		}
 		// The gate names each finding that could call for a change, and some of them may be left, or fixed by a proved part.
 		answered := fixedAt(fixed, change)
-		if own := slices.DeleteFunc(slices.Clone(c.Rules), func(rule string) bool { return !slices.Contains(answered, rule) }); len(own) > 0 {
+		if own := lists.Filter(c.Rules, func(rule string) bool { return slices.Contains(answered, rule) }); len(own) > 0 {
 			c.Rules = own
 		}
 		if at, known := byMark[marks[0]]; known && list[at].Evidence == c.Evidence {

@@ -67,9 +67,10 @@ func (s *Split) Evidence() (weakest record.Evidence) {
 // Whole gives all of a file's changes one level.
 func Whole(f File, level record.Evidence) *Split {
 	s := &Split{File: f, Versions: map[record.Evidence]findings.Version{}, Unproved: f.Marks}
-	for _, each := range record.EvidenceLevels {
-		if s.Versions[each] = f.First; level.AtLeast(each) {
-			s.Versions[each] = f.Last
+	for _, other := range record.EvidenceLevels {
+		s.Versions[other] = f.First
+		if level.AtLeast(other) {
+			s.Versions[other] = f.Last
 		}
 	}
 	s.countLines()
@@ -101,12 +102,15 @@ func (v *Verifier) Split(ctx context.Context, files []File) ([]*Split, error) {
 		return nil, err
 	}
 	splits := make([]*Split, len(files))
-	eachAtOnce(ctx, len(files), func(i int) {
-		f := files[i]
-		s := &Split{File: f, Versions: map[record.Evidence]findings.Version{record.Proved: proved[i].now, record.Tested: tested[i].now, record.Review: f.Last}}
-		s.formatted, s.untyped = [4]bool{f.WasFormatted, proved[i].isFormatted, tested[i].isFormatted, f.Formatted}, proved[i].untyped
+	moves := map[*Split][2]*move{}
+	for i, f := range files {
+		splits[i] = &Split{File: f, untyped: proved[i].untyped, formatted: [4]bool{f.WasFormatted, proved[i].isFormatted, tested[i].isFormatted, f.Formatted},
+			Versions: map[record.Evidence]findings.Version{record.Proved: proved[i].now, record.Tested: tested[i].now, record.Review: f.Last}}
+		moves[splits[i]] = [2]*move{proved[i], tested[i]}
+	}
+	each(ctx, splits, func(s *Split) {
 		s.countLines()
-		s.Unproved, splits[i] = s.describe(proved[i], tested[i]), s
+		s.Unproved = s.describe(moves[s][0], moves[s][1])
 	})
 	return splits, context.Cause(ctx)
 }

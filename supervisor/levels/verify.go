@@ -6,10 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/checks"
@@ -121,7 +118,7 @@ func (v *Verifier) settle(ctx context.Context, moves []*move) error {
 func (v *Verifier) search(ctx context.Context, moves, open []*move) error {
 	for len(open) > 0 && ctx.Err() == nil {
 		for _, step := range []func(*move){(*move).begin, (*move).refine} {
-			eachAtOnce(ctx, len(open), func(i int) { step(open[i]) })
+			each(ctx, open, step)
 			if err := v.format(ctx, moves, open); err != nil {
 				return err
 			}
@@ -152,7 +149,8 @@ func (v *Verifier) format(ctx context.Context, moves, open []*move) error {
 	for _, m := range open {
 		m.isFormatted = m.isFormatted || m.format && v.Mirror.Formatter(m.path) == ""
 	}
-	if open = lists.Filter(open, (*move).needsFormat); len(open) == 0 {
+	open = lists.Filter(open, (*move).needsFormat)
+	if len(open) == 0 {
 		return nil
 	}
 	if err := v.Mirror.Stage(ctx, v.after(moves)); err != nil {
@@ -164,47 +162,33 @@ func (v *Verifier) format(ctx context.Context, moves, open []*move) error {
 		return err
 	}
 	open = lists.Filter(open, func(m *move) bool { return !slices.Contains(failed, m.path) })
-	written := make([][]byte, len(open))
-	for i, m := range open {
-		if written[i], err = v.Mirror.Read(m.path); err != nil {
+	written := map[*move][]byte{}
+	for _, m := range open {
+		if written[m], err = v.Mirror.Read(m.path); err != nil {
 			return fmt.Errorf("take back %s from the formatter: %w", m.path, err)
 		}
 	}
-	eachAtOnce(ctx, len(open), func(i int) { open[i].takeLayout(source.MatchLineEndings(written[i], open[i].now.Text)) })
+	each(ctx, open, func(m *move) { m.takeLayout(source.MatchLineEndings(written[m], m.now.Text)) })
 	return nil
 }
 
-// failing tests moves side by side, and returns those that fail.
+// failing tests moves side by side until ctx ends, and returns those that fail.
 func failing(ctx context.Context, moves []*move, fails func(*move) bool) (failed []*move) {
-	isFailed := make([]bool, len(moves))
-	eachAtOnce(ctx, len(moves), func(i int) { isFailed[i] = fails(moves[i]) })
-	for i, m := range moves {
-		if isFailed[i] {
-			failed = append(failed, m)
+	for i, isFailed := range lists.MapParallel(moves, func(m *move) bool { return ctx.Err() == nil && fails(m) }) {
+		if isFailed {
+			failed = append(failed, moves[i])
 		}
 	}
 	return failed
 }
 
-// eachAtOnce does some work for each index below n, on all cores, until ctx ends.
-func eachAtOnce(ctx context.Context, n int, work func(i int)) {
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
-		workers.Go(func() error {
-			if ctx.Err() == nil {
-				work(i)
-			}
-			return nil
-		})
-	}
-	_ = workers.Wait() // none fails
+// each is lists.EachParallel until ctx ends.
+func each[T any](ctx context.Context, list []T, work func(T)) {
+	lists.EachParallel(list, func(item T) {
+		if ctx.Err() == nil {
+			work(item)
+		}
+	})
 }
 
-func paths(moves []*move) []string {
-	names := make([]string, len(moves))
-	for i, m := range moves {
-		names[i] = m.path
-	}
-	return names
-}
+func paths(moves []*move) []string { return lists.Map(moves, func(m *move) string { return m.path }) }

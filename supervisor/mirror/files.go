@@ -106,7 +106,8 @@ func (m *Mirror) copyLink(from, to string) error {
 		}
 	} else if dir, err := filepath.EvalSymlinks(filepath.Dir(from)); err == nil && dir != filepath.Dir(from) {
 		// It stands in a node_modules that is itself a link, and counts from where that really is.
-		if target = filepath.Join(dir, target); project.Within(target, m.project.Root) {
+		target = filepath.Join(dir, target)
+		if project.Within(target, m.project.Root) {
 			target = filepath.Join(m.Top(), target)
 		}
 	}

@@ -9,12 +9,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/sync/errgroup"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/source"
 )
 
@@ -39,7 +39,7 @@ const writers = 16
 // Publish makes each edit whose file still holds the old bytes, and returns the files of those that
 // it has made, even with an error. At any moment, and after a power cut, a file is old or new.
 func (p *Publisher) Publish(edits []source.Edit) (published map[string]bool, err error) {
-	edits = slices.DeleteFunc(slices.Clone(edits), func(e source.Edit) bool { return !source.Holds(p.abs(e.Path), e.Old) })
+	edits = lists.Filter(edits, func(e source.Edit) bool { return source.Holds(p.abs(e.Path), e.Old) })
 	if len(edits) == 0 {
 		return nil, nil
 	}
@@ -56,7 +56,8 @@ func (p *Publisher) Publish(edits []source.Edit) (published map[string]bool, err
 			done, err := p.write(e, ways[i])
 			mu.Lock()
 			defer mu.Unlock()
-			if published[e.Path] = done; err != nil {
+			published[e.Path] = done
+			if err != nil {
 				return fmt.Errorf("write %s: %w", e.Path, err)
 			}
 			return nil

@@ -281,7 +281,8 @@ func (n *node) isStray(file string) bool {
 		if n.form != sources && n.form != ignored {
 			return false
 		}
-		if n = n.entries[name]; n == nil || n.form == absent {
+		n = n.entries[name]
+		if n == nil || n.form == absent {
 			return true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // Effect is a finding that a landed edit took away or brought in. Its line is one of the file's last text.
@@ -41,7 +42,7 @@ func (f File) Effects() []Effect {
 	// The first round of autofix saw the old side of the diff. Later ones left no patch, so their
 	// lines stand for those of the text that the agent got.
 	var first, later []Effect
-	rounds := slices.DeleteFunc(slices.Clone(f.Autofix), func(a Attempt) bool { return a.Outcome != Landed })
+	rounds := lists.Filter(f.Autofix, func(a Attempt) bool { return a.Outcome == Landed })
 	for i, round := range rounds {
 		if i == 0 {
 			first = fixesOf(round, false)

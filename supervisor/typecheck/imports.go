@@ -55,10 +55,11 @@ func (x *Imports) Closure(files []string) map[string]bool {
 			continue
 		}
 		// A name means the same throughout a folder, and may stand for a whole workspace.
-		names := slices.DeleteFunc(slices.Clone(x.tree().importsOf(from)), func(name string) bool {
+		names := lists.Filter(x.tree().importsOf(from), func(name string) bool {
 			key := [2]string{path.Dir(from), name}
-			defer func() { followed[key] = true }()
-			return followed[key]
+			isNew := !followed[key]
+			followed[key] = true
+			return isNew
 		})
 		for _, file := range x.resolve(from, names) {
 			if !closure[file] {

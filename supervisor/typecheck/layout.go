@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 )
 
@@ -84,9 +85,9 @@ func (l *Layout) Imported(from, name string) []string {
 		return files
 	}
 	// "./user" is user.ts or user/index.ts, and neither user.test.ts nor user.css.
-	exact := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+	exact := lists.Filter(files, func(file string) bool {
 		base := path.Base(file)
-		return base != path.Base(name) && (!loadable(file) || stem(base) != stem(path.Base(name)) && stem(base) != "index")
+		return base == path.Base(name) || loadable(file) && (stem(base) == stem(path.Base(name)) || stem(base) == "index")
 	})
 	if len(exact) == 0 && !strings.HasPrefix(name, ".") { // An alias need not end in the file's name.
 		return files

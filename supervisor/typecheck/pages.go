@@ -71,7 +71,7 @@ func (t *tree) pageCheckers() (checkers []*PageChecker) {
 		checkers = append(checkers, c)
 	}
 	isPage := func(file string) bool { return path.Ext(file) == t.pages }
-	pages := slices.DeleteFunc(slices.Clone(t.files), func(file string) bool { return !isPage(file) })
+	pages := lists.Filter(t.files, func(file string) bool { return isPage(file) })
 	for _, c := range t.projects() {
 		if slices.ContainsFunc(c.roots, isPage) || tool.wrapsCompiler && t.reaches(c, lists.Set(pages)) {
 			add(t.workspaceOf(c.path), c.path, c.roots)
@@ -79,7 +79,7 @@ func (t *tree) pageCheckers() (checkers []*PageChecker) {
 	}
 	for _, page := range pages {
 		if dir := t.workspaceOf(page); !configured[dir] && !tool.wrapsCompiler {
-			add(dir, "", slices.DeleteFunc(slices.Clone(t.under(dir)), func(file string) bool { return !isScript(file) }))
+			add(dir, "", lists.Filter(t.under(dir), isScript))
 		}
 	}
 	return checkers
@@ -139,13 +139,13 @@ func (c *PageChecker) Covers(root string, run PageRun, edited []string) []string
 	if c.Config != "" {
 		config = t.config(c.Config)
 	}
-	return slices.DeleteFunc(slices.Clone(edited), func(file string) bool {
+	return lists.Filter(edited, func(file string) bool {
 		read := slices.Contains(config.roots, file)
 		if c.wrapsCompiler {
 			read = run.read[file]
 		}
 		text, err := os.ReadFile(t.abs(file))
 		typed := c.alwaysTyped || config.checksJS() || typedScript.Match(text)
-		return err != nil || path.Ext(file) != c.extension || !read || !typed || noCheck.Match(text)
+		return err == nil && path.Ext(file) == c.extension && read && typed && !noCheck.Match(text)
 	})
 }

@@ -79,7 +79,8 @@ func (c *PageChecker) Parse(root, output string, exitCode int) (PageRun, error) 
 	}
 	run := PageRun{Errors: errors, read: map[string]bool{}}
 	for i, e := range errors {
-		if errors[i].Severity = findings.Error; e.File != "" {
+		errors[i].Severity = findings.Error
+		if e.File != "" {
 			errors[i].File = fromRoot(e.File)
 		}
 	}

@@ -63,7 +63,8 @@ func (s *Suite) NeedsWholeMirror() bool {
 
 // Use gives the checks their mirror. Call it before Reset.
 func (s *Suite) Use(m *linters.Mirrored) {
-	if s.mirror = m; s.compiler != nil {
+	s.mirror = m
+	if s.compiler != nil {
 		s.compiler.InMirror(m.Top())
 	}
 }

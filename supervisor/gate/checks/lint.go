@@ -44,9 +44,9 @@ func (s *Suite) lintChecks(ctx context.Context) (list []*compared) {
 				return findings.Selection{}.Of(linted.All()), err
 			},
 			covers: func(edited []string) []string {
-				return slices.DeleteFunc(slices.Clone(edited), func(file string) bool {
+				return lists.Filter(edited, func(file string) bool {
 					_, looked := linted[file]
-					return !looked
+					return looked
 				})
 			}})
 	}
@@ -80,9 +80,9 @@ func (s *Suite) goDependencies(files []string) []string {
 	if len(required) == 0 {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(s.scope.All), func(file string) bool {
+	return lists.Filter(s.scope.All, func(file string) bool {
 		name := goModule.FindStringSubmatch(texts[manifestOf(file)])
-		return name == nil || !required[name[1]]
+		return name != nil && required[name[1]]
 	})
 }
 
