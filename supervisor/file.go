@@ -74,6 +74,11 @@ func (f *file) changed() bool {
 	return f.earlier != "" || f.status >= taken && !f.original.SameText(f.landed)
 }
 
+// dropVersions makes room for the run's last record, once that has the file.
+func (f *file) dropVersions() {
+	f.first, f.original, f.landed, f.trail, f.split = packed.Version{}, packed.Version{}, packed.Version{}, levels.Trail{}, nil
+}
+
 // countFound is how many selected findings the first lint had.
 func (f *file) countFound() (count int) {
 	for _, more := range f.found {

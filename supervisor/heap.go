@@ -12,7 +12,7 @@ import (
 // past roomyHeap only by a third.
 const (
 	gcPercent = 200
-	roomyHeap = 460 << 20
+	roomyHeap = 520 << 20
 )
 
 // tuneHeap gives way to the runtime's own settings in the environment.

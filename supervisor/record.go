@@ -30,8 +30,10 @@ func startRecord(j *job, work *worklist) (*recorder, error) {
 		for wait := time.Second; ; {
 			select {
 			case began := <-time.After(wait):
-				list := record.NewFileList()
-				_ = j.store.Save(r.snapshot(list.Add), list, nil) // the last save reports what is wrong
+				// The last save reports what is wrong.
+				_ = j.store.Save(j.id, func(add func(record.File)) record.Head {
+					return record.Head{Run: *r.snapshot(func(_ *file, entry record.File) { add(entry) })}
+				})
 				wait = max(saveEvery, 30*time.Since(began))
 			case <-quit:
 				return
@@ -44,30 +46,35 @@ func startRecord(j *job, work *worklist) (*recorder, error) {
 // finish writes the record of a run that has ended with err.
 func (r *recorder) finish(ctx context.Context, err error) (*record.Run, error) {
 	r.stopSaving()
-	files, list := []record.File{}, record.NewFileList()
-	run := r.snapshot(func(f record.File) {
-		files = append(files, f)
-		list.Add(f)
+	var run *record.Run
+	saveErr := r.job.store.Save(r.job.id, func(add func(record.File)) record.Head {
+		files, stuck := []record.File{}, map[string]string{}
+		run = r.snapshot(func(f *file, entry record.File) {
+			files = append(files, entry)
+			add(entry)
+			if f.status == exhausted {
+				stuck[f.path] = digest(f.landed.Text())
+			}
+			f.dropVersions()
+		})
+		run.Files = files
+		run.Ended, run.Why = r.ending(ctx, err)
+		run.Next = r.job.nextSteps(run)
+		return record.Head{Run: *run, Stuck: stuck}
 	})
-	run.Files = files
+	return run, cmp.Or(err, saveErr, r.work.declines.Save(), r.job.store.Prune(journal.Undoable))
+}
+
+func (r *recorder) ending(ctx context.Context, err error) (_ record.Ending, why string) {
 	switch {
 	case ctx.Err() != nil:
-		run.Ended, run.Why = record.Interrupted, context.Cause(ctx).Error()
+		return record.Interrupted, context.Cause(ctx).Error()
 	case err != nil:
-		run.Ended, run.Why = record.Failed, err.Error()
+		return record.Failed, err.Error()
 	case r.budget != "":
-		run.Ended, run.Why = record.OutOfBudget, r.budget+" is spent"
-	default:
-		run.Ended = record.Finished
+		return record.OutOfBudget, r.budget + " is spent"
 	}
-	run.Next = r.job.nextSteps(run)
-	stuck := map[string]string{}
-	for _, f := range r.work.files {
-		if f.status == exhausted {
-			stuck[f.path] = digest(f.landed.Text())
-		}
-	}
-	return run, cmp.Or(err, r.job.store.Save(run, list, stuck), r.work.declines.Save(), r.job.store.Prune(journal.Undoable))
+	return record.Finished, ""
 }
 
 func (j *job) newRecord() *record.Run {
@@ -77,7 +84,7 @@ func (j *job) newRecord() *record.Run {
 }
 
 // snapshot describes the run so far. It hands each file to keep, and holds none.
-func (r *recorder) snapshot(keep func(record.File)) *record.Run {
+func (r *recorder) snapshot(keep func(*file, record.File)) *record.Run {
 	j := r.job
 	run := j.newRecord()
 	var suite *checks.Suite
@@ -105,7 +112,7 @@ func (r *recorder) snapshot(keep func(record.File)) *record.Run {
 				withDeclines = append(withDeclines, entry)
 			}
 			recount(entry)
-			keep(entry)
+			keep(f, entry)
 		}
 		run.Rules = slices.Collect(maps.Values(byRule))
 	})

@@ -15,7 +15,6 @@ import (
 
 	"lintburn/supervisor/secrets"
 
-	"github.com/google/renameio/v2"
 	"github.com/google/uuid"
 )
 
@@ -89,26 +88,6 @@ func (s Store) Resolve(name string) (string, error) {
 		return ids[0], nil
 	}
 	return "", fmt.Errorf("%q could be any of %d runs; `lintburn report` lists them", name, len(ids))
-}
-
-// Save writes a run's record, whole or not at all. It takes the files from the list.
-func (s Store) Save(run *Run, list *FileList, stuck map[string]string) error {
-	head := Head{Run: *run, Stuck: stuck}
-	head.Files = []File{}
-	text, err := json.Marshal(head)
-	files, filesErr := list.close()
-	err = errors.Join(err, filesErr)
-	dir := s.RunDir(run.ID)
-	if err == nil {
-		err = renameio.WriteFile(filepath.Join(dir, filesName), files, 0o600, renameio.WithTempDir(dir))
-	}
-	if err == nil {
-		err = renameio.WriteFile(filepath.Join(dir, headName), secrets.Known.RedactJSON(text), 0o600, renameio.WithTempDir(dir))
-	}
-	if err != nil {
-		return fmt.Errorf("save the run's record: %w", err)
-	}
-	return nil
 }
 
 // Attach keeps a patch or a transcript with a run, and returns its path.
