@@ -28,7 +28,7 @@ Exit 0: no problems, though there may be warnings. 2: something will not work.`,
 			return a.loadErr
 		}
 		chosen, agentErr := a.agent(fixFlags{})
-		report, err := doctor.Examine(c.Context(), doctor.Request{Project: a.project, Options: a.options, Trouble: cmp.Or(a.loadErr, agentErr),
+		report, err := doctor.Examine(c.Context(), doctor.Request{Project: a.project, Options: a.options, ConfigErr: cmp.Or(a.loadErr, agentErr),
 			Agents: doctor.Agents(chosen, a.options)})
 		switch {
 		case err != nil:

@@ -4,15 +4,13 @@ import (
 	"bytes"
 	"context"
 	"maps"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 )
 
@@ -51,22 +49,14 @@ func (b *Baseline) match(ctx context.Context, linted Linted, origins origins, re
 		return match{findings.Compare(recorded, now)}
 	}
 	files := slices.DeleteFunc(slices.Collect(maps.Keys(linted)), func(file string) bool { return b.files[origins.recordedName(file)] == nil })
-	byMarks := make([]match, len(files))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		group.Go(func() error {
-			byMarks[i] = compare(file, nil)
-			return nil
-		})
-	}
-	_ = group.Wait() // nothing returns an error
+	byMarks := lists.MapParallel(files, func(file string) match { return compare(file, nil) })
 
 	matches, open := map[string]match{}, map[string]string{} // open gives a file by its recorded name
 	for i, file := range files {
 		name := origins.recordedName(file)
 		hasEntry := func(f findings.Finding) bool { return len(b.files[name][f.Rule].marks) > 0 }
-		if matches[file] = byMarks[i]; file != "" && (byMarks[i].Doubts > 0 || slices.ContainsFunc(byMarks[i].Introduced, hasEntry)) {
+		matches[file] = byMarks[i]
+		if file != "" && (byMarks[i].Doubts > 0 || slices.ContainsFunc(byMarks[i].Introduced, hasEntry)) {
 			open[name] = file
 		}
 	}
@@ -101,11 +91,12 @@ func (b *Baseline) history(ctx context.Context, files []string, enough func(file
 	var last map[string][]byte
 	for _, commit := range append(strings.Fields(string(commits)), "HEAD") {
 		texts, _ := p.Texts(ctx, commit, files)
-		files = slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+		files = lists.Without(files, func(file string) bool {
 			text, found := texts[file]
 			return found && !slices.Equal(text, last[file]) && enough(file, text)
 		})
-		if last = texts; len(files) == 0 {
+		last = texts
+		if len(files) == 0 {
 			return
 		}
 	}

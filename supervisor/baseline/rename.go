@@ -15,6 +15,7 @@ import (
 	"syscall"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // origins holds the earlier name of each renamed file.
@@ -56,11 +57,12 @@ func (b *Baseline) renames(ctx context.Context, linted Linted, read func(string)
 	byMarks := similarity{floor: 1.0 / 3, size: func(a, b int) int { return min(a, b) },
 		old: func(file string) []uint64 { return markTraits(b.files[file].version()) },
 		now: func(file string) []uint64 {
-			v := findings.Version{Text: read(file), Findings: slices.DeleteFunc(slices.Clone(linted[file]), findings.Finding.IsLintFailure)}
+			v := findings.Version{Text: read(file), Findings: lists.Without(linted[file], findings.Finding.IsLintFailure)}
 			v.Marks = findings.Marks(v)
 			return markTraits(v)
 		}}
-	if gone, unknown = byMarks.pair(gone, unknown, origins); len(gone) == 0 || len(unknown) == 0 {
+	gone, unknown = byMarks.pair(gone, unknown, origins)
+	if len(gone) == 0 || len(unknown) == 0 {
 		return origins
 	}
 	// The reported code itself may have been edited. Then only the file's old text can tell.

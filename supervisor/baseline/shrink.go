@@ -22,7 +22,8 @@ func (b *Baseline) Shrink(ctx context.Context, before Look, texts map[string][]b
 	}
 	lintedThen, lintedNow := Linted{}, Linted{}
 	for file, now := range after {
-		if lintedNow[file] = now.Findings; texts[file] != nil {
+		lintedNow[file] = now.Findings
+		if texts[file] != nil {
 			lintedThen[file] = before.Linted[file]
 		}
 	}
@@ -123,4 +124,24 @@ func (u *update) moveUnseen(file string, before, after []byte, reported map[stri
 			u.set(file, rule, entry{marks, e.flags})
 		}
 	}
+}
+
+// Shrank reports whether the second text of a baseline accepts no finding that the first did not.
+func Shrank(before, after []byte) (bool, error) {
+	old, err := parse(before, false)
+	if err != nil {
+		return false, err
+	}
+	now, err := parse(after, false)
+	if err != nil {
+		return false, err
+	}
+	for file, d := range now {
+		for rule, e := range d {
+			if was := old[file][rule]; len(e.marks) > len(was.marks) || e.flags != was.flags {
+				return false, nil
+			}
+		}
+	}
+	return true, nil
 }

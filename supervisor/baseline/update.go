@@ -141,10 +141,12 @@ func (u *update) follow(file string) {
 
 // set replaces an entry. One with no marks goes, and a file's last entry takes the file with it.
 func (u *update) set(file, rule string, e entry) {
-	if u.rewritten = true; u.files[file] == nil {
+	u.rewritten = true
+	if u.files[file] == nil {
 		u.files[file] = debt{}
 	}
-	if u.files[file][rule] = e; len(e.marks) == 0 {
+	u.files[file][rule] = e
+	if len(e.marks) == 0 {
 		delete(u.files[file], rule)
 	}
 	if len(u.files[file]) == 0 {

@@ -25,7 +25,8 @@ func examineAgents(ctx context.Context, e *exam) []Item {
 		first, rest, _ := strings.Cut(found, "\n")
 		item := Item{Status: OK, Subject: agent.Name(), Fact: version + first, Output: rest, Remedy: remedy}
 		if remedy != "" {
-			if item.Status = Warning; agent.Chosen() {
+			item.Status = Warning
+			if agent.Chosen() {
 				item.Status = Problem
 			}
 		}

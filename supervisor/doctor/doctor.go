@@ -4,15 +4,13 @@ package doctor
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"lintburn/supervisor/baseline"
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
 )
@@ -77,10 +75,10 @@ type Report struct {
 
 // Request is what to examine.
 type Request struct {
-	Project *project.Project
-	Options config.Options
-	Trouble error // with lintburn.toml
-	Agents  []Agent
+	Project   *project.Project
+	Options   config.Options
+	ConfigErr error // from loading lintburn.toml
+	Agents    []Agent
 }
 
 // exam is what the sections share.
@@ -99,15 +97,14 @@ func Examine(ctx context.Context, request Request) (*Report, error) {
 	defer e.tools.KeepWarm()()
 	exclude, err := project.Globs(".", e.Options.Exclude)
 	if err != nil {
-		e.Trouble = err
+		e.ConfigErr = err
 	}
 	if e.files, err = e.Project.Files(ctx); err != nil {
 		return nil, err
 	}
-	e.excluded = slices.DeleteFunc(slices.Clone(e.files), func(file string) bool { return !exclude.Match(file) })
-	e.files = slices.DeleteFunc(e.files, exclude.Match)
+	e.excluded, e.files = lists.Partition(e.files, exclude.Match)
 	e.scope = e.tools.Scope(ctx, e.files)
-	formatted := slices.DeleteFunc(slices.Clone(e.files), e.scope.Ignores)
+	formatted := lists.Without(e.files, e.scope.Ignores)
 	e.linters, e.formatters = linters.Batches(e.scope.Files, e.tools.LintersOf), linters.Batches(formatted, e.tools.FormattersOf)
 
 	report := &Report{SchemaVersion: 1, Sections: make([]Section, len(sections))}
@@ -128,17 +125,7 @@ func Examine(ctx context.Context, request Request) (*Report, error) {
 
 // sideBySide examines each thing, as many at once as the machine takes, and keeps their order.
 func sideBySide[T any](things []T, examine func(T) []Item) []Item {
-	items := make([][]Item, len(things))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0) + 1)
-	for i, thing := range things {
-		group.Go(func() error {
-			items[i] = examine(thing)
-			return nil
-		})
-	}
-	_ = group.Wait() // none fails
-	return slices.Concat(items...)
+	return slices.Concat(lists.MapParallel(things, examine)...)
 }
 
 func distinct(items []Item) []Item {
@@ -156,9 +143,9 @@ func examineProject(_ context.Context, e *exam) []Item {
 		root.Fact += " (no git, so no --since or --commit)"
 	}
 	settings := Item{Status: OK, Subject: config.Name, Fact: "loads"}
-	if e.Trouble != nil {
+	if e.ConfigErr != nil {
 		settings = Item{Status: Problem, Subject: config.Name, Fact: "does not load", Cause: DoesNotLoad,
-			Output: e.Trouble.Error(), Remedy: "Correct it; until then no other command runs."}
+			Output: e.ConfigErr.Error(), Remedy: "Correct it; until then no other command runs."}
 	} else if !project.Exists(e.Project.Abs(config.Name)) {
 		settings.Fact = "none, so the defaults apply"
 	}

@@ -45,7 +45,7 @@ const (
 	probes     = 2
 )
 
-// ignoredFolders returns what says of a file whether the linters left out all that were tried around it.
+// ignoredFolders returns a test for a file: the linters left out all the files of its kind that were tried in its folder.
 func (e *exam) ignoredFolders(ctx context.Context) func(file string) bool {
 	type group struct{ dir, kind string }
 	groupOf := func(file string) group {
@@ -60,13 +60,11 @@ func (e *exam) ignoredFolders(ctx context.Context) func(file string) bool {
 	}
 	var tried []string
 	for _, files := range groups {
-		for i := range min(probes, len(files)) {
-			tried = append(tried, files[i*len(files)/min(probes, len(files))])
-		}
+		tried = append(tried, evenlySpaced(files, probes)...)
 	}
-	tools := e.tools.Beside()
+	tools := e.tools.Fork()
 	looked := map[group]bool{}
-	tools.Excuse = func(b linters.Batch, _ error) { // the section on workspaces reports it
+	tools.OnFailure = func(b linters.Batch, _ error) { // the section on workspaces reports it
 		for _, file := range b.Files {
 			looked[groupOf(file)] = true
 		}

@@ -45,7 +45,8 @@ func (r *Report) WriteText(w io.Writer) error {
 	if r.Warnings > 0 {
 		verdict += ", " + output.Count(r.Warnings, "warning")
 	}
-	if verdict += "."; r.Problems == 0 {
+	verdict += "."
+	if r.Problems == 0 {
 		verdict += " `lintburn plan` shows the debt, and what to run."
 	}
 	fmt.Fprintln(out, verdict)
@@ -56,7 +57,8 @@ func (r *Report) WriteText(w io.Writer) error {
 func excerpt(text string) string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, "━ \r\n"); line != "" {
+		line = strings.TrimRight(line, "━ \r\n")
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

@@ -179,3 +179,11 @@ func (s *Set) configuring(file string, tool *Tool) *Workspace {
 func isManaged(file string) bool {
 	return strings.HasPrefix(file, ".yarn/") || strings.Contains(file, "/.yarn/") || strings.HasPrefix(path.Base(file), ".pnp.")
 }
+
+// Formatter names a file's formatter, or is "" if the project has chosen none.
+func (s *Set) Formatter(file string) string {
+	for _, w := range s.FormattersOf(file) {
+		return w.Name
+	}
+	return ""
+}

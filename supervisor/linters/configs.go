@@ -112,7 +112,7 @@ func buildsOn(file string, text []byte) []string {
 		for _, match := range relativePath.FindAllSubmatch(ref[1], -1) {
 			target := path.Join(path.Dir(file), string(match[1]))
 			if filepath.IsLocal(target) && path.Base(target) != "package.json" {
-				paths = append(append(paths, target), spellings(target, scriptEndings...)...)
+				paths = append(append(paths, target), withEndings(target, scriptEndings...)...)
 			}
 		}
 	}
@@ -151,4 +151,38 @@ func (w *Workspace) textOf(dirs ...string) []byte {
 		}
 	}
 	return all
+}
+
+// Configures reports whether a file with this path would tell a linter what to do, from the folder
+// where it stands. Its text is asked for only if that depends on it.
+func (s *Set) Configures(file string, text func() []byte) bool {
+	name := path.Base(file)
+	if slices.Contains(s.ScriptSettings(path.Dir(file)), file) || script.Declares(file, text) {
+		return true
+	}
+	return slices.ContainsFunc(s.linters, func(t *Tool) bool {
+		hasSection := t.sections[name]
+		return slices.Contains(t.configs, name) || slices.Contains(t.companions, name) || hasSection != nil && hasSection(text())
+	})
+}
+
+var packageName = regexp.MustCompile(`["'](?:(?:\.\.?/)*node_modules/)?((?:@[\w.-]+/)?\w[\w.-]*)(?:/[^"'\n]*)?["']`)
+
+// References returns the project paths, and the npm packages, that a configuration file may build on.
+func References(file string, text []byte) (paths, packages []string) {
+	for _, ref := range reference.FindAllSubmatch(text, -1) {
+		for _, match := range packageName.FindAllSubmatch(ref[1], -1) {
+			packages = append(packages, string(match[1]))
+		}
+	}
+	return buildsOn(file, text), packages
+}
+
+// Replaced takes a text that lintburn has given a file of the configuration for the one to expect.
+func (c *Configs) Replaced(file string, text []byte) {
+	for _, sums := range c.folders {
+		if _, has := sums[file]; has {
+			sums[file] = sha256.Sum256(text)
+		}
+	}
 }

@@ -1,24 +1,22 @@
 package linters
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"path"
-	"regexp"
 	"slices"
-	"strings"
 	"syscall"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/source"
 )
 
 // crashLimit is how many of a batch's files a tool may crash on. Beyond that, the fault is the tool's.
 const crashLimit = 20
 
-// controls is how many other files of a kind must fail too before a tool counts as broken for that kind.
-const controls = 2
+// controlFiles is how many other files of a kind must fail too before a tool counts as broken for that kind.
+const controlFiles = 2
 
 // isolation finds the files that a tool crashes on, and has it work on all the others.
 type isolation struct {
@@ -50,7 +48,7 @@ func (b Batch) isolate(files []string, work func(files []string) error) (crashes
 }
 
 func (i *isolation) bisect(files []string) error {
-	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return i.passed[file] })
+	files = lists.Without(files, func(file string) bool { return i.passed[file] })
 	broken, err := i.try(files)
 	if broken == nil {
 		return err
@@ -104,65 +102,25 @@ func (i *isolation) try(files []string) (*Broken, error) {
 // blame puts a failure down to a file if the tool works on another of its kind, since a
 // configuration can be broken for one kind alone. With too few others, the tool's words decide.
 func (i *isolation) blame(file string, broken *Broken) error {
-	others := slices.DeleteFunc(slices.Clone(i.files), func(other string) bool { return other == file || path.Ext(other) != path.Ext(file) })
+	others := lists.Without(i.files, func(other string) bool { return other == file || path.Ext(other) != path.Ext(file) })
 	works := func() bool {
 		_, known := i.worksOn.Load(path.Ext(file))
 		return known
 	}
-	for n := 0; n < min(controls, len(others)) && !works(); n++ {
+	for n := 0; n < min(controlFiles, len(others)) && !works(); n++ {
 		at := (len(others) - 1) / (n + 1) // the last, then the middle one: neighbours are often alike
 		if _, err := i.try(others[at : at+1]); err != nil {
 			return err
 		}
 	}
 	switch {
-	case !works() && (len(others) > controls || !broken.crashed()):
+	case !works() && (len(others) > controlFiles || !broken.crashed()):
 		return broken
 	case len(i.crashes) == crashLimit:
 		return fmt.Errorf("%s fails on more than %d files, such as %s: %w", i.Name, crashLimit, path.Join(i.Dir, file), broken)
 	}
 	i.crashes[file] = broken
 	return nil
-}
-
-// crashWords is what Rust, Go, Node and a rule of ESLint say as they die.
-var crashWords = regexp.MustCompile(`overflowed its stack|panicked at|(?m:^panic: |^Rule: ")|Maximum call stack size|heap out of memory`)
-
-// crashed reports whether the tool died at work, as opposed to refusing it.
-func (b *Broken) crashed() bool {
-	return b.at != "" || b.signal() != 0 || crashWords.MatchString(b.Words)
-}
-
-func (b *Broken) signal() syscall.Signal {
-	signal := syscall.Signal(b.Code - 128)
-	if slices.Contains([]syscall.Signal{syscall.SIGSEGV, syscall.SIGABRT, syscall.SIGBUS, syscall.SIGILL, syscall.SIGTRAP}, signal) {
-		return signal
-	}
-	return 0
-}
-
-// names reports whether the tool says that it was at work on a file, as ESLint does.
-func (b *Broken) names(file string) bool {
-	_, rest, found := strings.Cut(b.Words+"\n", "while linting "+b.Workspace.abs(file))
-	return file == b.at || found && (rest[0] == '\n' || rest[0] == ':')
-}
-
-// causeLine finds the line of a crash that says most.
-var causeLine = regexp.MustCompile(`(?m)^.*(?:Error|Exception|(?i:error|panic)): .*$`)
-
-// cause is the crash in a few words.
-func (b *Broken) cause() string {
-	var rule string
-	if _, rest, found := strings.Cut(b.Words, "\nRule: "); found {
-		rule, _, _ = strings.Cut(rest, "\n")
-		rule = ", in the rule " + rule
-	}
-	exit := fmt.Sprint("exit code ", b.Code)
-	if b.signal() != 0 {
-		exit = b.signal().String()
-	}
-	first, _, _ := strings.Cut(b.Words, "\n")
-	return cmp.Or(strings.TrimSpace(causeLine.FindString(b.Words)), first, exit) + rule
 }
 
 // rewriteEach is isolate for work that changes files. Whatever a failed start has written is

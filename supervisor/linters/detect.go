@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"lintburn/supervisor/config"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/mirror"
 	"lintburn/supervisor/script"
 	"lintburn/supervisor/source"
@@ -20,8 +21,8 @@ type Set struct {
 	RateFixes bool
 	// KeepRaw makes sure of Finding.Raw, which is most of the memory that a large result takes.
 	KeepRaw bool
-	// Excuse, if set, gets each batch that Lint fails on, one at a time, and Lint goes on with the others.
-	Excuse func(Batch, error)
+	// OnFailure, if set, gets each batch that Lint fails on, one at a time, and Lint goes on with the others.
+	OnFailure func(Batch, error)
 
 	root                string
 	options             config.Options
@@ -108,11 +109,7 @@ func (f *folder) has(name string) bool {
 // list returns the names in a folder, sorted. A folder that is gone or closed configures nothing.
 func (s *Set) list(dir string) []string {
 	entries, _ := os.ReadDir(filepath.Join(s.root, dir))
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
-	return names
+	return lists.Map(entries, os.DirEntry.Name)
 }
 
 // configAmong returns the first of a folder's sorted names that configures the tool, or "".
@@ -138,28 +135,4 @@ func inPackageJSON(key string) map[string]func([]byte) bool {
 		var fields map[string]json.RawMessage
 		return json.Unmarshal(text, &fields) == nil && fields[key] != nil
 	}}
-}
-
-// Batch is the files that one workspace has among some of the project's.
-type Batch struct {
-	*Workspace
-	Files []string // relative to the project root
-
-	pool []Batch // the workspaces that it stands for, if several
-}
-
-// Batches sorts files by workspace, with LintersOf or FormattersOf. A file with none is left out.
-func Batches(files []string, of func(file string) []*Workspace) []Batch {
-	var batches []Batch
-	index := map[*Workspace]int{}
-	for _, file := range files {
-		for _, w := range of(file) {
-			if _, ok := index[w]; !ok {
-				index[w] = len(batches)
-				batches = append(batches, Batch{Workspace: w})
-			}
-			batches[index[w]].Files = append(batches[index[w]].Files, file)
-		}
-	}
-	return batches
 }

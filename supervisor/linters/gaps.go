@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 )
 
@@ -74,7 +75,7 @@ func (s *Scope) unused(formats bool) (gaps []Gap) {
 		}
 	}
 	for _, f := range s.set.foldersOf(s.all) {
-		gaps = append(gaps, slices.DeleteFunc(slices.Clone(f.passedOver), func(g Gap) bool { return g.formats != formats })...)
+		gaps = append(gaps, lists.Filter(f.passedOver, func(g Gap) bool { return g.formats == formats })...)
 		if !formats {
 			gaps = append(gaps, f.shadowed()...)
 		}
@@ -99,10 +100,10 @@ func (s *Set) startsWith(configured *Workspace) bool {
 	return configured.started
 }
 
-// strangers are the configurations of linters that lintburn has no adapter for.
-var strangers = []string{".flake8", ".jshintrc", ".pylintrc", ".rubocop.yml", "clippy.toml", "pylintrc", "tslint.json"}
+// unsupportedConfigs are the configurations of linters that lintburn has no adapter for.
+var unsupportedConfigs = []string{".flake8", ".jshintrc", ".pylintrc", ".rubocop.yml", "clippy.toml", "pylintrc", "tslint.json"}
 
-// shadowed lists the folder's configurations that stand beside another of their tool, or that are for a stranger.
+// shadowed lists the folder's configurations that stand beside the one that their tool reads.
 func (f *folder) shadowed() (gaps []Gap) {
 	for _, w := range f.linters.configured {
 		for _, name := range w.configs {
@@ -131,7 +132,7 @@ func (s *Scope) Gaps(isIgnored func(file string) bool) []Gap {
 		})...)
 	}
 	for _, file := range s.all {
-		if slices.Contains(strangers, path.Base(file)) && !s.set.Configures(file, func() []byte { return nil }) {
+		if slices.Contains(unsupportedConfigs, path.Base(file)) && !s.set.Configures(file, func() []byte { return nil }) {
 			gaps = append(gaps, Gap{Path: file, Kind: UnusedConfiguration, Why: "lintburn does not know its linter; declare it in lintburn.toml"})
 		}
 	}
@@ -155,7 +156,8 @@ func (s *Scope) unlinted(isIgnored func(file string) bool) (gaps []Gap) {
 		if !IsSource(file) || isManaged(file) {
 			continue
 		}
-		if why[file] = s.Why(file); why[file] == "" && isIgnored(file) {
+		why[file] = s.Why(file)
+		if why[file] == "" && isIgnored(file) {
 			why[file] = "its linter's configuration ignores it, or does not cover it"
 		}
 		for dir := path.Dir(file); why[file] == "" && !linted[dir]; dir = path.Dir(dir) {
@@ -183,8 +185,8 @@ func (s *Scope) unlinted(isIgnored func(file string) bool) (gaps []Gap) {
 	return gaps
 }
 
-// firstFew turns gaps into notes for a command that is not about them.
-func firstFew(gaps []Gap) (notes []string) {
+// gapNotes turns gaps into notes for a command that is not about them.
+func gapNotes(gaps []Gap) (notes []string) {
 	const few = 3
 	for i, gap := range gaps {
 		if i == few && len(gaps) > few+1 {

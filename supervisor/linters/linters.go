@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // builtinLinters and builtinFormatters are in order of preference.
@@ -103,18 +104,14 @@ var (
 	documents  = []string{".html", ".md", ".mdx"}
 )
 
-func byExtension(lists ...[]string) func(string) bool {
-	all := slices.Concat(lists...)
+func byExtension(groups ...[]string) func(string) bool {
+	all := slices.Concat(groups...)
 	return func(file string) bool { return slices.Contains(all, path.Ext(file)) }
 }
 
-// spellings returns the stem with each ending.
-func spellings(stem string, endings ...string) []string {
-	names := make([]string, len(endings))
-	for i, ending := range endings {
-		names[i] = stem + ending
-	}
-	return names
+// withEndings returns the stem with each ending.
+func withEndings(stem string, endings ...string) []string {
+	return lists.Map(endings, func(ending string) string { return stem + ending })
 }
 
 var scriptEndings = []string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"}

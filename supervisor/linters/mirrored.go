@@ -14,7 +14,7 @@ import (
 type Mirrored struct {
 	*mirror.Mirror
 	*Set
-	debt indebted
+	debt suppressedFiles
 }
 
 // OpenMirror opens a mirror in which these files can be linted, fixed and formatted as at home.
@@ -22,7 +22,7 @@ func (s *Set) OpenMirror(ctx context.Context, p *project.Project, files []string
 	options.Copies = slices.Concat(options.Copies, s.Configs(files).Files())
 	// Nothing says that a declared command writes only the files that it is given.
 	options.Whole = options.Whole || slices.ContainsFunc(s.options.Linters, func(l config.Linter) bool { return l.Fix != nil || l.Format != nil })
-	debt, err := s.indebted(files)
+	debt, err := s.suppressedFiles(files)
 	if err != nil {
 		return nil, err
 	}
@@ -58,17 +58,4 @@ func (m *Mirrored) Fix(ctx context.Context, files []File) error {
 // Format is Set.Format.
 func (m *Mirrored) Format(ctx context.Context, files []string) error {
 	return m.Explain(m.Set.Format(ctx, files))
-}
-
-// Formatter names a file's formatter, or is "" if the project has chosen none.
-func (s *Set) Formatter(file string) string {
-	for _, w := range s.FormattersOf(file) {
-		return w.Name
-	}
-	return ""
-}
-
-// CrossFile returns the linters of these files in which an edit of one file can change the findings of another.
-func (s *Set) CrossFile(ctx context.Context, files []string) []Batch {
-	return slices.DeleteFunc(Batches(files, s.LintersOf), func(b Batch) bool { return !b.CrossFile(ctx) })
 }

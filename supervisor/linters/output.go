@@ -5,9 +5,10 @@ import (
 	"bytes"
 	"io"
 	"strings"
-	"sync"
 
+	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // skipTo drops what a tool's configuration printed before the report, which begins with start.
@@ -30,10 +31,7 @@ func skipTo(output io.Reader, start string) (io.Reader, error) {
 // lineSet returns a test for whether a name is one of the lines of a tool's output. A name may
 // itself hold a line break.
 func lineSet(output string) func(name string) bool {
-	lines := map[string]bool{}
-	for line := range strings.SplitSeq(output, "\n") {
-		lines[line] = true
-	}
+	lines := lists.Set(strings.Split(output, "\n"))
 	return func(name string) bool {
 		return lines[name] || strings.Contains(name, "\n") && strings.Contains("\n"+output, "\n"+name+"\n")
 	}
@@ -50,20 +48,8 @@ func severityOf(word string) findings.Severity {
 	return findings.Error
 }
 
-// lazy holds a value that is costly to get. Unlike sync.OnceValues it does not remember a failure,
-// which may have come from one caller's cancelled context.
-type lazy[T any] struct {
-	mu    sync.Mutex
-	known bool
-	value T
-}
-
-func (l *lazy[T]) get(fetch func() (T, error)) (value T, err error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if !l.known {
-		l.value, err = fetch()
-		l.known = err == nil
-	}
-	return l.value, err
+// inDiff returns the files whose old side a unified diff names, with this ending.
+func inDiff(out sandbox.Output, files []string, ending string) []string {
+	isLine := lineSet(string(out.Stdout))
+	return lists.Filter(files, func(file string) bool { return isLine("--- " + file + ending) })
 }

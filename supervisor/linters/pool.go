@@ -3,9 +3,7 @@ package linters
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"runtime"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -71,16 +69,4 @@ func pooled(batches []Batch) []Batch {
 		rest = append(rest, joined)
 	}
 	return rest
-}
-
-// packageDir is the real folder of the tool's npm package, which pnpm links into each workspace.
-func (w *Workspace) packageDir() string {
-	manifest, _ := filepath.EvalSymlinks(w.npmFile(w.Package + "/package.json"))
-	return filepath.Dir(manifest)
-}
-
-// startsPackage reports whether the workspace's program comes from the node_modules that holds the tool's package.
-func (w *Workspace) startsPackage() bool {
-	modules, found := strings.CutSuffix(w.npmFile(".bin/"+w.Name), ".bin/"+w.Name)
-	return found && modules+w.Package == w.npmFile(w.Package)
 }

@@ -2,21 +2,17 @@ package linters
 
 import (
 	"bufio"
-	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"lintburn/sandbox"
-	"lintburn/supervisor/source"
 )
 
 // environment is what every tool gets beside our own variables.
@@ -33,15 +29,6 @@ func (w *Workspace) command(args, files []string) (sandbox.Command, error) {
 		c.Env = append(c.Env, w.environment(w)...)
 	}
 	return c, err
-}
-
-// asArguments keeps a name like "-d.js" from reading as a flag.
-func asArguments(files []string) []string {
-	args := make([]string, len(files))
-	for i, file := range files {
-		args[i] = "./" + file
-	}
-	return args
 }
 
 // capture runs the tool and collects what it prints. The caller judges the exit code.
@@ -62,17 +49,17 @@ func (w *Workspace) start(ctx context.Context, c sandbox.Command) (sandbox.Outpu
 	return out, w.refusedFlag(c.Argv, out)
 }
 
-// cutShort matches what the system says of a write that stopped halfway.
-var cutShort = regexp.MustCompile(`(?i)(?:no space left on device|(?:disk|disc) quota exceeded|file too large|input/output error|i/o error)(?: \(os error|, write)` +
+// failedWrite matches what the system says of a write that stopped halfway.
+var failedWrite = regexp.MustCompile(`(?i)(?:no space left on device|(?:disk|disc) quota exceeded|file too large|input/output error|i/o error)(?: \(os error|, write)` +
 	`|\bwrite \S.*: (?:no space left|dis[kc] quota|file too large)|\[Errno (?:5|27|28|69|122)\]`)
 
 // uncaught matches how Python and Node end on an exception. Their exit code is then 1, as for findings.
 var uncaught = regexp.MustCompile(`(?m)^(?:Traceback \(most recent call last\):|Node\.js v\d+\.\d+\.\d+)$`)
 
-// wrote fails if a tool that rewrites files could not finish one. Its exit code does not tell: most
+// checkWrites fails if a tool that rewrites files could not finish one. Its exit code does not tell: most
 // give the same for that as for findings that remain, and what is left of the file may well parse.
-func (w *Workspace) wrote(out sandbox.Output, err error) (sandbox.Output, error) {
-	if words := cutShort.Find(slices.Concat(out.Stderr, out.Stdout)); err == nil && words != nil {
+func (w *Workspace) checkWrites(out sandbox.Output, err error) (sandbox.Output, error) {
+	if words := failedWrite.Find(slices.Concat(out.Stderr, out.Stdout)); err == nil && words != nil {
 		err = w.couldNotWrite(string(words))
 	} else if err == nil && out.Code != 0 && uncaught.Match(out.Stderr) {
 		err = w.failure(out)
@@ -95,14 +82,15 @@ func (w *Workspace) stream(ctx context.Context, args, files []string, read func(
 	if err != nil {
 		return 0, err
 	}
-	stdout, stderr := sandbox.NewExcerpt(64*wordsLimit), sandbox.NewExcerpt(64*wordsLimit) // failure cuts them down
+	stdout, stderr := sandbox.NewExcerpt(64*quoteLimit), sandbox.NewExcerpt(64*quoteLimit) // failure cuts them down
 	reader, writer := io.Pipe()
 	c.Stdout, c.Stderr = io.MultiWriter(stdout, writer), stderr
 	understood := make(chan error)
 	go func() {
 		limited := &io.LimitedReader{R: reader, N: sandbox.MaxOutput}
 		err := read(limited)
-		if _, _ = io.Copy(io.Discard, limited); limited.N == 0 {
+		_, _ = io.Copy(io.Discard, limited)
+		if limited.N == 0 {
 			reader.CloseWithError(errTooMuch)
 		}
 		understood <- err
@@ -173,31 +161,3 @@ func decodeFile(name string, into any) error {
 }
 
 var errTooMuch = fmt.Errorf("%w (over %d MiB); give it fewer files", sandbox.ErrTooMuchOutput, sandbox.MaxOutput>>20)
-
-// wordsLimit is how much of a failed tool's output an error quotes, in bytes.
-const wordsLimit = 3000
-
-// failure quotes a tool that did not do its job.
-func (w *Workspace) failure(out sandbox.Output) *Broken {
-	words := sandbox.NewExcerpt(wordsLimit)
-	fmt.Fprintf(words, "%s\n%s", bytes.TrimSpace(out.Stdout), bytes.TrimSpace(out.Stderr))
-	return &Broken{Workspace: w, Code: out.Code, Words: strings.TrimSpace(words.String())}
-}
-
-// Broken is a tool that ran and did not do its job: most often its configuration does not load.
-type Broken struct {
-	Workspace *Workspace
-	Code      int
-	Words     string
-
-	at string // the file that the adapter knows the tool to have been at work on
-}
-
-func (b *Broken) Error() string {
-	w, hint := b.Workspace, ""
-	// Oxlint, for one, only says that it expected a value at line 1.
-	if text, _ := os.ReadFile(filepath.Join(w.set.root, w.Config)); len(source.WithoutBOM(text)) < len(text) {
-		hint = " (that file starts with a byte order mark; try saving it without)"
-	}
-	return fmt.Sprintf("%s, configured by %s%s, failed with exit code %d:\n%s", w.Name, w.Config, hint, b.Code, cmp.Or(b.Words, "(it printed nothing)"))
-}

@@ -110,7 +110,8 @@ func (run sarifRun) failures() ([]located, error) {
 				continue
 			}
 			f := run.finding(note, nil)
-			if f.Rule = findings.NotLinted; f.File == "" {
+			f.Rule = findings.NotLinted
+			if f.File == "" {
 				return nil, fmt.Errorf("it reports a failure: %s", f.Message)
 			}
 			unread = append(unread, f)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // Result holds the sorted findings of each file that was linted; a clean file has an empty entry.
@@ -19,11 +20,7 @@ func (r Result) Files() []string {
 
 // All lists every finding, sorted.
 func (r Result) All() []findings.Finding {
-	var lists [][]findings.Finding
-	for _, file := range slices.Sorted(maps.Keys(r)) {
-		lists = append(lists, r[file])
-	}
-	return slices.Concat(lists...)
+	return slices.Concat(lists.Map(slices.Sorted(maps.Keys(r)), func(file string) []findings.Finding { return r[file] })...)
 }
 
 // rules lists those that have a finding, sorted.

@@ -2,18 +2,13 @@ package linters
 
 import (
 	"context"
-	"fmt"
-	"iter"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
-	"lintburn/supervisor/config"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/lists"
 )
@@ -25,17 +20,17 @@ func (s *Set) Lint(ctx context.Context, files []string) (Result, error) {
 	var mu sync.Mutex
 	err := eachPooled(ctx, Batches(files, s.LintersOf), func(ctx context.Context, b Batch) error {
 		result, err := b.Lint(ctx)
-		// A clean result needs no question, which keeps the hook quick.
-		atStake := slices.DeleteFunc(slices.Clone(b.Files), func(file string) bool { return err == nil && len(result[file]) == 0 })
-		ignored := s.ignoredAbove(ctx, atStake)
+		// The linters above are not asked about a clean file, which keeps the hook quick.
+		unclean := lists.Filter(b.Files, func(file string) bool { return err != nil || len(result[file]) > 0 })
+		ignored := s.ignoredAbove(ctx, unclean)
 		if err != nil && len(ignored) == len(b.Files) {
 			return ctx.Err()
 		}
 		maps.DeleteFunc(result, func(file string, _ []findings.Finding) bool { return ignored[file] != nil })
 		mu.Lock()
 		defer mu.Unlock()
-		if err != nil && s.Excuse != nil && b.pool == nil && ctx.Err() == nil {
-			s.Excuse(b, err)
+		if err != nil && s.OnFailure != nil && b.pool == nil && ctx.Err() == nil {
+			s.OnFailure(b, err)
 			return nil
 		}
 		for file, list := range result {
@@ -52,8 +47,7 @@ func (s *Set) Lint(ctx context.Context, files []string) (Result, error) {
 // Lint lints the batch with its own workspace's linter alone.
 func (b Batch) Lint(ctx context.Context) (Result, error) {
 	all := Result{}
-	present := b.present()
-	files := slices.DeleteFunc(slices.Clone(present), func(file string) bool { return !utf8.ValidString(file) })
+	files, misnamed := lists.Partition(b.present(), utf8.ValidString)
 	crashes, err := b.isolate(files, func(files []string) error {
 		result, err := b.linter.lint(ctx, files)
 		if err != nil {
@@ -70,10 +64,8 @@ func (b Batch) Lint(ctx context.Context) (Result, error) {
 	for file, broken := range crashes {
 		all.adopt(b.Workspace, file, []findings.Finding{notLinted(b.Name + " crashed on it: " + broken.cause())})
 	}
-	for _, file := range present {
-		if !utf8.ValidString(file) {
-			all.adopt(b.Workspace, file, []findings.Finding{notLinted("its name is not UTF-8, so no linter can report on it")})
-		}
+	for _, file := range misnamed {
+		all.adopt(b.Workspace, file, []findings.Finding{notLinted("its name is not UTF-8, so no linter can report on it")})
 	}
 	return all, b.rate(ctx, all)
 }
@@ -87,7 +79,7 @@ func (s *Set) Fix(ctx context.Context, files []File) error {
 	}
 	batches := Batches(paths, s.LintersOf)
 	for _, tool := range s.linters { // in turn, since two may share a file
-		own := slices.DeleteFunc(slices.Clone(batches), func(b Batch) bool { return b.Tool != tool })
+		own := lists.Filter(batches, func(b Batch) bool { return b.Tool == tool })
 		reported := func(f findings.Finding) bool { return f.Linter == tool.Name }
 		err := eachPooled(ctx, own, func(ctx context.Context, b Batch) error {
 			work := map[string]File{}
@@ -98,11 +90,7 @@ func (s *Set) Fix(ctx context.Context, files []File) error {
 				}
 			}
 			_, err := b.rewriteEach(slices.Sorted(maps.Keys(work)), func(names []string) error {
-				files := make([]File, len(names))
-				for i, name := range names {
-					files[i] = work[name]
-				}
-				return b.linter.fix(ctx, files)
+				return b.linter.fix(ctx, lists.Map(names, func(name string) File { return work[name] }))
 			})
 			return err
 		})
@@ -172,81 +160,8 @@ func (s *Set) Unformatted(ctx context.Context, files []string) (map[string]bool,
 // CrossFile reports whether an edit of one file can change what the workspace's linter finds in another.
 func (w *Workspace) CrossFile(ctx context.Context) bool { return w.linter.crossFile(ctx) }
 
-// CheckRules fails for a rule name that none of these files' linters knows. A mistyped name would
-// select nothing, and so read as clean.
-func (s *Set) CheckRules(ctx context.Context, names []string, result Result) error {
-	if len(names) == 0 {
-		return nil
-	}
-	reported := result.rules()
-	batches := Batches(result.Files(), s.LintersOf)
-	for _, name := range names {
-		candidates := slices.Clone(reported)
-		known := slices.ContainsFunc(candidates, func(rule string) bool { return findings.Means(name, rule) })
-		for _, b := range batches {
-			if known {
-				break
-			}
-			var others []string
-			var err error
-			if known, others, err = b.linter.knows(ctx, name, b.present()); err != nil {
-				return err
-			}
-			candidates = append(candidates, others...)
-		}
-		if !known {
-			for _, rule := range candidates {
-				candidates = append(candidates, findings.Base(rule))
-			}
-			return fmt.Errorf("no linter here knows the rule %q%s", name, config.Suggest(name, candidates))
-		}
-	}
-	return nil
-}
-
-// among answers knows from a full list of rules.
-func among(name string, rules []string) (known bool, others []string, err error) {
-	return slices.ContainsFunc(rules, func(rule string) bool { return findings.Means(name, rule) }), rules, nil
-}
-
-// present returns the batch's files that exist, as the workspace's paths. Linters disagree on what
-// a missing file means, and a pipe would hang them.
-func (b Batch) present() []string {
-	var files []string
-	for _, file := range b.Files {
-		if info, err := os.Stat(filepath.Join(b.set.root, file)); err == nil && info.Mode().IsRegular() {
-			files = append(files, b.local(file))
-		}
-	}
-	return files
-}
-
-// argumentLimit keeps a command line well within macOS's limit of 1 MiB, in bytes.
-const argumentLimit = 512 << 10
-
-// chunks splits files into as few command lines as the system allows.
-func chunks(files []string) iter.Seq[[]string] {
-	const perArgument = len("./\x00") + 8 // and its pointer
-	return func(yield func([]string) bool) {
-		for len(files) > 0 {
-			n, size := 0, 0
-			for ; n < len(files) && size < argumentLimit; n++ {
-				size += len(files[n]) + perArgument
-			}
-			if !yield(files[:n]) {
-				return
-			}
-			files = files[n:]
-		}
-	}
-}
-
 func paths(files []File) []string {
-	names := make([]string, len(files))
-	for i, file := range files {
-		names[i] = file.Path
-	}
-	return names
+	return lists.Map(files, func(file File) string { return file.Path })
 }
 
 // wantedRules returns the files in which each rule's fixes are wanted.
@@ -258,4 +173,9 @@ func wantedRules(files []File) map[string][]string {
 		}
 	}
 	return byRule
+}
+
+// CrossFile returns the linters of these files in which an edit of one file can change the findings of another.
+func (s *Set) CrossFile(ctx context.Context, files []string) []Batch {
+	return slices.DeleteFunc(Batches(files, s.LintersOf), func(b Batch) bool { return !b.CrossFile(ctx) })
 }

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"path"
 	"slices"
+
+	"lintburn/supervisor/lists"
 )
 
 // Scope sorts some files into those that go to a linter and those that do not.
@@ -21,7 +23,7 @@ type Scope struct {
 // Scope asks linters only about folders with a configuration of their own.
 func (s *Set) Scope(ctx context.Context, files []string) *Scope {
 	scope := &Scope{set: s, all: slices.Clone(files)}
-	scope.Files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return s.LintersOf(file) == nil })
+	scope.Files = lists.Filter(files, func(file string) bool { return s.LintersOf(file) != nil })
 	scope.ignored = s.ignoredAbove(ctx, scope.Files)
 	scope.Files = slices.DeleteFunc(scope.Files, scope.Ignores)
 	scope.Unused = scope.unused(false)

@@ -5,12 +5,10 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"lintburn/supervisor/config"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/script"
-	"lintburn/supervisor/source"
 )
 
 // readScripts gives a folder a workspace for each start of a tool in it, by its own scripts or by those above.
@@ -45,7 +43,7 @@ func (s *Set) start(f *folder, formats bool, of func(script.Scripts) []script.In
 	}
 	var invocations []script.Invocation
 	for above := f; above != nil; above = above.parent {
-		if here := slices.DeleteFunc(slices.Clone(of(above.scripts)), func(i script.Invocation) bool { return i.Dir != f.dir }); len(here) > 0 {
+		if here := lists.Filter(of(above.scripts), func(i script.Invocation) bool { return i.Dir == f.dir }); len(here) > 0 {
 			invocations = here
 		}
 	}
@@ -150,46 +148,4 @@ func (s *Set) ScriptSettings(dir string) (files []string) {
 		files = append(files, f.settings()...)
 	}
 	return files
-}
-
-// biomeSections is what a configuration of Biome says of its formatter, for all languages and for each.
-type biomeSections struct {
-	Formatter                      *biomeSwitch
-	JavaScript, JSON, CSS, GraphQL struct{ Formatter *biomeSwitch }
-}
-
-type biomeSwitch struct{ Enabled *bool }
-
-func biomeFormatter(w *Workspace) (b biomeSections) {
-	_ = source.ReadJSON(filepath.Join(w.set.root, w.Config), &b) // Biome is the one to complain
-	return b
-}
-
-func (b biomeSections) isOff() bool {
-	is := func(want bool) func(*biomeSwitch) bool {
-		return func(s *biomeSwitch) bool { return s != nil && s.Enabled != nil && *s.Enabled == want }
-	}
-	return is(false)(b.Formatter) && !slices.ContainsFunc([]*biomeSwitch{b.JavaScript.Formatter, b.JSON.Formatter, b.CSS.Formatter, b.GraphQL.Formatter}, is(true))
-}
-
-// biomeOnlyLints reports whether a project does without Biome's formatter, which is on by default:
-// it has turned it off, or has not set it up and either starts `biome lint` alone or depends on Prettier.
-func (f *folder) biomeOnlyLints(w *Workspace) bool {
-	sections := biomeFormatter(w)
-	if sections.Formatter != nil || sections.JavaScript.Formatter != nil {
-		return sections.isOff()
-	}
-	for ; f != nil; f = f.parent {
-		if slices.ContainsFunc(f.scripts.Linters, func(i script.Invocation) bool { return i.Tool == "biome" && i.Subcommand == "lint" }) {
-			return true
-		}
-	}
-	return w.dependsOn("prettier")
-}
-
-// major is the first number of the version of the tool's npm package, or 0.
-func (w *Workspace) major() int {
-	first, _, _ := strings.Cut(w.packageVersion(), ".")
-	major, _ := strconv.Atoi(first)
-	return major
 }

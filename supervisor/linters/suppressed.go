@@ -2,7 +2,6 @@ package linters
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io"
 	"maps"
@@ -66,19 +65,19 @@ func (w *Workspace) markSuppressed(result Result) error {
 }
 
 // Suppressions reads the lists of accepted debt that the linters of these files have.
-func (s *Set) Suppressions(files []string) (lists []*suppressions.List, err error) {
+func (s *Set) Suppressions(files []string) (all []*suppressions.List, err error) {
 	for _, b := range Batches(files, s.LintersOf) {
 		for _, place := range b.suppressionPlaces() {
-			if !slices.ContainsFunc(lists, func(l *suppressions.List) bool { return l.Path == place.Path }) {
+			if !slices.ContainsFunc(all, func(l *suppressions.List) bool { return l.Path == place.Path }) {
 				list, err := suppressions.Load(s.root, place)
 				if err != nil {
 					return nil, err
 				}
-				lists = append(lists, list)
+				all = append(all, list)
 			}
 		}
 	}
-	return lists, nil
+	return all, nil
 }
 
 // Prune lowers a list to what its linter has found in these files now. The user's own arguments
@@ -97,23 +96,14 @@ func (s *Set) Prune(list *suppressions.List, before, now Result) *suppressions.L
 	})
 }
 
-// Replaced takes a text that lintburn has given a file of the configuration for the one to expect.
-func (c *Configs) Replaced(file string, text []byte) {
-	for _, sums := range c.folders {
-		if _, has := sums[file]; has {
-			sums[file] = sha256.Sum256(text)
-		}
-	}
-}
-
-// indebted is the files of a mirror that have suppressions, each as it was when it was last linted.
-type indebted struct {
+// suppressedFiles is the files of a mirror that have suppressions, each as it was when it was last linted.
+type suppressedFiles struct {
 	lists []*suppressions.List
 	texts map[string][]byte
 	now   Result // of those that have been edited
 }
 
-func (s *Set) indebted(files []string) (d indebted, err error) {
+func (s *Set) suppressedFiles(files []string) (d suppressedFiles, err error) {
 	d.texts, d.now = map[string][]byte{}, Result{}
 	d.lists, err = s.Suppressions(files)
 	for _, file := range files {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 )
 
@@ -60,7 +61,7 @@ func (s *Set) Targets(ctx context.Context, p *project.Project, paths []string) (
 	}
 	survey.Files, survey.unnarrowed = slices.Clone(survey.Scope.Files), survey.Scope.Files
 	survey.pathsOut = len(survey.Notes) > 0
-	survey.Notes = slices.Concat(survey.Notes, IdleExcludes(p, s.options.Exclude, targets.Excluded), firstFew(survey.Scope.Unused))
+	survey.Notes = slices.Concat(survey.Notes, IdleExcludes(p, s.options.Exclude, targets.Excluded), gapNotes(survey.Scope.Unused))
 	if len(survey.Files) == 0 {
 		return nil, survey.nothing(cmp.Or(survey.Scope.outside(), "found no configuration of "+s.names()+" that covers any file here"))
 	}
@@ -128,9 +129,6 @@ func (survey *Survey) nothing(otherwise string) error {
 }
 
 func (s *Set) names() string {
-	names := make([]string, len(s.linters))
-	for i, tool := range s.linters {
-		names[i] = tool.Name
-	}
+	names := lists.Map(s.linters, func(tool *Tool) string { return tool.Name })
 	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
 }

@@ -12,6 +12,7 @@ import (
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 )
 
@@ -38,7 +39,7 @@ func (a alint) lint(ctx context.Context, files []string) (Result, error) {
 // fix lets alint loose on a copy of the tree, where it may also create, rename and remove files,
 // and takes back only the text of those that it was asked to fix.
 func (a alint) fix(ctx context.Context, files []File) error {
-	files = slices.DeleteFunc(slices.Clone(files), func(file File) bool {
+	files = lists.Without(files, func(file File) bool {
 		return !slices.ContainsFunc(file.Wanted, fixable) || !fixesByRule(file) && slices.ContainsFunc(file.Others, fixable)
 	})
 	if len(files) == 0 {

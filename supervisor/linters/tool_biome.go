@@ -106,13 +106,13 @@ var biomeCheckOnly = regexp.MustCompile(`^--(?:(?:linter|assists?|organize-impor
 
 func (b *biome) args(assists bool, own ...string) []string {
 	if assists {
-		return once(slices.Concat([]string{"check", "--formatter-enabled=false"}, own, biomeArgs, b.arguments()))
+		return withoutRepeats(slices.Concat([]string{"check", "--formatter-enabled=false"}, own, biomeArgs, b.arguments()))
 	}
-	return once(slices.Concat([]string{"lint"}, own, biomeArgs, slices.DeleteFunc(b.arguments(), biomeCheckOnly.MatchString)))
+	return withoutRepeats(slices.Concat([]string{"lint"}, own, biomeArgs, slices.DeleteFunc(b.arguments(), biomeCheckOnly.MatchString)))
 }
 
-// once drops the repeats of flags that Biome takes only once.
-func once(args []string) []string {
+// withoutRepeats drops the repeats of flags that Biome takes only once.
+func withoutRepeats(args []string) []string {
 	seen := map[string]bool{}
 	return slices.DeleteFunc(args, func(arg string) bool {
 		name := flagName(arg)
@@ -215,51 +215,9 @@ func (d biomeDiagnostic) finding() findings.Finding {
 	at := d.Location.Range
 	f := findings.Finding{Message: d.Message, URL: d.Code.URL,
 		Severity: severityOf(d.Severity), Line: at.Start.Line, Column: at.Start.Column, EndLine: at.End.Line}
-	if f.Rule, _ = biomeRuleOf(d.Code.Value); f.Rule != findings.ParseError && len(d.Suggestions) > 0 {
+	f.Rule, _ = biomeRuleOf(d.Code.Value)
+	if f.Rule != findings.ParseError && len(d.Suggestions) > 0 {
 		f.Fix = findings.MaybeFix
 	}
 	return f
-}
-
-func (b *biome) knows(ctx context.Context, name string, _ []string) (bool, []string, error) {
-	out, err := b.capture(ctx, []string{"explain", findings.Base(name)}, nil)
-	if match := biomeCategory.FindSubmatch(out.Stdout); err != nil || match != nil {
-		return err == nil && findings.Means(name, string(match[1])), nil, err
-	}
-	if bytes.HasPrefix(out.Stdout, []byte("# "+findings.Base(name))) || findings.Means(name, "source/organizeImports") { // as version 1 answers
-		return true, nil, nil
-	}
-	var rules []string
-	schema, _ := os.ReadFile(filepath.Join(b.packageDir(), "configuration_schema.json")) // only for the suggestion
-	for _, match := range biomeRule.FindAllSubmatch(schema, -1) {
-		rules = append(rules, string(match[1]))
-	}
-	return false, rules, nil
-}
-
-var (
-	biomeCategory  = regexp.MustCompile(`Diagnostic category: (?:lint|assist)/(\S+)`)
-	biomeRule      = regexp.MustCompile(`"((?:no|use)[A-Z]\w+)":`)
-	biomeCrossFile = regexp.MustCompile(`"(?:project|types)"\s*:\s*"(?:all|recommended)"|type-aware|noFloatingPromises|noMisusedPromises` +
-		`|noUnresolvedImports|noUnnecessaryConditions|useExhaustiveSwitchCases|useAwaitThenable|noPrivateImports|noDeprecatedImports`)
-)
-
-func (b *biome) crossFile(context.Context) bool { return biomeCrossFile.Match(b.configText()) }
-
-func (b *biome) format(ctx context.Context, files []string) error {
-	if files = b.unignored(files); len(files) == 0 {
-		return nil
-	}
-	return b.change(ctx, slices.Concat([]string{"format", "--write"}, biomeArgs, b.Invocation.Arguments()), files)
-}
-
-func (b *biome) unformatted(ctx context.Context, files []string) ([]string, error) {
-	list, _, err := b.records(ctx, slices.Concat([]string{"format"}, biomeArgs, b.Invocation.Arguments()), b.unignored(files))
-	var differ []string
-	for _, r := range list {
-		if r.Category == "format" {
-			differ = append(differ, r.Path)
-		}
-	}
-	return differ, err
 }

@@ -29,7 +29,7 @@ func (b *biome) unignored(files []string) []string {
 		}
 		return is
 	}
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+	return lists.Without(files, func(file string) bool {
 		dir := path.Dir(path.Join(b.Dir, file))
 		for dir != b.Dir && !skipped(dir) {
 			dir = path.Dir(dir)

@@ -2,38 +2,28 @@ package linters
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"maps"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
 // rate tells the safe fixes from the unsafe ones.
 func (b *biome) rate(ctx context.Context, list []*findings.Finding) error {
-	byRule := map[string][]*findings.Finding{}
-	for _, f := range list {
-		if f.Fix == findings.MaybeFix {
-			byRule[f.Rule] = append(byRule[f.Rule], f)
+	unrated := lists.Filter(list, func(f *findings.Finding) bool { return f.Fix == findings.MaybeFix })
+	byRule := lists.GroupBy(unrated, func(f *findings.Finding) string { return f.Rule })
+	return cmp.Or(lists.MapParallel(byRule, func(list []*findings.Finding) error {
+		fix, err := b.fixOf(ctx, list[0].Rule)
+		for _, f := range list {
+			f.Fix, f.Suggested = fix, fix == findings.UnsafeFix
 		}
-	}
-	var rules errgroup.Group
-	rules.SetLimit(runtime.GOMAXPROCS(0) + 1)
-	for rule, list := range byRule {
-		rules.Go(func() error {
-			fix, err := b.fixOf(ctx, rule)
-			for _, f := range list {
-				f.Fix, f.Suggested = fix, fix == findings.UnsafeFix
-			}
-			return err
-		})
-	}
-	return rules.Wait()
+		return err
+	})...)
 }
 
 var biomeFixSetting = regexp.MustCompile(`"fix"\s*:\s*"(?:un)?safe"`)
@@ -74,7 +64,8 @@ func (b *biome) fix(ctx context.Context, files []File) error {
 			continue
 		}
 		args := slices.DeleteFunc(b.args(isAssist(rule), "--write"), func(arg string) bool { return strings.HasPrefix(arg, "--only=") })
-		if args = append(args, "--only="+rule); b.set.options.Unsafe || files[0].Suggestions {
+		args = append(args, "--only="+rule)
+		if b.set.options.Unsafe || files[0].Suggestions {
 			args = append(args, "--unsafe")
 		}
 		if err := b.change(ctx, args, byRule[rule]); err != nil {
@@ -86,7 +77,7 @@ func (b *biome) fix(ctx context.Context, files []File) error {
 
 // change runs a command that rewrites files. Exit code 1 only means that something is left.
 func (b *biome) change(ctx context.Context, args, files []string) error {
-	out, err := b.wrote(b.capture(ctx, append(args, "--reporter=json"), files))
+	out, err := b.checkWrites(b.capture(ctx, append(args, "--reporter=json"), files))
 	if err == nil && out.Code > 1 {
 		return b.failure(out)
 	}

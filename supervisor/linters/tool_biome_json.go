@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/source"
 )
 
@@ -173,25 +174,21 @@ func (b *biome) lintByJSON(ctx context.Context, files []string) (Result, error) 
 		out, err := b.capture(ctx, b.lintArgs("--max-diagnostics=0", "--verbose"), files)
 		if err != nil {
 			return nil, err
-		} else if looked = biomeProcessed(out); out.Code > 1 {
+		} else if out.Code > 1 {
 			return nil, b.failure(out)
 		}
+		looked = biomeProcessed(out)
 	}
 	result := Result{}
-	for _, file := range files {
-		if looked(file) {
-			result[file] = nil
-		}
+	for _, file := range lists.Filter(files, looked) {
+		result[file] = nil
 	}
 	return result, b.addRecords(result, list, files)
 }
 
 // addRecords adds the json reporter's findings. What it says of a whole file, unless a rule says it, is that it skipped the file.
 func (b *biome) addRecords(result Result, list []biomeRecord, files []string) error {
-	given := map[string]bool{}
-	for _, file := range files {
-		given[file] = true
-	}
+	given := lists.Set(files)
 	for _, r := range list {
 		rule, isRule := biomeRuleOf(r.Category)
 		f := findings.Finding{Rule: rule, Message: r.Message, Severity: severityOf(r.Severity), Line: r.Start.Line, Column: r.Start.Column, EndLine: r.End.Line}

@@ -11,6 +11,7 @@ import (
 	"lintburn/sandbox"
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/mirror"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/source"
@@ -38,9 +39,10 @@ func (s *Set) withDeclared() *Set {
 			formatter: func(w *Workspace) formatter { return declared{w, spec} },
 		}
 		without := func(tools []*Tool) []*Tool {
-			return slices.DeleteFunc(slices.Clone(tools), func(t *Tool) bool { return t.Name == spec.Name })
+			return lists.Without(tools, func(t *Tool) bool { return t.Name == spec.Name })
 		}
-		if s.linters = append(without(s.linters), tool); spec.Format != nil {
+		s.linters = append(without(s.linters), tool)
+		if spec.Format != nil {
 			s.formatters = append(without(s.formatters), tool)
 		}
 	}
@@ -116,7 +118,7 @@ func (d declared) fix(ctx context.Context, files []File) error {
 	if d.spec.Output == "eslint" && d.spec.Fix == nil {
 		return d.applyRangeFixes(files)
 	}
-	files = slices.DeleteFunc(slices.Clone(files), func(file File) bool { return slices.ContainsFunc(file.Others, fixable) })
+	files = lists.Without(files, func(file File) bool { return slices.ContainsFunc(file.Others, fixable) })
 	if d.spec.Fix == nil || len(files) == 0 {
 		return nil
 	}
@@ -129,7 +131,7 @@ func (d declared) format(ctx context.Context, files []string) error {
 
 // rewriteWith takes exit code 1 to mean that findings remain, or that files were changed.
 func (d declared) rewriteWith(ctx context.Context, words config.Command, dir string, files []string) error {
-	out, err := d.wrote(d.run(ctx, words, dir, files))
+	out, err := d.checkWrites(d.run(ctx, words, dir, files))
 	if err == nil && out.Code > 1 {
 		// Tools also exit like this for a file that does not parse, and then they name it.
 		broken, said := d.failure(out), string(out.Stdout)+string(out.Stderr)
@@ -155,7 +157,7 @@ func (d declared) unformatted(ctx context.Context, files []string) ([]string, er
 	if err := d.rewriteWith(ctx, d.spec.Format, filepath.Join(m.Root, d.Dir), files); err != nil {
 		return nil, m.Explain(err)
 	}
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool {
+	return lists.Without(files, func(file string) bool {
 		formatted, err := m.Read(path.Join(d.Dir, file))
 		return err != nil || source.Holds(d.abs(file), formatted)
 	}), nil

@@ -22,7 +22,7 @@ var eslintTool = Tool{
 	oldest:  "7.0.0",
 	since:   since{eslintFlat: "8.23.0", eslintFlatMetadata: "8.57.0", readsSuppressions: "9.24.0", eslintFlatOnly: "10.0.0"},
 	// The flat ones come first, since an .eslintrc beside one is not read.
-	configs:     append(spellings("eslint.config", scriptEndings...), spellings(".eslintrc", ".js", ".cjs", ".yaml", ".yml", ".json", "")...),
+	configs:     append(withEndings("eslint.config", scriptEndings...), withEndings(".eslintrc", ".js", ".cjs", ".yaml", ".yml", ".json", "")...),
 	sections:    inPackageJSON("eslintConfig"),
 	companions:  []string{suppressions.Name, ".eslintignore"},
 	environment: eslintEnvironment,
@@ -103,7 +103,7 @@ func (w *Workspace) amongConfigured(ctx context.Context, name string, rules, fil
 	asked := map[string]bool{}
 	for _, file := range files {
 		_, kind, _ := strings.Cut(path.Base(file), ".") // "test.ts" is a kind of its own
-		if known, _, _ := among(name, rules); known || asked[kind] {
+		if isAmong(name, rules) || asked[kind] {
 			continue
 		}
 		asked[kind] = true
@@ -137,6 +137,13 @@ func (e eslint) crossFile(context.Context) bool {
 }
 
 func (e eslint) ignoredFolders(ctx context.Context, nests []nest) []nest {
-	ignored, _ := e.askESLint(ctx, "ignored", lists.Map(nests, func(n nest) string { return e.local(n.dir) }))
+	ignored, _ := e.ask(ctx, "ignored", lists.Map(nests, func(n nest) string { return e.local(n.dir) }))
 	return lists.Filter(nests, func(n nest) bool { return slices.Contains(ignored, e.local(n.dir)) })
+}
+
+func (e eslint) rulesOn(ctx context.Context, files []string) ([]string, error) {
+	if hasFlag(e.set.options.LinterArgs, "-c") || hasFlag(e.set.options.LinterArgs, "--config") {
+		return nil, errNoList
+	}
+	return e.ask(ctx, "rules", files)
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,8 +17,7 @@ import (
 // usesEslintrc reports whether the workspace has the kind of configuration that came before the flat one.
 func (e eslint) usesEslintrc() bool {
 	if path.Base(e.Config) == "package.json" && e.major() >= 9 { // It may only stand for a script that has no configuration.
-		text, _ := os.ReadFile(filepath.Join(e.set.root, e.Config))
-		return e.sections["package.json"](source.WithoutBOM(text))
+		return e.sections["package.json"](source.WithoutBOM(e.ownText()))
 	}
 	return !e.isFlat()
 }

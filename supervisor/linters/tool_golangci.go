@@ -15,9 +15,10 @@ import (
 	"unicode/utf8"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 )
 
-var golangciConfigs = spellings(".golangci", ".yml", ".yaml", ".toml", ".json")
+var golangciConfigs = withEndings(".golangci", ".yml", ".yaml", ".toml", ".json")
 
 var golangciTool = Tool{
 	Name:    "golangci-lint",
@@ -74,7 +75,7 @@ var golangciFlags = slices.Concat(
 		"--fix=false", "--issues-exit-code=0", "--timeout=24h", "--allow-parallel-runners",
 		"--show-stats=false", "--path-mode=abs", "--path-prefix=", "--output.json.path=stdout", "--out-format=json",
 	},
-	spellings("--output.", "text.path=", "tab.path=", "html.path=", "checkstyle.path=", "code-climate.path=",
+	withEndings("--output.", "text.path=", "tab.path=", "html.path=", "checkstyle.path=", "code-climate.path=",
 		"junit-xml.path=", "teamcity.path=", "sarif.path="),
 )
 
@@ -129,7 +130,8 @@ func (g golangci) run(ctx context.Context, module string, packages goPackages) (
 	}
 	issues := make([]golangciIssue, len(report.Issues))
 	for i, raw := range report.Issues {
-		if issues[i].raw = raw; json.Unmarshal(raw, &issues[i]) != nil {
+		issues[i].raw = raw
+		if json.Unmarshal(raw, &issues[i]) != nil {
 			return nil, g.failure(out)
 		}
 		issues[i].Pos.Filename = g.place(issues[i].Pos.Filename, module, packages)
@@ -235,4 +237,19 @@ func (g golangci) unformatted(ctx context.Context, files []string) ([]string, er
 		err = g.failure(out)
 	}
 	return differ, err
+}
+
+var golangciName = regexp.MustCompile(`(?m)^(\w+)[ :]`)
+
+func (g golangci) rulesOn(ctx context.Context, _ []string) ([]string, error) {
+	out, err := g.capture(ctx, []string{"linters"}, nil)
+	enabled, _, found := strings.Cut(string(out.Stdout), "Disabled by")
+	if err != nil || !found || len(g.arguments()) > 0 {
+		return nil, errUnsure
+	}
+	on := lists.Filter(goFormatters, func(name string) bool { return strings.Contains(string(g.configText()), name) })
+	for _, match := range golangciName.FindAllStringSubmatch(enabled, -1) {
+		on = append(on, match[1])
+	}
+	return on, nil
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"lintburn/supervisor/lists"
 )
 
 // golangciHelp holds the flags of each program. Its version cannot say: many builds call themselves "(devel)".
@@ -30,7 +32,7 @@ func (g golangci) flags(ctx context.Context) ([]string, error) {
 			err = g.failure(out)
 		}
 		known := longFlag.FindAllString(string(out.Stdout), -1)
-		return slices.DeleteFunc(slices.Clone(golangciFlags), func(flag string) bool { return !slices.Contains(known, flagName(flag)) }), err
+		return lists.Filter(golangciFlags, func(flag string) bool { return slices.Contains(known, flagName(flag)) }), err
 	})
 }
 
@@ -67,7 +69,8 @@ func (r golangciReplacement) edit(text []byte, first, last int) edit {
 	var e edit
 	n := 0
 	for line := range bytes.Lines(text) {
-		if n++; n < first {
+		n++
+		if n < first {
 			e.start += len(line)
 		}
 		if n <= last {

@@ -3,7 +3,9 @@ package linters
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"maps"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -13,6 +15,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"lintburn/sandbox"
+	"lintburn/supervisor/project"
 )
 
 var oxlintTool = Tool{
@@ -21,7 +24,7 @@ var oxlintTool = Tool{
 	oldest:  "1.0.0",
 	since: since{"--no-error-on-unmatched-pattern": "1.60.0", "--debug": "1.70.0",
 		"oxlint.config.ts": "1.43.0", ".oxlintrc.jsonc": "1.52.0", "oxlint.config.mts": "1.100.0"},
-	configs:    append([]string{".oxlintrc.json", ".oxlintrc.jsonc"}, spellings("oxlint.config", scriptEndings...)...),
+	configs:    append([]string{".oxlintrc.json", ".oxlintrc.jsonc"}, withEndings("oxlint.config", scriptEndings...)...),
 	companions: []string{".eslintignore"},
 	handles:    byExtension(scripts, components),
 	portable:   oxlintPortable,
@@ -44,13 +47,13 @@ func (o *oxlint) args(own ...string) []string {
 	}
 	args := slices.Concat(own, o.supported("--no-error-on-unmatched-pattern"), o.arguments())
 	if name := path.Base(o.Config); name != ".oxlintrc.json" && (o.since[name] == "" || !o.has(name)) {
-		return o.naming(args) // or it would go by its defaults
+		return o.withConfigFlag(args) // or it would go by its defaults
 	}
 	return args
 }
 
-// naming names the configuration, unless the arguments do. The first versions pass over a broken one that is not named.
-func (o *oxlint) naming(args []string) []string {
+// withConfigFlag names the configuration, unless the arguments already do. The first versions pass over a broken one that is not named.
+func (o *oxlint) withConfigFlag(args []string) []string {
 	if hasFlag(args, "-c") || hasFlag(args, "--config") || !slices.Contains(o.configs, path.Base(o.Config)) || path.Dir(o.Config) != o.Dir {
 		return args
 	}
@@ -63,14 +66,15 @@ const manyFiles = 300
 
 func (o *oxlint) lint(ctx context.Context, files []string) (_ Result, err error) {
 	if !o.has("--debug") {
-		if files, err = o.unignored(ctx, files); err != nil || len(files) == 0 {
+		files, err = o.unignored(ctx, files)
+		if err != nil || len(files) == 0 {
 			return Result{}, err
 		}
 	}
 	if o.set.RateFixes {
 		go o.catalog(ctx) //nolint:errcheck // only a head start: rate asks again, and gets the error
 	}
-	list := sync.OnceValues(func() (looked, error) { return o.listed(ctx, files) })
+	list := sync.OnceValues(func() (isLinted, error) { return o.lintedFiles(ctx, files) })
 	if len(files) > manyFiles && o.has("--debug") && o.mayUse("ignorePatterns") {
 		var listing sync.WaitGroup
 		defer listing.Wait()
@@ -80,7 +84,7 @@ func (o *oxlint) lint(ctx context.Context, files []string) (_ Result, err error)
 	if err != nil {
 		return nil, err
 	}
-	if len(r.crashes) > controls+1 && len(r.crashes) == r.linted { // the fault is the plugin's
+	if len(r.crashes) > controlFiles+1 && len(r.crashes) == r.linted { // the fault is the plugin's
 		r.unplaced = append(r.unplaced, slices.Min(slices.Collect(maps.Values(r.crashes))))
 	}
 	if len(r.unplaced) > 0 || code != 0 && len(r.result) == 0 && r.linted != 0 {
@@ -92,18 +96,6 @@ func (o *oxlint) lint(ctx context.Context, files []string) (_ Result, err error)
 // mayUse reports whether the configuration can hold a key. Only one that is plain data shows that it does not.
 func (o *oxlint) mayUse(key string) bool {
 	return !o.portable() || bytes.Contains(o.configText(), []byte(`"`+key+`"`))
-}
-
-func (o *oxlint) knows(ctx context.Context, name string, _ []string) (bool, []string, error) {
-	catalog, err := o.catalog(ctx)
-	if err != nil {
-		return false, nil, err
-	}
-	settings, err := o.readSettings(ctx) // for the rules of JavaScript plugins
-	if err != nil {
-		return false, nil, err
-	}
-	return among(name, slices.Concat(slices.Sorted(maps.Keys(catalog)), settings.configured))
 }
 
 var oxlintTypeAware = regexp.MustCompile(`type(?:Aware|Check)["']?\s*:\s*true`)
@@ -134,4 +126,37 @@ func (o *oxlint) owner(file string) (*oxlint, string) {
 	file = path.Join(o.Dir, file)
 	w := o.set.configuring(file, o.Tool)
 	return w.linter.(*oxlint), w.local(file)
+}
+
+// oxlintSettings is what matters to us in a workspace's resolved configuration.
+type oxlintSettings struct {
+	configured []string // every rule that it names
+	overridden []string // those that an override turns on
+	ignored    project.Patterns
+}
+
+func (o *oxlint) readSettings(ctx context.Context) (oxlintSettings, error) {
+	return o.settings.get(func() (s oxlintSettings, err error) {
+		type rules map[string]json.RawMessage
+		var printed struct {
+			Rules          rules
+			Overrides      []struct{ Rules rules }
+			IgnorePatterns []string
+		}
+		if err := o.printed(ctx, &printed, "{\n", o.withConfigFlag(o.args("--print-config"))...); err != nil {
+			return s, err
+		}
+		s.configured = slices.Collect(maps.Keys(printed.Rules))
+		for _, override := range printed.Overrides {
+			for rule, setting := range override.Rules {
+				s.configured = append(s.configured, rule)
+				if string(setting) != `"allow"` {
+					s.overridden = append(s.overridden, rule)
+				}
+			}
+		}
+		ignoreFile, _ := os.ReadFile(o.abs(".eslintignore"))
+		s.ignored = project.IgnoreFile(".", append([]byte(strings.Join(printed.IgnorePatterns, "\n")+"\n"), ignoreFile...))
+		return s, nil
+	})
 }

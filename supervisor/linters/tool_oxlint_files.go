@@ -3,7 +3,6 @@ package linters
 import (
 	"context"
 	"regexp"
-	"slices"
 	"strings"
 
 	"lintburn/supervisor/findings"
@@ -13,11 +12,11 @@ import (
 // minified matches the names that Oxlint passes over without a word, whatever the configuration says.
 var minified = regexp.MustCompile(`[._-]min\.[^/]*$`)
 
-// looked says whether Oxlint looks at a file. Its report only says at how many.
-type looked func(file string) bool
+// isLinted says whether Oxlint looks at a file. Its report only says at how many.
+type isLinted func(file string) bool
 
-// listed asks Oxlint for the files that it looks at.
-func (o *oxlint) listed(ctx context.Context, files []string) (looked, error) {
+// lintedFiles asks Oxlint for the files that it looks at.
+func (o *oxlint) lintedFiles(ctx context.Context, files []string) (isLinted, error) {
 	out, err := o.capture(ctx, o.args("--debug=files"), files)
 	if err != nil {
 		return nil, err
@@ -28,9 +27,9 @@ func (o *oxlint) listed(ctx context.Context, files []string) (looked, error) {
 	return func(file string) bool { return isLine(strings.ReplaceAll(file, `\`, "/")) }, nil
 }
 
-// counted finds the files that Oxlint looks at from how many they are, by halving. Few starts are
+// lintedByCount finds the files that Oxlint looks at from how many they are, by halving. Few starts are
 // needed, since the ignored files that we know of have been left out, and the rest lie together.
-func (o *oxlint) counted(ctx context.Context, files []string, count int, found map[string]bool) error {
+func (o *oxlint) lintedByCount(ctx context.Context, files []string, count int, found map[string]bool) error {
 	if count == 0 || count >= len(files) {
 		for _, file := range files[:min(count, len(files))] {
 			found[file] = true
@@ -42,22 +41,22 @@ func (o *oxlint) counted(ctx context.Context, files []string, count int, found m
 	if err != nil {
 		return err
 	}
-	if err := o.counted(ctx, first, r.linted, found); err != nil {
+	if err := o.lintedByCount(ctx, first, r.linted, found); err != nil {
 		return err
 	}
-	return o.counted(ctx, files[len(first):], max(count-r.linted, 0), found)
+	return o.lintedByCount(ctx, files[len(first):], max(count-r.linted, 0), found)
 }
 
 // unignored leaves out what the configuration ignores. The first versions lint a named file of an ignored folder.
 func (o *oxlint) unignored(ctx context.Context, files []string) ([]string, error) {
 	settings, err := o.readSettings(ctx)
-	return slices.DeleteFunc(slices.Clone(files), settings.ignored.Match), err
+	return lists.Without(files, settings.ignored.Match), err
 }
 
 // addClean gives an entry to each file that Oxlint looked at and had nothing to say about, and a
 // finding to each that it passed over unasked.
-func (o *oxlint) addClean(ctx context.Context, result Result, files []string, linted int, list func() (looked, error)) (err error) {
-	looked := looked(func(string) bool { return true })
+func (o *oxlint) addClean(ctx context.Context, result Result, files []string, linted int, list func() (isLinted, error)) (err error) {
+	looked := isLinted(func(string) bool { return true })
 	switch {
 	case linted == len(files):
 	case o.has("--debug"):
@@ -65,8 +64,8 @@ func (o *oxlint) addClean(ctx context.Context, result Result, files []string, li
 	default:
 		found := map[string]bool{}
 		looked = func(file string) bool { return found[file] }
-		silent := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return result[file] != nil || minified.MatchString(file) })
-		err = o.counted(ctx, silent, max(linted-len(result), 0), found)
+		silent := lists.Without(files, func(file string) bool { return result[file] != nil || minified.MatchString(file) })
+		err = o.lintedByCount(ctx, silent, max(linted-len(result), 0), found)
 	}
 	if err != nil {
 		return err

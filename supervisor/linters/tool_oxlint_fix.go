@@ -13,167 +13,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/lists"
-	"lintburn/supervisor/project"
 	"lintburn/supervisor/source"
 )
-
-// oxlintBuiltins are the rules of one install.
-type oxlintBuiltins struct {
-	rules   []oxlintRule
-	catalog map[string]oxlintFix // what each can fix
-}
-
-// oxlintInstalls holds the built-in rules of each install, which many workspaces may share.
-var oxlintInstalls sync.Map // install → *lazy[oxlintBuiltins]
-
-func (o *oxlint) builtins(ctx context.Context) (oxlintBuiltins, error) {
-	program, err := o.program()
-	if err != nil {
-		return oxlintBuiltins{}, err
-	}
-	install, _ := filepath.EvalSymlinks(program[0]) // empty for Yarn, which is found on the PATH
-	if o.startsPackage() {
-		install = o.packageDir() // pnpm gives each workspace a script of its own for one package
-	}
-	entry, _ := oxlintInstalls.LoadOrStore(install, &lazy[oxlintBuiltins]{})
-	return entry.(*lazy[oxlintBuiltins]).get(func() (oxlintBuiltins, error) {
-		rules, err := o.listRules(ctx)
-		return oxlintBuiltins{rules, catalogOf(rules)}, err
-	})
-}
-
-// catalog returns what each built-in rule can fix.
-func (o *oxlint) catalog(ctx context.Context) (map[string]oxlintFix, error) {
-	all, err := o.builtins(ctx)
-	return all.catalog, err
-}
-
-func catalogOf(rules []oxlintRule) map[string]oxlintFix {
-	catalog := make(map[string]oxlintFix, len(rules))
-	for _, rule := range rules {
-		catalog[oxlintRuleName(strings.ReplaceAll(rule.Scope, "_", "-"), rule.Value)] = oxlintFix(rule.Fix)
-	}
-	// These are rated as always fixing, and on real code they do not.
-	for _, rule := range []string{"jsdoc/require-param-description", "unicorn/throw-new-error", "unicorn/prefer-bigint-literals"} {
-		if catalog[rule].rating() == findings.SafeFix {
-			catalog[rule] = oxlintMayFix
-		}
-	}
-	return catalog
-}
-
-type oxlintRule struct {
-	Scope, Value, Fix string
-	TypeAware         bool `json:"type_aware"`
-}
-
-// oxlintRow matches a rule's name, its plugin and its last column in the table of rules.
-var oxlintRow = regexp.MustCompile(`(?m)^\| ([a-z][\w/-]*) +\| (\w+) .*\|([^|\n]*)\|$`)
-
-// listRules asks for the built-in rules. Old versions say only in their table, with signs, which can fix.
-func (o *oxlint) listRules(ctx context.Context) (rules []oxlintRule, err error) {
-	if err := o.printed(ctx, &rules, "[\n", "--rules", "--format=json"); err != nil || len(rules) == 0 || rules[0].Fix != "" {
-		return rules, err
-	}
-	out, err := o.capture(ctx, []string{"--rules", "--format=default"}, nil)
-	rules = nil
-	for _, row := range oxlintRow.FindAllStringSubmatch(string(out.Stdout), -1) {
-		rule := oxlintRule{Scope: row[2], Value: row[1]}
-		if strings.Contains(row[3], "🛠") {
-			rule.Fix = oxlintMayFix
-		} else if strings.Contains(row[3], "💡") {
-			rule.Fix = "conditional_suggestion"
-		}
-		rules = append(rules, rule)
-	}
-	if err == nil && len(rules) == 0 {
-		err = o.failure(out)
-	}
-	return rules, err
-}
-
-// oxlintFix is Oxlint's word for a rule's boldest fix: a "dangerous" rule may have safe ones too.
-type oxlintFix string
-
-const oxlintMayFix = "conditional_fix"
-
-func (kind oxlintFix) rating() findings.Fix {
-	switch {
-	case kind == "fixable_fix":
-		return findings.SafeFix
-	case strings.Contains(string(kind), "_fix"):
-		return findings.MaybeFix
-	case kind.suggests():
-		return findings.UnsafeFix
-	}
-	return findings.NoFix
-}
-
-// suggests reports whether the rule has fixes that a plain --fix leaves out.
-func (kind oxlintFix) suggests() bool {
-	return strings.Contains(string(kind), "suggestion") || strings.Contains(string(kind), "dangerous")
-}
-
-// rate says of each finding what its rule can fix.
-func (o *oxlint) rate(ctx context.Context, list []*findings.Finding) error {
-	catalog, err := o.catalog(ctx)
-	if err != nil {
-		return err
-	}
-	first := map[string]*findings.Finding{} // of each rule
-	for _, f := range list {
-		if rated := first[f.Rule]; rated != nil {
-			f.Fix, f.Suggested = rated.Fix, rated.Suggested
-			continue
-		}
-		fix, builtin := catalog[catalogName(f.Rule)]
-		if !builtin && !strings.HasPrefix(f.Rule, "typescript/") {
-			fix = oxlintMayFix // a JavaScript plugin does not say
-		}
-		f.Fix, f.Suggested, first[f.Rule] = fix.rating(), fix.suggests(), f
-	}
-	return nil
-}
-
-// catalogName undoes the two cases in which a report and the list of rules name a plugin differently.
-var catalogName = strings.NewReplacer("react-hooks/", "react/", "next/", "nextjs/").Replace
-
-// oxlintSettings is what matters to us in a workspace's resolved configuration.
-type oxlintSettings struct {
-	configured []string // every rule that it names
-	overridden []string // those that an override turns on
-	ignored    project.Patterns
-}
-
-func (o *oxlint) readSettings(ctx context.Context) (oxlintSettings, error) {
-	return o.settings.get(func() (s oxlintSettings, err error) {
-		type rules map[string]json.RawMessage
-		var printed struct {
-			Rules          rules
-			Overrides      []struct{ Rules rules }
-			IgnorePatterns []string
-		}
-		if err := o.printed(ctx, &printed, "{\n", o.naming(o.args("--print-config"))...); err != nil {
-			return s, err
-		}
-		s.configured = slices.Collect(maps.Keys(printed.Rules))
-		for _, override := range printed.Overrides {
-			for rule, setting := range override.Rules {
-				s.configured = append(s.configured, rule)
-				if string(setting) != `"allow"` {
-					s.overridden = append(s.overridden, rule)
-				}
-			}
-		}
-		ignoreFile, _ := os.ReadFile(o.abs(".eslintignore"))
-		s.ignored = project.IgnoreFile(".", append([]byte(strings.Join(printed.IgnorePatterns, "\n")+"\n"), ignoreFile...))
-		return s, nil
-	})
-}
 
 func (o *oxlint) fix(ctx context.Context, files []File) (err error) {
 	catalog, err := o.catalog(ctx)
@@ -181,7 +25,7 @@ func (o *oxlint) fix(ctx context.Context, files []File) (err error) {
 		return err
 	}
 	args := []string{"--fix", "--format=json"}
-	if o.isBold(files[0]) {
+	if o.wantsUnsafeFixes(files[0]) {
 		args[0] = "--fix-dangerously"
 	}
 	args = o.args(args...)
@@ -196,13 +40,13 @@ func (o *oxlint) fix(ctx context.Context, files []File) (err error) {
 		}
 	}
 	for _, file := range files {
-		var stubborn []string
-		if stubborn, err = o.stubborn(ctx, file, catalog, wanted); err != nil {
+		var rules []string
+		if rules, err = o.stillOn(ctx, file, catalog, wanted); err != nil {
 			return err
 		}
-		if len(stubborn) > 0 {
+		if len(rules) > 0 {
 			var undo func() error
-			if undo, err = muffle(o.abs(file.Path), stubborn); err != nil {
+			if undo, err = disableRules(o.abs(file.Path), rules); err != nil {
 				return err
 			}
 			defer func() { err = errors.Join(err, undo()) }()
@@ -221,8 +65,8 @@ func (o *oxlint) fix(ctx context.Context, files []File) (err error) {
 	return cmp.Or(err, unwritten)
 }
 
-// isBold reports whether a file gets the fixes that a plain --fix leaves out.
-func (o *oxlint) isBold(file File) bool { return o.set.options.Unsafe || file.Suggestions }
+// wantsUnsafeFixes reports whether a file gets the fixes that a plain --fix leaves out.
+func (o *oxlint) wantsUnsafeFixes(file File) bool { return o.set.options.Unsafe || file.Suggestions }
 
 func qualified(rule string) string {
 	if strings.Contains(rule, "/") {
@@ -231,12 +75,12 @@ func qualified(rule string) string {
 	return "eslint/" + rule
 }
 
-// stubborn returns the rules whose fixes are not wanted in a file, and that --allow does not turn
+// stillOn returns the rules whose fixes are not wanted in a file, and that --allow does not turn
 // off there: it reaches neither overrides nor JavaScript plugins, and knows no single file.
-func (o *oxlint) stubborn(ctx context.Context, file File, catalog map[string]oxlintFix, wanted map[string]bool) ([]string, error) {
+func (o *oxlint) stillOn(ctx context.Context, file File, catalog map[string]oxlintFix, wanted map[string]bool) ([]string, error) {
 	own := findings.ByRule(file.Wanted)
 	unwanted := findings.ByRule(lists.Filter(file.Others, func(f findings.Finding) bool {
-		return f.Fix != findings.NoFix && (f.Fix != findings.UnsafeFix || o.isBold(file)) && own[f.Rule] == 0
+		return f.Fix != findings.NoFix && (f.Fix != findings.UnsafeFix || o.wantsUnsafeFixes(file)) && own[f.Rule] == 0
 	}))
 	if len(unwanted) == 0 {
 		return nil, nil
@@ -260,8 +104,8 @@ var (
 	componentStart = regexp.MustCompile(`<script\b(?:"[^"]*"|'[^']*'|[^>"'])*>|\A\x{feff}?---\r?\n`)
 )
 
-// muffle turns rules off in one file, with a comment that stays for as long as the fixer runs.
-func muffle(path string, rules []string) (undo func() error, err error) {
+// disableRules turns rules off in one file, with a comment that stays for as long as the fixer runs.
+func disableRules(path string, rules []string) (undo func() error, err error) {
 	comment := []byte("/* oxlint-disable " + strings.Join(rules, ", ") + " -- while lintburn fixes other rules */")
 	change := func(edit func([]byte) []byte) error {
 		text, err := os.ReadFile(path)

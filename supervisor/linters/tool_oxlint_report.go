@@ -274,7 +274,8 @@ var unreadable = regexp.MustCompile(`(?s)^Failed to open file (.+) with error "?
 const unusedDirective = "unused-disable-directive"
 
 func oxlintRuleName(plugin, rule string) string {
-	if plugin = strings.TrimSuffix(strings.TrimPrefix(plugin, "eslint-plugin-"), "-eslint"); plugin == "eslint" {
+	plugin = strings.TrimSuffix(strings.TrimPrefix(plugin, "eslint-plugin-"), "-eslint")
+	if plugin == "eslint" {
 		return rule
 	}
 	return plugin + "/" + rule

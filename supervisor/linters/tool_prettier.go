@@ -1,12 +1,14 @@
 package linters
 
 import (
+	"bytes"
 	"context"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"lintburn/supervisor/lists"
 )
 
 var prettierTool = Tool{
@@ -14,8 +16,8 @@ var prettierTool = Tool{
 	Package: "prettier",
 	oldest:  "2.0.0",
 	since:   since{"--ignore-unknown": "2.1.0", "--no-error-on-unmatched-pattern": "2.3.0"},
-	configs: slices.Concat(spellings(".prettierrc", "", ".json", ".json5", ".yaml", ".yml", ".toml"),
-		spellings(".prettierrc", scriptEndings...), spellings("prettier.config", scriptEndings...)),
+	configs: slices.Concat(withEndings(".prettierrc", "", ".json", ".json5", ".yaml", ".yml", ".toml"),
+		withEndings(".prettierrc", scriptEndings...), withEndings("prettier.config", scriptEndings...)),
 	sections:   inPackageJSON("prettier"),
 	companions: []string{".prettierignore", ".editorconfig"},
 	handles:    byExtension(scripts, components, styles, data, documents),
@@ -28,7 +30,7 @@ var oxfmtTool = Tool{
 	Name:       "oxfmt",
 	Package:    "oxfmt",
 	since:      since{oxfmtNests: "0.84.0"},
-	configs:    append([]string{".oxfmtrc.json", ".oxfmtrc.jsonc"}, spellings("oxfmt.config", scriptEndings...)...),
+	configs:    append([]string{".oxfmtrc.json", ".oxfmtrc.jsonc"}, withEndings("oxfmt.config", scriptEndings...)...),
 	companions: prettierTool.companions,
 	handles:    prettierTool.handles,
 	portable:   oxfmtPortable,
@@ -58,13 +60,13 @@ func (p prettier) run(ctx context.Context, mode string, files []string) ([]strin
 	if ignore := p.Above(".prettierignore"); ignore != p.abs(".prettierignore") && strings.HasPrefix(ignore, p.set.root+"/") && !hasFlag(args, "--ignore-path") {
 		args = append(args, "--ignore-path="+ignore)
 	}
-	out, err := p.wrote(p.capture(ctx, args, files))
+	out, err := p.checkWrites(p.capture(ctx, args, files))
 	if err != nil {
 		return nil, err
 	}
 	isLine, complaints := lineSet(string(out.Stdout)+"\n"), string(out.Stderr)
-	listed := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		return !isLine(file) && !isLine(strings.ReplaceAll(file, `\`, "/"))
+	listed := lists.Filter(files, func(file string) bool {
+		return isLine(file) || isLine(strings.ReplaceAll(file, `\`, "/"))
 	})
 	// Exit code 2 is for a broken configuration and for a file that does not parse alike. Only the
 	// second points into one of our files.
@@ -86,8 +88,7 @@ func (p prettier) run(ctx context.Context, mode string, files []string) ([]strin
 // prettierPortable holds where the only ignore file is the root's, and no plugin can depend on the folder.
 func prettierPortable(w *Workspace) bool {
 	ignore := w.Above(".prettierignore")
-	own, _ := os.ReadFile(filepath.Join(w.set.root, w.Config))
-	return (ignore == "" || filepath.Dir(ignore) == w.set.root) && !strings.Contains(string(own), "plugins")
+	return (ignore == "" || filepath.Dir(ignore) == w.set.root) && !bytes.Contains(w.ownText(), []byte("plugins"))
 }
 
 const oxfmtNests = "is known to find nested configurations"

@@ -121,7 +121,7 @@ func (r ruff) fix(ctx context.Context, files []File) error {
 	calls := map[string][]string{}
 	for _, file := range files {
 		wanted, others := findings.ByRule(file.Wanted), findings.ByRule(file.Others)
-		rules := strings.Join(slices.DeleteFunc(slices.Clone(all), func(rule string) bool {
+		rules := strings.Join(lists.Without(all, func(rule string) bool {
 			return others[rule] > 0 && wanted[rule] == 0 || rule == findings.ParseError || rule == findings.NotLinted
 		}), ",")
 		calls[rules] = append(calls[rules], file.Path)
@@ -132,7 +132,7 @@ func (r ruff) fix(ctx context.Context, files []File) error {
 		safety = "--unsafe-fixes"
 	}
 	for rules, names := range calls {
-		if _, err := r.wrote(r.check(ctx, names, "--fix-only", safety, "--fixable="+rules)); err != nil {
+		if _, err := r.checkWrites(r.check(ctx, names, "--fix-only", safety, "--fixable="+rules)); err != nil {
 			return err
 		}
 	}
@@ -165,7 +165,7 @@ func (r ruff) unformatted(ctx context.Context, files []string) ([]string, error)
 }
 
 func (r ruff) runFormatter(ctx context.Context, files []string, args ...string) (sandbox.Output, error) {
-	out, err := r.wrote(r.capture(ctx, slices.Concat([]string{"format", "--no-cache", "--force-exclude"}, r.Invocation.Arguments(), args), files))
+	out, err := r.checkWrites(r.capture(ctx, slices.Concat([]string{"format", "--no-cache", "--force-exclude"}, r.Invocation.Arguments(), args), files))
 	// Exit code 2 is also for a file that does not parse. Only a failure of the whole run says so.
 	if err == nil && (out.Code > 2 || bytes.Contains(out.Stderr, []byte("ruff failed"))) {
 		err = r.failure(out)
@@ -176,4 +176,21 @@ func (r ruff) runFormatter(ctx context.Context, files []string, args ...string) 
 func (r ruff) ignoredFolders(ctx context.Context, nests []nest) []nest {
 	out, err := r.check(ctx, []string{""}, "--show-files")
 	return lists.Filter(nests, func(n nest) bool { return err == nil && !bytes.Contains(out.Stdout, []byte(r.abs(r.local(n.dir))+"/")) })
+}
+
+var (
+	ruffEnabled = regexp.MustCompile(`(?s)linter\.rules\.enabled = \[(.*?)\]`)
+	ruffName    = regexp.MustCompile(`[\w-]+`)
+)
+
+func (r ruff) rulesOn(ctx context.Context, files []string) (on []string, err error) {
+	for _, files := range r.onePerConfig(files) {
+		out, err := r.capture(ctx, append([]string{"check", "--no-cache", "--show-settings"}, r.arguments()...), files[:1])
+		list := ruffEnabled.FindSubmatch(out.Stdout)
+		if err != nil || list == nil {
+			return nil, errUnsure
+		}
+		on = append(on, ruffName.FindAllString(string(list[1]), -1)...)
+	}
+	return on, nil
 }

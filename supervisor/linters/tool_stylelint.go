@@ -21,8 +21,8 @@ var stylelintTool = Tool{
 	Package: "stylelint",
 	oldest:  "15.0.0",
 	since:   since{"--compute-edit-info": "17.0.0"}, // before that, only some rules give their edits
-	configs: append(spellings(".stylelintrc", "", ".json", ".yaml", ".yml", ".js", ".mjs", ".cjs"),
-		spellings("stylelint.config", scriptEndings...)...),
+	configs: append(withEndings(".stylelintrc", "", ".json", ".yaml", ".yml", ".js", ".mjs", ".cjs"),
+		withEndings("stylelint.config", scriptEndings...)...),
 	sections:   inPackageJSON("stylelint"),
 	companions: []string{".stylelintignore"},
 	handles:    byExtension(styles),
@@ -179,4 +179,22 @@ func (stylelint) crossFile(context.Context) bool { return false }
 
 func (s stylelint) ignoredFolders(_ context.Context, nests []nest) []nest {
 	return lists.Filter(nests, func(n nest) bool { return s.listedIn(".stylelintignore", n) })
+}
+
+func (s stylelint) rulesOn(ctx context.Context, files []string) (on []string, err error) {
+	for owner, files := range s.onePerConfig(files) {
+		on = append(on, namedRules(owner.configText())...) // an override may be for other files than these
+		for _, file := range files {
+			var printed struct{ Rules map[string]json.RawMessage }
+			if err := s.printed(ctx, &printed, "{\n", append(s.Invocation.Arguments(), "--print-config", "./"+file)...); err != nil {
+				return nil, err
+			}
+			for rule, setting := range printed.Rules {
+				if !strings.HasPrefix(strings.TrimLeft(string(setting), "[ \n"), "null") {
+					on = append(on, rule)
+				}
+			}
+		}
+	}
+	return on, nil
 }

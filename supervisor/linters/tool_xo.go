@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/suppressions"
 )
@@ -19,7 +20,7 @@ var xoTool = Tool{
 	Package:    "xo",
 	oldest:     "0.32.0",
 	since:      since{"--print-config": "0.39.0", readsSuppressions: "2.0.0"},
-	configs:    append(spellings("xo.config", scriptEndings...), spellings(".xo-config", "", ".json", ".js", ".cjs")...),
+	configs:    append(withEndings("xo.config", scriptEndings...), withEndings(".xo-config", "", ".json", ".js", ".cjs")...),
 	sections:   runByPackage("xo"),
 	companions: []string{suppressions.Name},
 	handles:    byExtension(scripts, components, xoData),
@@ -75,7 +76,7 @@ func (x xo) knows(ctx context.Context, name string, files []string) (bool, []str
 	if !x.has("--print-config") {
 		files = nil
 	}
-	return x.amongConfigured(ctx, name, eslintRules(project.Above(x.packageDir(), "node_modules/eslint/lib/rules")), slices.DeleteFunc(slices.Clone(files), byExtension(xoData)))
+	return x.amongConfigured(ctx, name, eslintRules(project.Above(x.packageDir(), "node_modules/eslint/lib/rules")), lists.Without(files, byExtension(xoData)))
 }
 
 // crossFile holds for TypeScript, which xo always lints with types.

@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
 
 	"lintburn/sandbox"
+	"lintburn/supervisor/lists"
+	"lintburn/supervisor/source"
 )
 
 // since gives the first version that has a feature: a flag, or a few words that an adapter asks for.
@@ -25,12 +28,7 @@ func (w *Workspace) atLeast(version string) bool {
 
 // supported leaves out the flags that the workspace's install does not have yet.
 func (w *Workspace) supported(flags ...string) []string {
-	return slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return !w.has(flagName(flag)) })
-}
-
-func flagName(word string) string {
-	name, _, _ := strings.Cut(word, "=")
-	return name
+	return lists.Filter(flags, func(flag string) bool { return w.has(flagName(flag)) })
 }
 
 // readRelease returns the version of an npm tool, or nil. A prerelease counts as its release.
@@ -84,4 +82,40 @@ func (w *Workspace) refusedFlag(args []string, out sandbox.Output) error {
 	}
 	return &Unsupported{fmt.Sprintf("%s does not take %s, which lintburn passed to it", strings.TrimSpace(w.Name+" "+w.packageVersion()), flag),
 		"Install a version of " + w.Name + " that has it. Your configuration is not at fault."}
+}
+
+// Version reads the tool's version from its npm package, or else asks the tool.
+func (w *Workspace) Version(ctx context.Context) (string, error) {
+	if w.unversioned {
+		_, err := w.program()
+		return "", err
+	}
+	if _, err := w.program(); err == nil {
+		if version := w.packageVersion(); version != "" {
+			return version, nil
+		}
+	}
+	out, err := w.capture(ctx, []string{"--version"}, nil)
+	if err == nil && out.Code != 0 {
+		err = w.failure(out)
+	}
+	return versionNumber.FindString(string(out.Stdout)), err
+}
+
+// packageVersion is that of the tool's npm package, or "" if it has none here.
+func (w *Workspace) packageVersion() string {
+	var manifest struct{ Version string }
+	if w.Package == "" || source.ReadJSON(w.npmFile(w.Package+"/package.json"), &manifest) != nil {
+		return ""
+	}
+	return manifest.Version
+}
+
+var versionNumber = regexp.MustCompile(`\bv?\d+\.\d+\.\d+[\w.+-]*`)
+
+// major is the first number of the version of the tool's npm package, or 0.
+func (w *Workspace) major() int {
+	first, _, _ := strings.Cut(w.packageVersion(), ".")
+	major, _ := strconv.Atoi(first)
+	return major
 }

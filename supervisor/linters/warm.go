@@ -27,8 +27,8 @@ func (s *Set) KeepWarm() (stop func()) {
 	return s.warm.close
 }
 
-// Beside returns another set of the same project that shares the warm processes.
-func (s *Set) Beside() *Set {
+// Fork returns another set of the same project that shares the warm processes.
+func (s *Set) Fork() *Set {
 	tools := New(s.root, s.options)
 	tools.warm = s.warm
 	return tools

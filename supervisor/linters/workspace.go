@@ -1,13 +1,9 @@
 package linters
 
 import (
-	"cmp"
-	"context"
-	"fmt"
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -89,71 +85,6 @@ func (w *Workspace) local(file string) string {
 // Above returns the nearest file of this relative name at or above the workspace, or "".
 func (w *Workspace) Above(name string) string { return project.Above(w.abs("."), name) }
 
-// npmFile returns a file in the nearest node_modules that has it, or "". Under Yarn's Plug'n'Play,
-// one in a folder further up is another project's.
-func (w *Workspace) npmFile(name string) string {
-	name = filepath.Join("node_modules", name)
-	file := w.Above(name)
-	if dir := strings.TrimSuffix(file, name); len(dir) < len(strings.TrimSuffix(w.Above(pnpName), pnpName)) {
-		return ""
-	}
-	return file
-}
-
-const pnpName = ".pnp.cjs"
-
-// npmProgram finds the workspace's own install. One on the PATH could be any version.
-func (w *Workspace) npmProgram() ([]string, error) {
-	if program := w.npmFile(".bin/" + w.Name); program != "" {
-		return []string{program}, nil
-	}
-	// Under Plug'n'Play, only a package that depends on a tool can start it.
-	if pnp := w.Above(pnpName); pnp != "" {
-		if dependsOn(w.Above("package.json"), w.Package) {
-			return []string{"yarn", "run", "--binaries-only", w.Name}, nil
-		}
-		if dependsOn(filepath.Join(filepath.Dir(pnp), "package.json"), w.Package) {
-			return []string{"yarn", "run", "--binaries-only", "--top-level", w.Name}, nil
-		}
-	}
-	return nil, fmt.Errorf("%s configures %s, which is not installed; install the project's dependencies, with %s among them", w.Config, w.Name, w.Package)
-}
-
-func dependsOn(manifest, name string) bool {
-	var lists struct{ Dependencies, DevDependencies, OptionalDependencies map[string]string }
-	_ = source.ReadJSON(manifest, &lists) // Yarn could not have installed from a damaged one
-	return cmp.Or(lists.Dependencies[name], lists.DevDependencies[name], lists.OptionalDependencies[name]) != ""
-}
-
-// Version reads the tool's version from its npm package, or else asks the tool.
-func (w *Workspace) Version(ctx context.Context) (string, error) {
-	if w.unversioned {
-		_, err := w.program()
-		return "", err
-	}
-	if _, err := w.program(); err == nil {
-		if version := w.packageVersion(); version != "" {
-			return version, nil
-		}
-	}
-	out, err := w.capture(ctx, []string{"--version"}, nil)
-	if err == nil && out.Code != 0 {
-		err = w.failure(out)
-	}
-	return versionNumber.FindString(string(out.Stdout)), err
-}
-
-// packageVersion is that of the tool's npm package, or "" if it has none here.
-func (w *Workspace) packageVersion() string {
-	var manifest struct{ Version string }
-	if w.Package == "" || source.ReadJSON(w.npmFile(w.Package+"/package.json"), &manifest) != nil {
-		return ""
-	}
-	return manifest.Version
-}
-
-var versionNumber = regexp.MustCompile(`\bv?\d+\.\d+\.\d+[\w.+-]*`)
-
 // index reads a file of the workspace, to count positions in it. One that is gone has an empty index.
 func (w *Workspace) index(file string) *source.Index {
 	text, _ := os.ReadFile(w.abs(file))
@@ -163,4 +94,17 @@ func (w *Workspace) index(file string) *source.Index {
 // relative turns an absolute path that a tool printed into a path of the workspace.
 func (w *Workspace) relative(abs string) string {
 	return strings.TrimPrefix(abs, w.abs(".")+"/")
+}
+
+// Outer returns the nearest workspace of the same linter above this one, or nil.
+func (w *Workspace) Outer() *Workspace {
+	for dir := w.Dir; dir != "."; {
+		dir = path.Dir(dir)
+		for _, outer := range w.set.folder(dir).linters.configured {
+			if outer.Tool == w.Tool {
+				return outer
+			}
+		}
+	}
+	return nil
 }

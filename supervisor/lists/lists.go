@@ -24,6 +24,11 @@ func Filter[T any](list []T, keep func(T) bool) []T {
 	return kept
 }
 
+// Without is Filter for the items that drop does not accept.
+func Without[T any](list []T, drop func(T) bool) []T {
+	return Filter(list, func(item T) bool { return !drop(item) })
+}
+
 // Partition divides a list by a test.
 func Partition[T any](list []T, test func(T) bool) (yes, no []T) {
 	for _, item := range list {

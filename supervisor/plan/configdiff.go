@@ -13,6 +13,7 @@ import (
 
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/script"
 )
@@ -123,7 +124,7 @@ func (p *planner) neighbours(changed map[string]bool) map[string][]string {
 // configuration returns those of a folder's files that configure a linter, with all that they
 // build on in the project: other files, and packages of the monorepo.
 func (v version) configuration(neighbours []string) map[string]bool {
-	queue := slices.DeleteFunc(slices.Clone(neighbours), func(file string) bool {
+	queue := lists.Without(neighbours, func(file string) bool {
 		return file == config.Name || !v.tools.Configures(file, func() []byte { return v.read(file) })
 	})
 	found, packages := map[string]bool{}, map[string]bool{}
@@ -146,7 +147,7 @@ func (v version) configuration(neighbours []string) map[string]bool {
 			// Which of its files a package exports is for Node to say, so all that could be code count.
 			if dir := v.ownPackage(file, name); dir != "" && !packages[dir] {
 				packages[dir] = true
-				queue = append(queue, slices.DeleteFunc(slices.Clone(v.files), func(file string) bool {
+				queue = append(queue, lists.Without(v.files, func(file string) bool {
 					return !project.Within(file, dir) || path.Ext(file) == ".md"
 				})...)
 			}

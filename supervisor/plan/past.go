@@ -9,6 +9,7 @@ import (
 
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/mirror"
 	"lintburn/supervisor/project"
 )
@@ -78,10 +79,11 @@ func defaultRef(ctx context.Context, p *project.Project) string {
 	return "HEAD"
 }
 
-// recall finds what has changed since the ref. Only if some lint configuration has, it lints again.
-func (p *planner) recall(ctx context.Context, ref string) (*past, error) {
+// compareWithRef finds what has changed since the ref. Only if some lint configuration has, it lints again.
+func (p *planner) compareWithRef(ctx context.Context, ref string) (*past, error) {
 	if ref == "" {
-		if ref = defaultRef(ctx, p.Project); ref == "" {
+		ref = defaultRef(ctx, p.Project)
+		if ref == "" {
 			return &past{}, nil
 		}
 	}
@@ -90,7 +92,8 @@ func (p *planner) recall(ctx context.Context, ref string) (*past, error) {
 		return nil, err
 	}
 	then := &past{since: &Since{ref, commit, []string{}}, found: map[string][]findings.Finding{}}
-	if then.changed, err = p.Project.ChangedSince(ctx, commit); err != nil || len(then.changed) == 0 {
+	then.changed, err = p.Project.ChangedSince(ctx, commit)
+	if err != nil || len(then.changed) == 0 {
 		return then, err
 	}
 	d, err := p.configDiff(ctx, commit, then.changed)
@@ -98,10 +101,10 @@ func (p *planner) recall(ctx context.Context, ref string) (*past, error) {
 		return then, err
 	}
 	then.since.Configuration = slices.Sorted(maps.Keys(d.files))
-	return then, p.lintAsThen(ctx, then, d)
+	return then, p.lintAsAtRef(ctx, then, d)
 }
 
-func (p *planner) lintAsThen(ctx context.Context, then *past, d *configDiff) error {
+func (p *planner) lintAsAtRef(ctx context.Context, then *past, d *configDiff) error {
 	m, err := mirror.Open(ctx, p.Project, mirror.Options{Purpose: "plan", Copies: p.affected(d)})
 	if err != nil {
 		return err
@@ -111,13 +114,13 @@ func (p *planner) lintAsThen(ctx context.Context, then *past, d *configDiff) err
 		return err
 	}
 	// A changed configuration file stands there with its old text, so its own findings cannot be compared.
-	files := slices.DeleteFunc(slices.Clone(p.survey.Files), func(file string) bool {
+	files := lists.Without(p.survey.Files, func(file string) bool {
 		_, swapped := d.files[file]
 		return swapped || !d.affects(file)
 	})
 	var unknown []string
 	tools := p.tools.In(m, d.options)
-	tools.Excuse = func(b linters.Batch, _ error) {
+	tools.OnFailure = func(b linters.Batch, _ error) {
 		unknown = append(unknown, b.Files...)
 		then.notes = append(then.notes, fmt.Sprintf("%s of %s does not work with what is installed today, so no finding below it is put down to configuration", b.Config, then.since.Ref))
 	}

@@ -128,21 +128,21 @@ func Make(ctx context.Context, request Request) (*Plan, error) {
 	p := &planner{Request: request, plan: &Plan{SchemaVersion: 1, Setup: []doctor.Item{}},
 		tools: linters.New(request.Project.Root, request.Options), failed: map[*linters.Workspace]error{}}
 	defer p.tools.KeepWarm()()
-	p.tools.RateFixes, p.tools.Excuse = true, func(b linters.Batch, err error) { p.failed[b.Workspace] = err }
+	p.tools.RateFixes, p.tools.OnFailure = true, func(b linters.Batch, err error) { p.failed[b.Workspace] = err }
 	if p.survey, err = p.tools.Targets(ctx, p.Project, p.Paths); err != nil {
 		return nil, err
 	}
 	p.batches = linters.Batches(p.survey.Files, p.tools.LintersOf)
 
-	var doubts []doctor.Item
+	var warnings []doctor.Item
 	group, inner := errgroup.WithContext(ctx)
 	group.Go(func() error { return p.look(inner) })
 	group.Go(func() (err error) {
-		p.past, err = p.recall(inner, ref)
+		p.past, err = p.compareWithRef(inner, ref)
 		return err
 	})
 	group.Go(func() error {
-		doubts = doctor.Setup(inner, p.Project.Root, p.batches, p.Options)
+		warnings = doctor.Setup(inner, p.Project.Root, p.batches, p.Options)
 		return nil
 	})
 	if err := group.Wait(); err != nil {
@@ -154,7 +154,7 @@ func Make(ctx context.Context, request Request) (*Plan, error) {
 			p.plan.Setup = append(p.plan.Setup, doctor.Failure(b.Workspace, err))
 		}
 	}
-	p.plan.Setup, p.plan.Since = append(p.plan.Setup, doubts...), p.past.since
+	p.plan.Setup, p.plan.Since = append(p.plan.Setup, warnings...), p.past.since
 	p.plan.Notes = slices.Concat(p.past.notes, p.survey.Notes)
 	p.plan.PassedOver = append([]linters.Gap{}, p.survey.Scope.Gaps(p.ignored)...)
 	all := p.rate()

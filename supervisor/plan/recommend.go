@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/record"
@@ -53,7 +54,7 @@ func (p *planner) recommend() Recommendation {
 	add := func(why string, words ...string) {
 		flags := p.Flags
 		if slices.Contains(words, "--rule") { // a second one would add to it
-			flags = slices.DeleteFunc(slices.Clone(flags), func(flag string) bool { return strings.HasPrefix(flag, "--rule=") })
+			flags = lists.Without(flags, func(flag string) bool { return strings.HasPrefix(flag, "--rule=") })
 		}
 		line := slices.Concat([]string{"lintburn"}, words, flags, avoid, p.Paths, p.LinterArgs)
 		r.Steps = append(r.Steps, record.Step{Command: output.Command(line...), Why: why})
@@ -78,7 +79,7 @@ func (p *planner) recommend() Recommendation {
 		}
 	}
 	// No step pays an agent for a rule that has a convention, until the configuration allows that.
-	payable := slices.DeleteFunc(slices.Clone(plan.Rules), func(r Rule) bool { return r.Effort.Convention > 0 || r.Effort.forAgent() == 0 })
+	payable := lists.Without(plan.Rules, func(r Rule) bool { return r.Effort.Convention > 0 || r.Effort.forAgent() == 0 })
 	forAgent, broadly := len(payable) > 0, slices.Concat(agent, p.avoidConventions())
 
 	switch {
@@ -87,18 +88,21 @@ func (p *planner) recommend() Recommendation {
 		add("in CI", "check")
 	case plan.Baseline == nil && effort.Person+effort.Risky+effort.Convention+effort.Declined == 0 && hard <= oneReview && (hard == 0 || plan.Summary.Files <= oneRun):
 		r.Strategy, r.Why = Block, "fix all and then block, since one review can cover it"
-		if fixAll(); forAgent {
+		fixAll()
+		if forAgent {
 			add("the rest"+other, agent...)
 		}
 		add("in CI: fail on any finding", "check")
 	case hard-effort.Convention <= migration:
 		r.Strategy, r.Why = Accept, "a baseline, which stops new debt while you pay this down"
-		if fixAndGuard(); forAgent {
+		fixAndGuard()
+		if forAgent {
 			add("50 files a run"+other, broadly...)
 		}
 	default:
 		r.Strategy, r.Why = Staged, "a staged migration: autofix, a baseline, then one rule at a time"
-		if fixAndGuard(); forAgent {
+		fixAndGuard()
+		if forAgent {
 			top := payable[max(slices.IndexFunc(payable, func(r Rule) bool { return r.Effort.Agent > 0 }), 0)]
 			add("50 files"+other, append(agent, "--rule", top.Rule)...)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 )
 
@@ -152,7 +153,7 @@ func (t page) rules(height int) []string {
 
 // rewrites gives, for the rules with most, how many findings a rewrite may clear.
 func (t page) rewrites() []string {
-	served := slices.DeleteFunc(slices.Clone(t.Rules), func(r Rule) bool { return r.Effort.Rewrite == 0 })
+	served := lists.Filter(t.Rules, func(r Rule) bool { return r.Effort.Rewrite > 0 })
 	slices.SortStableFunc(served, func(a, b Rule) int { return b.Effort.Rewrite - a.Effort.Rewrite })
 	var items []string
 	for _, r := range served {
@@ -189,7 +190,8 @@ func (t page) bars(noun string, list []bar, height int) []string {
 			label = ansi.TruncateLeft(label, over+1, "…")
 		}
 		lines = append(lines, strings.TrimRight(fmt.Sprintf("%s%s %*s %s", pad(title, titleWidth), pad(label, labelWidth), digits, output.Number(b.count), drawn), " "))
-		if title = ""; last {
+		title = ""
+		if last {
 			break
 		}
 	}
@@ -229,7 +231,8 @@ func twoLines(items []string, end string) []string {
 		}
 		lines = nil
 		for i, item := range list {
-			if item += ","; i == len(list)-1 {
+			item += ","
+			if i == len(list)-1 {
 				item = list[i] + end
 			}
 			if last := len(lines) - 1; last >= 0 && ansi.StringWidth(lines[last]+" "+item) <= width {

@@ -58,7 +58,8 @@ func leading(ranked []Rule, most int) []Rule {
 	order := make([]int, len(ranked))
 	for i, r := range ranked {
 		order[i], turn[i] = i, seen[r.Worth]
-		if seen[r.Worth]++; r.Worth == Parked {
+		seen[r.Worth]++
+		if r.Worth == Parked {
 			turn[i] = len(ranked)
 		}
 	}

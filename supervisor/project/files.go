@@ -8,6 +8,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"lintburn/supervisor/lists"
 )
 
 // Files lists, sorted, the files that git does not ignore, tracked or not. With paths, it lists
@@ -92,13 +94,7 @@ func (p *Project) Targets(ctx context.Context, paths []string, exclude Patterns)
 		return Targets{}, err
 	}
 	t := Targets{Named: map[string]bool{}}
-	for _, file := range all {
-		if exclude.Match(file) {
-			t.Excluded = append(t.Excluded, file)
-		} else {
-			t.All = append(t.All, file)
-		}
-	}
+	t.Excluded, t.All = lists.Partition(all, exclude.Match)
 	for _, given := range paths {
 		rel, err := p.Rel(given)
 		if err != nil {

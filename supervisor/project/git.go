@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"lintburn/sandbox"
+	"lintburn/supervisor/lists"
 )
 
 // ErrNoGit reports that something needs a git repository, and the project has none.
@@ -63,11 +64,7 @@ func (p *Project) ChangedSince(ctx context.Context, commit string) (map[string]b
 		return nil, err
 	}
 	untracked, err := p.gitPaths(ctx, "ls-files", "-z", "--others", "--exclude-standard")
-	set := map[string]bool{}
-	for _, file := range slices.Concat(changed, untracked) {
-		set[file] = true
-	}
-	return set, err
+	return lists.Set(slices.Concat(changed, untracked)), err
 }
 
 // Uncommitted returns the files with staged, unstaged or untracked changes.

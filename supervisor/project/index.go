@@ -77,7 +77,8 @@ func (x *index) add(ctx context.Context, texts map[string][]byte, flags ...strin
 func (x *index) put(ctx context.Context, texts map[string][]byte) error {
 	added, err := x.add(ctx, texts)
 	others := maps.Clone(texts)
-	if maps.DeleteFunc(others, func(file string, _ []byte) bool { return added[file] != "" }); err != nil || len(others) == 0 {
+	maps.DeleteFunc(others, func(file string, _ []byte) bool { return added[file] != "" })
+	if err != nil || len(others) == 0 {
 		return err
 	}
 	filtered, err := x.project.filtered(ctx, others)

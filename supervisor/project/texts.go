@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"lintburn/sandbox"
+	"lintburn/supervisor/lists"
 )
 
 // Texts returns what files held in a commit, as git's filters would check them out. A file that the
@@ -62,8 +63,7 @@ func (p *Project) filtered(ctx context.Context, texts map[string][]byte) (files 
 	if len(texts) == 0 {
 		return nil, nil
 	}
-	asked := strings.Join(slices.Sorted(maps.Keys(texts)), "\x00") + "\x00"
-	out, err := p.Git(ctx, []byte(asked), "check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding")
+	out, err := p.Git(ctx, joinPaths(slices.Sorted(maps.Keys(texts))), "check-attr", "-z", "--stdin", "filter", "ident", "working-tree-encoding")
 	for record := range slices.Chunk(strings.Split(string(out), "\x00"), 3) { // file, attribute, value
 		if len(record) == 3 && record[2] != "unspecified" && record[2] != "unset" {
 			files = append(files, record[0])
@@ -73,7 +73,7 @@ func (p *Project) filtered(ctx context.Context, texts map[string][]byte) (files 
 }
 
 func (p *Project) blobs(ctx context.Context, commit string, files []string) (map[string][]byte, error) {
-	files = slices.DeleteFunc(slices.Clone(files), func(file string) bool { return strings.ContainsAny(file, "\r\n") })
+	files = lists.Without(files, func(file string) bool { return strings.ContainsAny(file, "\r\n") })
 	texts := map[string][]byte{}
 	if len(files) == 0 {
 		return texts, nil
@@ -94,7 +94,8 @@ func (p *Project) blobs(ctx context.Context, commit string, files []string) (map
 		if _, err := fmt.Sscanf(string(head), "%d %s", &size, &kind); err != nil || bytes.HasSuffix(head, []byte(" missing")) || size >= len(rest) {
 			continue
 		}
-		if out = rest[size+1:]; kind == "blob" {
+		out = rest[size+1:]
+		if kind == "blob" {
 			texts[file] = rest[:size:size]
 		}
 	}

@@ -41,7 +41,7 @@ func (r *reader) tool(at place, name string, args []word) bool {
 		}
 		r.add(&i, arg)
 		// After a flag that we do not know, a word that names no file is taken for its value.
-		if arg.stranger && len(args) > 0 && !r.mayBePath(at, args[0]) {
+		if arg.unlisted && len(args) > 0 && !r.mayBePath(at, args[0]) {
 			args = args[1:]
 		}
 	}
@@ -60,7 +60,7 @@ type argument struct {
 	flag                     string // its long form; empty for a path
 	value                    word
 	hasValue                 bool
-	kept, isConfig, stranger bool
+	kept, isConfig, unlisted bool
 }
 
 func (u usage) next(args []word) (arg argument, rest []word) {
@@ -75,7 +75,7 @@ func (u usage) next(args []word) (arg argument, rest []word) {
 		long, valued, listed = lookUp(u.skipped, flag)
 	}
 	arg = argument{flag: long, value: word{text: value, unknown: first.unknown}, hasValue: joined, kept: kept, isConfig: slices.Contains(u.config, flag)}
-	arg.stranger = !listed && !joined && !arg.isConfig && !plainFlag.MatchString(flag)
+	arg.unlisted = !listed && !joined && !arg.isConfig && !plainFlag.MatchString(flag)
 	if (valued || arg.isConfig) && !joined && len(rest) > 0 {
 		arg.value, arg.hasValue, rest = rest[0], true, rest[1:]
 	}

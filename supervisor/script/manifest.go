@@ -95,7 +95,8 @@ func Declares(file string, text func() []byte) bool {
 // version and dependencies, which change often.
 func Essence(file string, text []byte) []byte {
 	var fields map[string]json.RawMessage
-	if text = source.Plain(text); path.Base(file) != manifestName || json.Unmarshal(text, &fields) != nil {
+	text = source.Plain(text)
+	if path.Base(file) != manifestName || json.Unmarshal(text, &fields) != nil {
 		return text
 	}
 	for _, key := range []string{"version", "dependencies", "devDependencies", "peerDependencies", "optionalDependencies"} {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 )
 
@@ -43,7 +44,8 @@ func (r *reader) command(at place, words []word) {
 	for len(words) > 0 && assignment.MatchString(words[0].text) {
 		words = words[1:]
 	}
-	if r.commands++; r.commands > mostCommands {
+	r.commands++
+	if r.commands > mostCommands {
 		r.cannotRead("calls itself, or too many others")
 		return
 	}
@@ -243,7 +245,8 @@ func leadingFlags(args []word, valued ...string) (flags map[string]string, rest 
 	flags = map[string]string{}
 	for len(args) > 0 && strings.HasPrefix(args[0].text, "-") {
 		name, value, joined := strings.Cut(args[0].text, "=")
-		if args = args[1:]; name == "--" {
+		args = args[1:]
+		if name == "--" {
 			break
 		}
 		if !joined && slices.Contains(valued, name) && len(args) > 0 {
@@ -255,11 +258,7 @@ func leadingFlags(args []word, valued ...string) (flags map[string]string, rest 
 }
 
 func texts(words []word) []string {
-	list := make([]string, len(words))
-	for i, w := range words {
-		list[i] = w.text
-	}
-	return list
+	return lists.Map(words, func(w word) string { return w.text })
 }
 
 func (r *reader) exists(file string) bool { return project.Exists(filepath.Join(r.root, file)) }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/project"
 )
 
@@ -115,7 +116,8 @@ func Read(root, dir string, overrides Overrides) Scripts {
 			main = append(main, checks, fixes)
 		}
 		for _, list := range main {
-			if list = slices.DeleteFunc(slices.Clone(list), func(i Invocation) bool { return !i.does(job) }); len(list) > 0 {
+			list = lists.Filter(list, func(i Invocation) bool { return i.does(job) })
+			if len(list) > 0 {
 				for at, i := range list {
 					list[at] = i.forJob(job)
 				}

@@ -9,6 +9,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"lintburn/supervisor/lists"
 )
 
 // reader follows one script through all that it calls.
@@ -100,10 +102,7 @@ func (r *reader) statements(at *place, list []*syntax.Stmt, args []word) {
 }
 
 func (r *reader) call(at *place, c *syntax.CallExpr, args []word) {
-	var words []word
-	for _, w := range c.Args {
-		words = append(words, literal(w))
-	}
+	words := lists.Map(c.Args, literal)
 	switch {
 	case len(words) == 0:
 	case words[0].text != "cd":

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"lintburn/supervisor/lists"
 )
 
 // Job is what a tool is for. Of the tools for one job, a project uses those that its scripts start.
@@ -102,7 +104,7 @@ func (i Invocation) forJob(job Job) Invocation {
 		other = biomeRules
 	}
 	if i.Tool == "biome" || i.Tool == "ultracite" {
-		i.Flags = slices.DeleteFunc(slices.Clone(i.Flags), func(flag string) bool {
+		i.Flags = lists.Without(i.Flags, func(flag string) bool {
 			return other.MatchString(flag) || job == Format && strings.HasPrefix(flag, "--type-")
 		})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/source"
 )
 
@@ -24,14 +25,11 @@ func (l *List) Restore(earlier []byte, files []string) (*List, error) {
 		return l, nil
 	}
 	nameOf := func(m hujson.ObjectMember) string { return m.Name.Value.(hujson.Literal).String() }
-	index, wanted := map[string]int{}, map[string]bool{}
+	index, wanted := map[string]int{}, lists.Set(files)
 	for i, member := range now.Members {
 		index[nameOf(member)] = i
 	}
-	for _, file := range files {
-		wanted[file] = true
-	}
-	// Each run ends in a member of today, after those that come back before it.
+	// runs[i] is the restored members that stand before today's member i, and then that member.
 	runs := make([][]hujson.ObjectMember, len(now.Members)+1)
 	at := 0 // after the last member that came before this one
 	for _, member := range old.Members {

@@ -128,7 +128,8 @@ func keep(value *hujson.Value, wanted func(name string, value *hujson.Value) boo
 			kept = append(kept, member)
 		}
 	}
-	if object.Members = kept; len(kept) == 0 {
+	object.Members = kept
+	if len(kept) == 0 {
 		object.AfterExtra = nil
 		return false
 	}

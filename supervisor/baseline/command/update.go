@@ -81,8 +81,7 @@ func (u Update) Run(ctx context.Context) (complete bool, err error) {
 		}
 	}
 	beyond := o.now.Check(ctx, survey.Result, u.Options.Selection()).New
-	o.lintFailures = lists.Filter(beyond, findings.Finding.IsLintFailure)
-	o.refused = slices.DeleteFunc(beyond, findings.Finding.IsLintFailure)
+	o.lintFailures, o.refused = lists.Partition(beyond, findings.Finding.IsLintFailure)
 	return len(o.lintFailures) == 0, printFailed(u.print(o))
 }
 

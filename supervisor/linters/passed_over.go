@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -27,8 +26,7 @@ func (f *folder) passesOver(w *Workspace, formats bool) bool {
 	mayBeLeftOver := w.is("eslint") && !w.isFlat() || w.is("xo") || w.is("standard")
 	switch started, outer := w.Invocation.Tool != "", f.eslintAbove(w); {
 	case outer != nil && !outer.isFlat():
-		text, _ := os.ReadFile(filepath.Join(w.set.root, w.Config)) // ESLint is the one to complain
-		if bytes.Contains(text, []byte("root")) {
+		if bytes.Contains(w.ownText(), []byte("root")) {
 			f.cascading = append(f.cascading, w)
 		}
 		return true
@@ -101,9 +99,9 @@ func (w *Workspace) isIncidental() bool {
 
 // dependencies lists the packages that the package.json in a folder asks for, if there is one.
 func dependencies(dir string) []string {
-	var lists struct{ Dependencies, DevDependencies map[string]string }
-	_ = source.ReadJSON(filepath.Join(dir, "package.json"), &lists) // the package manager is the one to complain
-	return slices.AppendSeq(slices.Collect(maps.Keys(lists.Dependencies)), maps.Keys(lists.DevDependencies))
+	var declared struct{ Dependencies, DevDependencies map[string]string }
+	_ = source.ReadJSON(filepath.Join(dir, "package.json"), &declared) // the package manager is the one to complain
+	return slices.AppendSeq(slices.Collect(maps.Keys(declared.Dependencies)), maps.Keys(declared.DevDependencies))
 }
 
 // dependsOn reports whether a package.json at or above the workspace lists a package.

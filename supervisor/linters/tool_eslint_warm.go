@@ -71,13 +71,13 @@ func (e eslint) lintWarm(ctx context.Context, args, files []string) (_ *eslintRe
 	return report, answer.Code, true
 }
 
-// askESLint puts a question about some paths of the workspace.
-func (w *Workspace) askESLint(ctx context.Context, about string, paths []string) ([]string, error) {
-	question := eslintQuestion{About: about, Paths: append([]string{}, paths...), Flat: w.isFlat(), IgnorePatterns: []string{}}
-	if about == "ignored" || w.Invocation.Config != "" {
-		question.Config = filepath.Join(w.set.root, w.Config)
+// ask puts a question about some paths of the workspace.
+func (e eslint) ask(ctx context.Context, about string, paths []string) ([]string, error) {
+	question := eslintQuestion{About: about, Paths: append([]string{}, paths...), Flat: e.isFlat(), IgnorePatterns: []string{}}
+	if about == "ignored" || e.Invocation.Config != "" {
+		question.Config = filepath.Join(e.set.root, e.Config)
 	}
-	for _, flag := range w.Invocation.Flags {
+	for _, flag := range e.Invocation.Flags {
 		switch name, value, _ := strings.Cut(flag, "="); name {
 		case "--ignore-pattern":
 			question.IgnorePatterns = append(question.IgnorePatterns, value)
@@ -85,20 +85,20 @@ func (w *Workspace) askESLint(ctx context.Context, about string, paths []string)
 			question.IgnorePath = value
 		}
 	}
-	pool := w.set.warm
+	pool := e.set.warm
 	if pool == nil {
 		pool = newWarmPool()
 		defer pool.close()
 	}
 	var answer eslintAnswer
-	err := pool.use(ctx, w, eslint{w}.install(), eslint{w}.serve, func(ctx context.Context, p *warmProcess) (spent bool, err error) {
-		err = p.Ask(ctx, eslintRequest{Dir: w.abs("."), Question: &question}, &answer)
+	err := pool.use(ctx, e.Workspace, e.install(), e.serve, func(ctx context.Context, p *warmProcess) (spent bool, err error) {
+		err = p.Ask(ctx, eslintRequest{Dir: e.abs("."), Question: &question}, &answer)
 		return err != nil || answer.Spent, err
 	})
 	if err != nil {
 		return nil, err
 	} else if answer.Code != 0 {
-		return nil, w.failure(sandbox.Output{Code: answer.Code, Stderr: []byte(answer.Stderr)})
+		return nil, e.failure(sandbox.Output{Code: answer.Code, Stderr: []byte(answer.Stderr)})
 	}
 	return answer.Names, nil
 }

@@ -3,30 +3,13 @@ package linters
 import (
 	"context"
 	"maps"
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"lintburn/supervisor/script"
 )
-
-// Outer returns the nearest workspace of the same linter above this one, or nil.
-func (w *Workspace) Outer() *Workspace {
-	for dir := w.Dir; dir != "."; {
-		dir = path.Dir(dir)
-		for _, outer := range w.set.folder(dir).linters.configured {
-			if outer.Tool == w.Tool {
-				return outer
-			}
-		}
-	}
-	return nil
-}
 
 // oxlintRootOptions are those that Oxlint takes only from the configuration of the folder where it starts.
 var (
@@ -38,7 +21,7 @@ var (
 // those in force when it starts in this workspace, and those among them that the workspace's own
 // file states. Started further up, it refuses to load a file that states any.
 func (w *Workspace) RootSettings(ctx context.Context) (inForce, stated []string, err error) {
-	own, _ := os.ReadFile(filepath.Join(w.set.root, w.Config)) // if it cannot be read, the lint says so
+	own := w.ownText()
 	o, isOxlint := w.linter.(*oxlint)
 	switch {
 	case w.Tool == &biomeTool && !biomeNested.Match(own):
@@ -68,29 +51,4 @@ func (w *Workspace) RootSettings(ctx context.Context) (inForce, stated []string,
 		}
 	}
 	return inForce, stated, nil
-}
-
-// Configures reports whether a file with this path would tell a linter what to do, from the folder
-// where it stands. Its text is asked for only if that depends on it.
-func (s *Set) Configures(file string, text func() []byte) bool {
-	name := path.Base(file)
-	if slices.Contains(s.ScriptSettings(path.Dir(file)), file) || script.Declares(file, text) {
-		return true
-	}
-	return slices.ContainsFunc(s.linters, func(t *Tool) bool {
-		hasSection := t.sections[name]
-		return slices.Contains(t.configs, name) || slices.Contains(t.companions, name) || hasSection != nil && hasSection(text())
-	})
-}
-
-var packageName = regexp.MustCompile(`["'](?:(?:\.\.?/)*node_modules/)?((?:@[\w.-]+/)?\w[\w.-]*)(?:/[^"'\n]*)?["']`)
-
-// References returns the project paths, and the npm packages, that a configuration file may build on.
-func References(file string, text []byte) (paths, packages []string) {
-	for _, ref := range reference.FindAllSubmatch(text, -1) {
-		for _, match := range packageName.FindAllSubmatch(ref[1], -1) {
-			packages = append(packages, string(match[1]))
-		}
-	}
-	return buildsOn(file, text), packages
 }
