@@ -101,7 +101,7 @@ func runs(n *syntax.Node) bool {
 }
 
 func running(nodes []*syntax.Node) []*syntax.Node {
-	return lists.Filter(nodes, func(n *syntax.Node) bool { return runs(n) })
+	return lists.Filter(nodes, runs)
 }
 
 // label is what a node does, apart from its children.

@@ -259,7 +259,8 @@ func (t *toolEdit) result() Result {
 		for _, part := range each.Parts {
 			change.Old, change.New = append(change.Old, Lines(part.OldLines)), append(change.New, Lines(part.NewLines))
 			if change.Evidence == "" {
-				change.Suggestion = append(change.Suggestion, t.edit.After[part.New.Start:part.New.End])
+				// It is kept for the whole run, so it must not hold on to the file's text.
+				change.Suggestion = append(change.Suggestion, strings.Clone(t.edit.After[part.New.Start:part.New.End]))
 			}
 		}
 		if change.Evidence == record.Proved {
