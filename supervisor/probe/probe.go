@@ -29,16 +29,16 @@ type File struct {
 	// Formatted says that a check may insist on the formatter's layout.
 	Formatted bool
 
-	language language
-	sites    [][]site // by change; none if no run can tell
-	reached  map[site]bool
+	sites   [][]site    // by change; none if no run can tell
+	probes  []insertion // of a script, in order
+	reached map[site]bool
 }
 
 // site is a point of a program that a run can be seen to reach.
 type site struct {
-	node *syntax.Node // in a script
+	node *syntax.Node // in a script, until its probes are placed
 	form form
-	// In Go, a line and a column. In Python, a statement's first and last line.
+	// In Go, a line and a column. In Python, a statement's first and last line. In a script, both are its probe's number.
 	from, to int
 }
 
@@ -56,31 +56,35 @@ type placeSites struct {
 	hidden bool // something has changed that no site stands for
 }
 
-// Plan finds the sites of some changes.
+// Plan finds the sites of some changes. The result holds no tree, since it lives for as long as the checks run.
 func Plan(file string, text []byte, changes []Change) *File {
 	f := &File{Path: file, Text: text, sites: make([][]site, len(changes))}
+	var l language
 	switch {
 	case syntax.Supports(file):
-		f.language = newScript(file, text)
+		l = newScript(file, text)
 	case path.Ext(file) == ".go":
-		f.language = newOutline(text, goStatements)
+		l = newOutline(text, goStatements)
 	case path.Ext(file) == ".py":
-		f.language = newOutline(text, pythonStatements)
+		l = newOutline(text, pythonStatements)
 	default:
 		return f
 	}
 	for i, c := range changes {
-		f.sites[i] = f.sitesOf(c)
+		f.sites[i] = sitesOf(l, c)
+	}
+	if s, isScript := l.(*script); isScript && f.HasSites() {
+		f.placeProbes(s.file)
 	}
 	return f
 }
 
 // sitesOf counts imports only in a change that has nothing else. A new type is not tested because
 // the import that it needs was loaded.
-func (f *File) sitesOf(c Change) (sites []site) {
-	imports := !slices.ContainsFunc(c.Places, func(p Place) bool { return !f.language.hasOnlyImports(c, p) })
+func sitesOf(l language, c Change) (sites []site) {
+	imports := !slices.ContainsFunc(c.Places, func(p Place) bool { return !l.hasOnlyImports(c, p) })
 	for _, p := range c.Places {
-		found := f.language.sitesOf(c, p, imports)
+		found := l.sitesOf(c, p, imports)
 		if found.hidden {
 			return nil
 		}

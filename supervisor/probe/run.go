@@ -32,11 +32,11 @@ func NewRun(root, marks string, files []*File) (*Run, error) {
 	watched := map[string]string{}
 	for i, f := range files {
 		r.Texts[f.Path], f.reached = f.Text, nil
-		switch s, isScript := f.language.(*script); {
+		switch {
 		case !f.HasSites():
-		case isScript:
+		case f.probes != nil:
 			// Jest lets the factory of a mock use only outer names that start so.
-			r.Texts[f.Path] = probed(s.file, f.allSites(), fmt.Sprintf("mockLintburnProbe%d", i), filepath.Join(marks, markPrefix(i)))
+			r.Texts[f.Path] = f.probed(fmt.Sprintf("mockLintburnProbe%d", i), filepath.Join(marks, markPrefix(i)))
 		case path.Ext(f.Path) == ".go":
 			packages = append(packages, path.Dir(goName(root, f.Path)))
 		default:
@@ -77,12 +77,8 @@ func (r *Run) Collect() error {
 			readGoProfile(profiles, goName(r.root, f.Path), f.allSites(), f.reached)
 			continue
 		}
-		for n, s := range f.allSites() {
-			first, last := n, n
-			if s.node == nil {
-				first, last = s.from, s.to
-			}
-			for number := first; number <= last; number++ {
+		for _, s := range f.allSites() {
+			for number := s.from; number <= s.to; number++ {
 				if marks[fmt.Sprint(markPrefix(i), number)] {
 					f.reached[s] = true
 				}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/syntax"
 )
 
@@ -35,28 +36,29 @@ const (
 // insertion is text that goes in at an offset. At one offset, what closes comes first and from the inside out.
 type insertion struct {
 	at, order int
-	text      string
+	text      string // with NAME and PREFIX still to be filled in
 }
 
-// probed returns a script with a probe at each site. The probe of sites[i] makes the link prefix+i. It
-// calls a function with the given name, which is hoisted, and so may stand at the end.
-func probed(file *syntax.File, sites []site, name, prefix string) []byte {
+// placeProbes gives each site of a script a probe, and then knows it only by that probe's number. A probe calls the marker,
+// which is hoisted, and so may stand at the end.
+func (f *File) placeProbes(file *syntax.File) {
 	var all []insertion
+	numbered := map[site]site{}
 	programs := map[*syntax.Node]bool{}
-	for i, s := range sites {
+	for i, s := range f.allSites() {
+		numbered[s] = site{from: i, to: i}
 		// A function that is turned into text and run elsewhere finds no marker.
-		all = append(all, s.insertions(fmt.Sprintf(`typeof %s == "function" && %[1]s(%d)`, name, i), name)...)
+		all = append(all, s.insertions(fmt.Sprintf(`typeof NAME == "function" && NAME(%d)`, i))...)
 		programs[cmp.Or(s.node.Enclosing(func(n *syntax.Node) bool { return n.Is(syntax.Script, syntax.Program) }), s.node)] = true
 		if s.node.Is(syntax.Script) {
 			programs[s.node] = true
 		}
 	}
-	quoted, _ := json.Marshal(prefix) // a string cannot fail
 	fs := scriptFS
 	if file.Module {
 		fs = moduleFS
 	}
-	function := strings.NewReplacer("NAME", name, "FS", fs, "PREFIX", string(quoted)).Replace(marker)
+	function := strings.Replace(marker, "FS", fs, 1)
 	for _, program := range slices.Concat([]*syntax.Node{file.Root}, file.Root.Items()) {
 		if items := program.Items(); programs[program] && holdsStatements(program) {
 			// The header follows the opening comments, of which Jest reads only the first.
@@ -65,15 +67,24 @@ func probed(file *syntax.File, sites []site, name, prefix string) []byte {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b insertion) int { return cmp.Or(a.at-b.at, a.order-b.order) })
-	var text []byte
-	from := 0
-	for _, each := range all {
-		text, from = append(append(text, file.Text[from:each.at]...), each.text...), each.at
+	f.probes = all
+	for i, sites := range f.sites {
+		f.sites[i] = lists.Map(sites, func(s site) site { return numbered[s] })
 	}
-	return append(text, file.Text[from:]...)
 }
 
-func (s site) insertions(probe, name string) []insertion {
+// probed returns a script with its probes. Its marker has the given name, and probe i makes the link prefix+i.
+func (f *File) probed(name, prefix string) (text []byte) {
+	quoted, _ := json.Marshal(prefix) // a string cannot fail
+	fill := strings.NewReplacer("NAME", name, "PREFIX", string(quoted))
+	from := 0
+	for _, each := range f.probes {
+		text, from = append(append(text, f.Text[from:each.at]...), fill.Replace(each.text)...), each.at
+	}
+	return append(text, f.Text[from:]...)
+}
+
+func (s site) insertions(probe string) []insertion {
 	n, depth := s.node, 1
 	for above := n.Parent; above != nil; above = above.Parent {
 		depth += 2
@@ -101,7 +112,7 @@ func (s site) insertions(probe, name string) []insertion {
 	case s.form == aroundExpression:
 		return wrap(n.Outer, "("+probe+", ", ")")
 	case s.form == inInstance:
-		return point(n.End-1, "; #"+name+" = "+probe+"; ")
+		return point(n.End-1, "; #NAME = "+probe+"; ")
 	case n.Is(syntax.Member):
 		return wrap(n.Key().Span, "[("+probe+`, "`, `")]`)
 	case n.Is(syntax.Index):
