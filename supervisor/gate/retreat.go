@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"bytes"
 	"slices"
 
 	"lintburn/supervisor/diff"
@@ -31,15 +32,19 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 	edit := syntax.Split(c.Path, c.Base.Text, v.Text)
 	causes := changes.FindingsIn(edit, fixed)
 	culprits, unexplained := culpritsOf(errors, edit, func(i int) bool { return causes[i] != nil })
-	if len(unexplained) > 0 && v.Outcome == record.Introduced && c.Layout == Reformat {
-		// With no fix near them, new findings come from the layout.
+	// The layout is to blame where there is no fix, or only one whose rule has been blamed in vain.
+	blamedBefore := c.earlier != nil && !slices.ContainsFunc(culprits, func(i int) bool {
+		return slices.ContainsFunc(causes[i], func(f findings.Finding) bool { return !c.Bans.Has(f.Rule) })
+	})
+	isRepeat := c.earlier != nil && bytes.Equal(c.earlier.failed.Text, v.Text)
+	if (len(unexplained) > 0 || blamedBefore) && c.Layout == Reformat && layoutCanCause(v) {
 		laidOut, rest := culpritsOf(unexplained, edit, anyChange)
 		unexplained = rest
 		if len(rest) == 0 {
-			culprits, c.Layout = append(culprits, laidOut...), LeaveLayout
+			culprits, c.Layout, isRepeat = append(culprits, laidOut...), LeaveLayout, false
 		}
 	}
-	if len(culprits) > 0 && len(unexplained) == 0 {
+	if len(culprits) > 0 && len(unexplained) == 0 && !isRepeat {
 		for _, i := range culprits {
 			c.Bans = c.Bans.with(causes[i])
 		}
@@ -50,6 +55,12 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 	c.earlier, c.Bans = nil, c.Bans.with(blamed)
 	c.Bans.all = len(blamed) == 0
 	return c
+}
+
+// layoutCanCause reports whether the formatter can have caused a failure. The compiler sees the layout only
+// where a comment such as @ts-expect-error covers one line.
+func layoutCanCause(v Verdict) bool {
+	return v.Outcome == record.Introduced || v.Outcome == record.CheckFailed && bytes.Contains(v.Text, []byte("@ts-"))
 }
 
 // suspects puts a failed autofix down to the fixes closest to the new errors, and to the risky ones. If the
