@@ -63,7 +63,7 @@ export default [...ts.configs.recommended, { rules: { curly: "error", "no-nested
 
 // wide times every command with each linter, on inputs of three shapes.
 func (b *bench) wide() {
-	table("linter", "input", "bare linter", "`check`", "`plan`", "`baseline`", "`doctor`", "`hook`", "`fix`", "`report`", "`undo`")
+	table("linter", "input", "bare linter", "`check`", "`plan`", "`baseline`", "`doctor`", "`hook`", "`fix`", "`prove`", "`report`", "`undo`", "`fix --commit`", "with `--split rule`")
 	for _, setup := range setups {
 		configure := func(s *site, dir string) {
 			for name, text := range setup.files {
@@ -94,7 +94,9 @@ func (b *bench) wide() {
 			}
 			s.edited(edited, b.sample("flat.ts"), 0)
 			cells = append(cells, s.run(0, b.lintburn, "hook", "claude").String(), s.median(1, 1, b.lintburn, "fix").String(),
-				s.run(0, b.lintburn, "report", "last", "--format=html").String(), s.run(0, b.lintburn, "undo").String())
+				s.run(1, b.lintburn, "prove", "--since=start").String(),
+				s.run(0, b.lintburn, "report", "last", "--format=html").String(), s.run(0, b.lintburn, "undo").String(),
+				s.median(1, 1, b.lintburn, "fix", "--commit").String(), s.median(1, 1, b.lintburn, "fix", "--commit", "--split=rule").String())
 			row(cells...)
 		}
 	}

@@ -65,13 +65,14 @@ func (b *bench) corpus(copies int, packages ...string) *site {
 }
 
 func (s *site) commit() *site {
-	s.run(0, "sh", "-c", "git init -q && git add -A && git -c user.name=Bench -c user.email=bench@example.com -c gc.auto=0 commit -qm Start")
+	s.run(0, "sh", "-c", `git init -q && git config user.name Bench && git config user.email bench@example.com && git config gc.auto 0 &&
+		git add -A && git commit -qm Start && git tag -f start`)
 	return s
 }
 
 // reset takes the project back to its commit, and forgets every run.
 func (s *site) reset() {
-	s.run(0, "sh", "-c", "git checkout -q . && git clean -fdq && rm -rf .git/lintburn")
+	s.run(0, "sh", "-c", "git reset -q --hard start && git clean -fdq && rm -rf .git/lintburn")
 }
 
 type result struct {
