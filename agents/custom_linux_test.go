@@ -52,6 +52,25 @@ func TestCustomReadsNoSecrets(t *testing.T) {
 	}
 }
 
+func TestCustomReadsGitsConfigurationUnlessThatMayHoldAToken(t *testing.T) {
+	must(t, sandbox.CanConfine())
+	for config, readable := range map[string]bool{
+		"[remote \"origin\"]\n\turl = git@example.com:a/b.git":                    true,
+		"[remote \"origin\"]\n\turl = ssh://git@example.com/a/b.git":              true,
+		"[remote \"origin\"]\n\turl = https://example.com/a/b.git":                true,
+		"[remote \"origin\"]\n\turl = https://made-up@example.com/a/b.git":        false,
+		"[http \"https://example.com/\"]\n\textraheader = AUTHORIZATION: made-up": false,
+	} {
+		task := newTask(t, "a.ts")
+		write(t, task.Project+"/.git/config", "[core]\n\tbare = false\n"+config)
+		result, err := runCustom(t, catEach(task.Project+"/.git/config"), task)
+		must(t, err)
+		if strings.Contains(result.Answer, "bare") != readable {
+			t.Errorf("of %q it read %q", config, result.Answer)
+		}
+	}
+}
+
 func TestCustomReadsTheSecretsThatItIsGiven(t *testing.T) {
 	must(t, sandbox.CanConfine())
 	t.Setenv("HOME", t.TempDir())

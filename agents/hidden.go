@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ func codexHome() string  { return cmp.Or(os.Getenv("CODEX_HOME"), inHome(".codex
 
 // hidden returns what Claude Code's and Codex's tools must not read: the secrets, and every agent's login.
 func (t Task) hidden() []string {
-	paths := append(t.secrets(), homePaths(logins)...)
+	paths := slices.Concat(t.secrets(), homePaths(logins), t.inCheckouts(gitConfig))
 	for _, name := range []string{".credentials.json", ".claude.json", "settings.json"} {
 		paths = append(paths, filepath.Join(claudeHome(), name))
 	}
@@ -53,12 +54,30 @@ func (t Task) secrets() []string {
 	for _, name := range credentialVariables {
 		paths = append(paths, filepath.SplitList(os.Getenv(name))...)
 	}
-	// A remote's address, and CI's checkout, put tokens in git's configuration.
+	return t.hideable(slices.Concat(paths, t.inCheckouts(claudeLocalSettings), lists.Filter(t.inCheckouts(gitConfig), mayHoldToken)))
+}
+
+// inCheckouts returns a file's place in the project, and in its main checkout.
+func (t Task) inCheckouts(file string) []string {
 	checkout, _ := mainCheckout(t.Project)
-	for _, dir := range []string{t.Project, checkout} {
-		paths = append(paths, filepath.Join(dir, ".git/config"), filepath.Join(dir, claudeLocalSettings))
-	}
-	return t.hideable(paths)
+	return []string{filepath.Join(t.Project, file), filepath.Join(checkout, file)}
+}
+
+const gitConfig = ".git/config"
+
+var (
+	gitSection   = regexp.MustCompile(`(?m)^\s*\[(\w+)`)
+	gitOwn       = strings.Fields("core extensions remote branch submodule user gc maintenance pull push fetch index lfs")
+	gitTokenSign = regexp.MustCompile(`(?i)https?://\S*[@?]|://\S*:\S*@|pass|token`)
+)
+
+// mayHoldToken reports whether git's configuration has more than a clone writes. A remote's address, and CI's
+// checkout, put tokens there. But git does not run where it cannot read the file.
+func mayHoldToken(config string) bool {
+	text, err := os.ReadFile(config)
+	sections := gitSection.FindAllStringSubmatch(string(text), -1)
+	return err != nil || sections == nil || gitTokenSign.Match(text) ||
+		slices.ContainsFunc(sections, func(section []string) bool { return !slices.Contains(gitOwn, section[1]) })
 }
 
 // hideable leaves out what is not there, and a folder that holds the work itself.

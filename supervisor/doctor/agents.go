@@ -37,8 +37,8 @@ func examineAgents(ctx context.Context, e *exam) []Item {
 
 func confinement(whyNot error) Item {
 	if whyNot == nil {
-		return Item{Status: OK, Subject: "--agent-cmd", Fact: "can be confined: the kernel keeps it from writing to the project"}
+		return Item{Status: OK, Subject: "--agent-cmd", Fact: "can be confined: the kernel keeps it from writing to the project, and from reading secret files"}
 	}
-	return Item{Status: Warning, Subject: "--agent-cmd", Fact: "cannot be confined here, so a custom agent could write to the project", Output: whyNot.Error(),
+	return Item{Status: Warning, Subject: "--agent-cmd", Fact: "cannot be confined here, so a custom agent could write to the project, and read secret files such as .env", Output: whyNot.Error(),
 		Remedy: "Use --claude or --codex, which confine themselves, or run on Linux with Landlock turned on."}
 }

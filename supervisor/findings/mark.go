@@ -159,7 +159,8 @@ func (w *words) locate(list []Finding, marks []Mark) []spot {
 			}
 		}
 		for n, i := range indexes {
-			if spots[i] = nowhere; len(found) > 0 && len(found) <= len(indexes) {
+			spots[i] = nowhere
+			if len(found) > 0 && len(found) <= len(indexes) {
 				spots[i] = found[min(n, len(found)-1)]
 			}
 		}

@@ -162,7 +162,8 @@ func (m *matcher) augment() {
 					if seen[j] {
 						continue
 					}
-					if seen[j] = true; m.origin[j] < 0 || find(m.origin[j]) {
+					seen[j] = true
+					if m.origin[j] < 0 || find(m.origin[j]) {
 						m.origin[j] = i
 						return true
 					}

@@ -85,7 +85,8 @@ func (w *words) readLines() {
 		}
 		if opens {
 			own := mix(l.scope, w.hash(word, word+scopeWords))
-			if open = append(open, block{row, indent, own}); len(open) == 1 {
+			open = append(open, block{row, indent, own})
+			if len(open) == 1 {
 				l.scope = own
 			}
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,7 +15,8 @@ const eslintConfig = `import { appendFileSync } from "node:fs";
 import ts from "typescript-eslint";
 
 appendFileSync(process.env.SIDE + "/processes", process.pid + "\n");
-export default [RULES, { rules: { curly: "error", "no-restricted-syntax": ["error", "ConditionalExpression > ConditionalExpression"] } }];
+export default [RULES, { languageOptions: { parserOptions: { tsconfigRootDir: import.meta.dirname } },
+  rules: { curly: "error", "no-restricted-syntax": ["error", "ConditionalExpression > ConditionalExpression"] } }];
 `
 
 var (
@@ -38,6 +40,9 @@ func (b *bench) eslint() {
 	table("work", "lintburn", "bare `eslint .`", "time", "CPU time", "ESLint processes")
 	measure := func(what string, s *site, worst int, args ...string) {
 		bare := s.commit().median(3, 1, filepath.Join(b.modules("tools"), ".bin", "eslint"), ".")
+		if strings.Contains(bare.output, "Parsing error") {
+			log.Panicf("ESLint has not done the work:\n%.1000s", bare.output)
+		}
 		s.eslintProcesses()
 		ours := s.run(worst, append([]string{b.lintburn}, args...)...)
 		row(what, ours.String(), bare.String(), ratio(ours, bare), cpuRatio(ours, bare), s.eslintProcesses())

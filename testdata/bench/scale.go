@@ -57,7 +57,8 @@ var setups = []struct {
 		"biome.json": `{"root": ROOT, "formatter": {"indentStyle": "space"}, "linter": {"rules": {"style": {"noNestedTernary": "error"}}}}`}},
 	{"ESLint", []string{"eslint", "-f", "json"}, map[string]string{".prettierrc": "{}\n",
 		"eslint.config.js": `import ts from "typescript-eslint";
-export default [...ts.configs.recommended, { rules: { curly: "error", "no-nested-ternary": "error" } }];
+export default [...ts.configs.recommended, { languageOptions: { parserOptions: { tsconfigRootDir: import.meta.dirname } },
+  rules: { curly: "error", "no-nested-ternary": "error" } }];
 `}},
 }
 
