@@ -42,11 +42,9 @@ func openGate(ctx context.Context, j *job, work *worklist, acceptsDebt bool) (*r
 	}
 	suite.Use(m)
 	measuring, stop := context.WithCancel(ctx)
-	measured := sync.OnceValue(func() error {
-		_, err := suite.Reset(measuring)
-		return err
-	})
-	go measured() //nolint:errcheck // whoever waits for it gets the error
+	started := sync.OnceValue(func() error { return suite.Start(measuring) })
+	measured := func() error { return cmp.Or(started(), suite.Wait()) }
+	go started() //nolint:errcheck // whoever waits for it gets the error
 
 	log := journal.New(j.store.RunDir(j.id), j.Project.Root)
 	publisher := mirror.NewPublisher(j.Project.Root, j.store.RunsDir())
@@ -64,7 +62,7 @@ func openGate(ctx context.Context, j *job, work *worklist, acceptsDebt bool) (*r
 		Mirror: m, Checks: suite, Facts: facts.New(j.Project.Root, work.survey.All, facts.Options{Compiles: suite.Compiles}),
 		Ready: func(files []string) error {
 			j.view.Doing("running the checks on the code as it is")
-			return cmp.Or(measured(), work.configs.Verify(files))
+			return cmp.Or(started(), work.configs.Verify(files))
 		},
 		Publish: func(edits []source.Edit) (map[string]bool, error) {
 			if err := work.configs.Verify(source.Paths(edits)); err != nil {

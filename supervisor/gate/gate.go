@@ -36,6 +36,8 @@ type Mirror interface {
 
 // Checks look at the mirror as a whole.
 type Checks interface {
+	// Settle comes before the others. It returns the files that the facts have said to compile, and that do not.
+	Settle() (wrong map[string]bool, err error)
 	// Reset takes the mirror, with nothing staged, for the state to compare with. It reports whether
 	// that is worse than the last one, which only the user can have caused.
 	Reset(ctx context.Context) (worse bool, err error)
@@ -117,7 +119,19 @@ func (g *Gate) admit(ctx context.Context, batch []*trial) error {
 	if err := g.Mirror.Sync(ctx); err != nil {
 		return err
 	}
-	return g.prepare(ctx, batch)
+	if err := g.prepare(ctx, batch); err != nil {
+		return err
+	}
+	g.status("checking", len(batch))
+	wrong, err := g.Checks.Settle()
+	misled := lists.Filter(batch, func(t *trial) bool { return wrong[t.path] })
+	if len(misled) == 0 {
+		return err
+	}
+	for _, t := range misled {
+		t.restart(t.candidate)
+	}
+	return g.prepare(ctx, misled)
 }
 
 // prepare brings each trial to its final text, and decides those that need no check to be turned down.

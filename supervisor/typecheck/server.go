@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 
 	"lintburn/sandbox"
 	"lintburn/supervisor/findings"
@@ -26,8 +27,10 @@ var (
 const heapLimit = "--max-old-space-size=8192"
 
 type request struct {
-	Plan *plan    `json:"plan,omitempty"` // in the first
-	Only []string `json:"only,omitempty"` // the files whose errors are wanted, if not all are
+	Plan     *plan    `json:"plan,omitempty"`     // in the first
+	Only     []string `json:"only,omitempty"`     // the files whose errors are wanted, if not all are
+	JustRead bool     `json:"justRead,omitempty"` // no errors are wanted yet
+	AsRead   bool     `json:"asRead,omitempty"`   // the tree is as the last request saw it, whatever the disk holds now
 }
 
 type plan struct {
@@ -45,7 +48,8 @@ type program struct {
 
 type answer struct {
 	Errors  []findings.Finding
-	Checked []string // the files whose types were looked at
+	Texts   map[string]string // of the files with errors, under AsRead
+	Checked []string          // the files whose types were looked at
 	Failure string
 }
 
@@ -58,23 +62,40 @@ func startServer(root string) (*sandbox.Server, error) {
 	})
 }
 
-func (c *Compiler) ask(ctx context.Context, only []string) (_ []findings.Finding, err error) {
-	question := request{Only: only}
+// ask returns the errors sorted, each once.
+func (c *Compiler) ask(ctx context.Context, question request) (answer, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	a, err := c.send(ctx, question)
+	if len(question.Only) == 0 {
+		c.checked = lists.Set(a.Checked)
+	}
+	if err != nil {
+		c.stop()
+		if ctx.Err() != nil {
+			return answer{}, context.Cause(ctx)
+		}
+		return answer{}, fmt.Errorf("type check: %w\nRepair that, or pass --no-typecheck to go on without the compiler", err)
+	}
+	findings.Sort(a.Errors)
+	a.Errors = slices.CompactFunc(a.Errors, func(a, b findings.Finding) bool {
+		return a.Position() == b.Position() && a.Rule == b.Rule && a.Message == b.Message
+	})
+	return a, nil
+}
+
+func (c *Compiler) send(ctx context.Context, question request) (a answer, err error) {
 	if c.server == nil {
 		if c.server, err = startServer(c.plan.Root); err != nil {
-			return nil, err
+			return a, err
 		}
 		question.Plan = new(c.plan)
 		question.Plan.Modules = map[string]string{"./disk.cjs": diskScript, "./classic.cjs": classicScript, "./native.cjs": nativeScript}
 	}
-	var a answer
 	if err = c.server.Ask(ctx, question, &a); err != nil {
-		err = fmt.Errorf("the compiler: %w", err)
+		return a, fmt.Errorf("the compiler: %w", err)
 	} else if a.Failure != "" {
-		err = errors.New(a.Failure)
+		return a, errors.New(a.Failure)
 	}
-	if len(only) == 0 {
-		c.checked = lists.Set(a.Checked)
-	}
-	return a.Errors, err
+	return a, nil
 }

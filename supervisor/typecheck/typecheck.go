@@ -8,10 +8,8 @@ package typecheck
 
 import (
 	"context"
-	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"lintburn/sandbox"
@@ -73,20 +71,18 @@ func (c *Compiler) Errors(ctx context.Context) ([]findings.Finding, error) {
 
 // ErrorsIn is Errors for only some files, which takes a fraction of the time. No files stands for all.
 func (c *Compiler) ErrorsIn(ctx context.Context, files []string) ([]findings.Finding, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	list, err := c.ask(ctx, files)
-	if err != nil {
-		c.stop()
-		if ctx.Err() != nil {
-			return nil, context.Cause(ctx)
-		}
-		return nil, fmt.Errorf("type check: %w\nRepair that, or pass --no-typecheck to go on without the compiler", err)
-	}
-	findings.Sort(list)
-	return slices.CompactFunc(list, func(a, b findings.Finding) bool {
-		return a.Position() == b.Position() && a.Rule == b.Rule && a.Message == b.Message
-	}), nil
+	a, err := c.ask(ctx, request{Only: files})
+	return a.Errors, err
+}
+
+// Read has the compiler read the tree, which may change from then on. The function that it returns must
+// be the next call. That gives the errors of what was read, and the texts of their files.
+func (c *Compiler) Read(ctx context.Context) (check func(context.Context) ([]findings.Finding, map[string]string, error), err error) {
+	_, err = c.ask(ctx, request{JustRead: true})
+	return func(ctx context.Context) ([]findings.Finding, map[string]string, error) {
+		a, err := c.ask(ctx, request{AsRead: true})
+		return a.Errors, a.Texts, err
+	}, err
 }
 
 // Covers returns those of the files whose types the last call of Errors has checked. The compiler

@@ -249,6 +249,23 @@ func play(t *testing.T, typescript string, content files, steps []step) {
 	}
 }
 
+func TestWhatWasReadIsCheckedWhateverTheDiskHoldsThen(t *testing.T) {
+	for _, typescript := range []string{classic, native} {
+		root, listed := sample(t, typescript, files{"tsconfig.json": plain, "a.ts": text, "b.ts": usesNear})
+		c := Find(root, listed, listed)
+		defer c.Close()
+		check := must(c.Read(t.Context()))
+		write(t, root, files{"a.ts": number, "b.ts": "// moved\n" + usesNear})
+		list, texts, err := check(t.Context())
+		if err != nil || len(list) != 1 || list[0].Position() != "b.ts:2:14" || texts["b.ts"] != usesNear || len(c.Covers(listed)) != 2 {
+			t.Errorf("got %v, %q, %v", list, texts, err)
+		}
+		if list := must(c.Errors(t.Context())); len(list) > 0 {
+			t.Errorf("the next call got %v", list)
+		}
+	}
+}
+
 func TestFailuresNameTheirCauseAndTheRemedy(t *testing.T) {
 	for cause, code := range map[string]string{
 		"failed on tsconfig.json: half installed": "throw new Error('half installed')",

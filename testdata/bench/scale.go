@@ -24,10 +24,18 @@ func (b *bench) scale() {
 		found := s.run(1, "sh", "-c", `oxlint -f json | grep -c '"severity"'`).output
 		var count int
 		must(fmt.Sscan(found, &count))
-		bare := s.median(5, 1, filepath.Join(b.modules("bench"), ".bin", "oxlint"), "-f", "json")
+		// They take turns, since a shared machine's speed drifts.
+		times := map[string][]result{}
+		for range max(9/copies, 3) {
+			times["bare"] = append(times["bare"], s.run(1, filepath.Join(b.modules("bench"), ".bin", "oxlint"), "-f", "json"))
+			for _, command := range []string{"plan", "check"} {
+				times[command] = append(times[command], s.run(1, b.lintburn, command))
+			}
+		}
+		bare := middle(times["bare"])
 		row(output.Number(count), "`oxlint -f json`", bare.String(), "", "")
 		for _, command := range []string{"plan", "check"} {
-			r := s.median(5, 1, b.lintburn, command)
+			r := middle(times[command])
 			row("", "`"+command+"`", r.String(), ratio(r, bare), fmt.Sprintf("%d MB", r.memory))
 		}
 		r := s.median(1, 1, b.lintburn, "fix", "--no-typecheck")
@@ -39,8 +47,9 @@ func (b *bench) typecheck() {
 	table("with the default type check", "time", "one cold `tsc`", "against it", "findings", "autofixed", "our peak memory")
 	for _, packages := range [][]string{{"zod"}, {"effect", "fastify", "zod"}} {
 		s := b.corpus(1, packages...)
-		tsc := s.run(2, filepath.Join(b.modules("bench"), ".bin", "tsc"))
-		r := s.run(1, b.lintburn, "fix", "--format=json")
+		cold := func() result { return s.median(1, 2, filepath.Join(b.modules("bench"), ".bin", "tsc")) }
+		before, r := []result{cold(), cold()}, s.run(1, b.lintburn, "fix", "--format=json")
+		tsc := middle(append(before, cold()))
 		row(fmt.Sprint("`fix` on ", packages), r.String(), tsc.String(), ratio(r, tsc), output.Number(summaryOf(r).Found), output.Number(summaryOf(r).Autofixed), fmt.Sprintf("%d MB", r.memory))
 	}
 }

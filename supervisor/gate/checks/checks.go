@@ -20,7 +20,8 @@ import (
 type Suite struct {
 	scope    Scope
 	compiler *typecheck.Compiler
-	compared []*compared
+	compared []*compared // the compiler's first, if there is one
+	first    *firstCompile
 	mirror   *linters.Mirrored
 	probed   *linters.Mirrored // made for the first run with probes
 	covered  sync.Map          // by file, the names of the checks that its last edit has passed
@@ -61,7 +62,7 @@ func (s *Suite) NeedsWholeMirror() bool {
 	return len(s.scope.Commands) > 0 || slices.ContainsFunc(s.compared, func(c *compared) bool { return c.reads != nil })
 }
 
-// Use gives the checks their mirror. Call it before Reset.
+// Use gives the checks their mirror. Call it before Start.
 func (s *Suite) Use(m *linters.Mirrored) {
 	s.mirror = m
 	if s.compiler != nil {
@@ -75,11 +76,6 @@ func (s *Suite) Close() error {
 		return nil
 	}
 	return s.probed.Close()
-}
-
-// Compiles reports whether the compiler has checked a file, and found no error in it.
-func (s *Suite) Compiles(file string) bool {
-	return s.compiler != nil && len(s.compiler.Covers([]string{file})) > 0 && len(s.compared[0].before[file].Findings) == 0
 }
 
 // Names says what the checks are, for the user.
@@ -99,12 +95,14 @@ func (s *Suite) Names() []string {
 // Reset takes the mirror as it stands, with no unverified edit in it, for the one to compare with.
 // It reports whether that has errors which the last one had not, and which only the user can have
 // made. A command that fails on it is an error.
-func (s *Suite) Reset(ctx context.Context) (worse bool, err error) {
-	now, err := s.measure(ctx, s.compared)
+func (s *Suite) Reset(ctx context.Context) (worse bool, err error) { return s.reset(ctx, s.compared) }
+
+func (s *Suite) reset(ctx context.Context, checks []*compared) (worse bool, err error) {
+	now, err := s.measure(ctx, checks)
 	if err != nil {
 		return false, err
 	}
-	for i, c := range s.compared {
+	for i, c := range checks {
 		worse = worse || len(c.introduced(now[i], noneJudged)) > 0
 		c.before = now[i]
 	}

@@ -50,11 +50,18 @@ func (s *Suite) measure(ctx context.Context, checks []*compared) ([]state, error
 }
 
 func (s *Suite) stateOf(errors []findings.Finding) state {
+	return s.stateWith(errors, func(file string) []byte {
+		text, _ := s.mirror.Read(file) // an error about the whole project has none
+		return text
+	})
+}
+
+func (s *Suite) stateWith(errors []findings.Finding, textOf func(file string) []byte) state {
 	now := state{}
 	for _, e := range errors {
 		version, known := now[e.File]
 		if !known {
-			version.Text, _ = s.mirror.Read(e.File) // an error about the whole project has none
+			version.Text = textOf(e.File)
 		}
 		e.Message = s.mirror.AsProject(e.Message)
 		version.Findings = append(version.Findings, e)

@@ -208,7 +208,7 @@ function classic(ts, config) {
     const general = describe([...program.getConfigFileParsingDiagnostics(), ...program.getOptionsDiagnostics()]);
     // A referenced project's sources are read here, and checked there.
     const files = [...problems.keys()].filter((file) => !program.getProjectReferences()?.length || roots.has(file));
-    return { problems: [...general, ...[...problems.values()].flat()], files, options: program.getCompilerOptions() };
+    return { problems: [...general, ...[...problems.values()].flat()], files, options: program.getCompilerOptions(), partial: only !== undefined };
   };
 }
 

@@ -8,12 +8,12 @@ const readline = require("node:readline");
  * @typedef {{config: string, version: string, pnp?: string}} Project
  * @typedef {{built: string, source: string, config: string}} Output
  * @typedef {{root: string, top: string, projects: Project[], outputs?: Output[], modules: Record<string, string>}} Plan
- * @typedef {{plan?: Plan, only?: string[]}} Request `only` has the files whose errors are wanted, if not all are
+ * @typedef {{plan?: Plan, only?: string[], justRead?: boolean, asRead?: boolean}} Request server.go explains it
  * @typedef {{file: string, line: number, column: number, rule: string, message: string}} Problem
  * @typedef {import("./disk.cjs").View} View
  * @typedef {{checkJs?: boolean, skipLibCheck?: boolean}} Options
- * @typedef {{problems: Problem[], files: string[], options: Options}} Result `files` are those that it asked about
- * @typedef {(view: View, earlier?: View, only?: Set<string>) => Result} Check It may leave out the files that `only` lacks
+ * @typedef {{problems: Problem[], files: string[], options: Options, partial?: boolean}} Result `files` are those that it asked about
+ * @typedef {(view: View, earlier?: View, only?: Set<string>) => Result} Check If it leaves out the files that `only` lacks, the result is `partial`
  */
 
 // A bisection comes back to the same few states of the tree.
@@ -72,8 +72,8 @@ function serve(plan) {
         if (nearest > 0) {
           check ??= await open(project);
           const view = disk.view(project.config);
-          const { problems, files, options } = check(view, result?.view, only);
-          if (only) return { problems, checked: [] };
+          const { problems, files, options, partial } = check(view, result?.view, only);
+          if (partial) return { problems, checked: [] };
           const checked = files.filter((file) => isChecked(file, view.readFile(file) ?? "", options));
           result = { view, problems, checked: checked.map((file) => path.relative(plan.root, file)) };
         }
@@ -87,21 +87,25 @@ function serve(plan) {
     return { hasRead, run };
   });
 
-  return async (/** @type {string[] | undefined} */ files) => {
-    disk.refresh();
-    const only = files && new Set(files.map((file) => path.join(plan.root, file)));
+  return async (/** @type {Request} */ { only: files, justRead, asRead }) => {
+    if (!asRead) disk.refresh();
+    const only = files || justRead ? new Set(files?.map((file) => path.join(plan.root, file))) : undefined;
     const readers = [...(only ?? [])].map((file) => checkers.filter(({ hasRead }) => hasRead(file)));
-    const due = only && readers.every((some) => some.length > 0) ? new Set(readers.flat()) : checkers;
+    const due = files && readers.every((some) => some.length > 0) ? new Set(readers.flat()) : checkers;
+    /** @type {Record<string, string | undefined>} */
+    const texts = {};
     const errors = [];
     const checked = [];
     for (const checker of due) {
       const result = await checker.run(only);
       checked.push(result.checked);
       for (const problem of result.problems.filter(({ file }) => !only || only.has(file))) {
-        errors.push({ ...problem, file: path.relative(plan.root, problem.file), severity: "error" });
+        const file = path.relative(plan.root, problem.file);
+        errors.push({ ...problem, file, severity: "error" });
+        if (asRead) texts[file] = disk.view(problem.file).readFile(problem.file);
       }
     }
-    return { errors, checked: checked.flat() };
+    return { errors, texts, checked: checked.flat() };
   };
 }
 
@@ -109,9 +113,9 @@ async function main() {
   let answer;
   for await (const line of readline.createInterface({ input: process.stdin })) {
     /** @type {Request} */
-    const { plan, only } = JSON.parse(line);
-    if (plan) answer = serve(plan);
-    console.log(`\nlintburn-answer ${JSON.stringify(await answer?.(only).catch((error) => ({ failure: error.message })))}`);
+    const request = JSON.parse(line);
+    if (request.plan) answer = serve(request.plan);
+    console.log(`\nlintburn-answer ${JSON.stringify(await answer?.(request).catch((error) => ({ failure: error.message })))}`);
   }
 }
 
