@@ -38,6 +38,9 @@ func (s *compilerSearch) rejectCulprits(ctx context.Context, group []*trial) (er
 			return err
 		}
 	}
+	if err := s.acceptSaved(ctx); err != nil {
+		return err
+	}
 	if err := s.rejectCauses(ctx, widespread); err != nil {
 		return err
 	}
@@ -45,6 +48,22 @@ func (s *compilerSearch) rejectCulprits(ctx context.Context, group []*trial) (er
 		return err
 	}
 	return s.rejectCauses(ctx, 1)
+}
+
+// acceptSaved takes out of the failure what the user has brought in since the last check. If they have
+// saved nothing, the compiler remembers the answer.
+func (s *compilerSearch) acceptSaved(ctx context.Context) error {
+	if s.failure == nil {
+		return nil
+	}
+	saved, err := s.compile(ctx, nil, s.failure.Files())
+	if saved == nil {
+		return err
+	}
+	if _, err := s.Checks.Reset(ctx); err != nil {
+		return err
+	}
+	return s.recheck(ctx, s.failure.Files())
 }
 
 // mostRuns keeps the time of rejectOwn linear, since every run reads the whole project.

@@ -70,12 +70,12 @@ func TestTypeErrorsCostTwoWholeChecksAndOnlyTheirOwnFixes(t *testing.T) {
 }
 
 func TestATypeErrorThatTheUserHasSavedBlamesNoAutofix(t *testing.T) {
-	w, g := newWorld(t, map[string]string{"a": "auto a good", "b": "auto a good", "saved": "own"})
+	w, g := newWorld(t, map[string]string{"a": "auto a good", "b": "auto a good\nuses zeta", "saved": "narrows zeta\n"})
 	w.check, w.reset = compileWords, func() bool {
 		w.check = func(map[string]string) *checks.Failure { return nil }
 		return true
 	}
-	if _, err := g.Autofix(t.Context(), []Candidate{w.autofix("a"), w.autofix("b")}); err != nil || w.user["a"] != "good" || w.user["b"] != "good" {
+	if _, err := g.Autofix(t.Context(), []Candidate{w.autofix("a"), w.autofix("b")}); err != nil || w.user["a"] != "good" || w.user["b"] != "good\nuses zeta" {
 		t.Errorf("got %q, %v", w.user, err)
 	}
 }

@@ -33,7 +33,7 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 	causes := changes.FindingsIn(edit, fixed)
 	culprits, unexplained := culpritsOf(errors, edit, func(i int) bool { return causes[i] != nil })
 	// The layout is to blame where there is no fix, or only one whose rule has been blamed in vain.
-	blamedBefore := c.earlier != nil && !slices.ContainsFunc(culprits, func(i int) bool {
+	blamedBefore := c.earlier != nil && culprits != nil && !slices.ContainsFunc(culprits, func(i int) bool {
 		return slices.ContainsFunc(causes[i], func(f findings.Finding) bool { return !c.Bans.Has(f.Rule) })
 	})
 	isRepeat := c.earlier != nil && bytes.Equal(c.earlier.failed.Text, v.Text)
