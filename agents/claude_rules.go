@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"lintburn/supervisor/project"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -115,7 +117,7 @@ func (s claudeSetup) permissions(task Task, unreadable []pathRule) []string {
 
 	unwritable := task.readOnly()
 	if s.addDirs {
-		if modules := filepath.Join(task.Project, "node_modules"); exists(modules) && filepath.Base(realPath(modules)) == "node_modules" {
+		if modules := filepath.Join(task.Project, "node_modules"); project.Exists(modules) && filepath.Base(realPath(modules)) == "node_modules" {
 			readable = append(readable, realPath(modules))
 		}
 		unwritable = append(unwritable, readable...)
@@ -139,5 +141,5 @@ func packageCaches() []string {
 	return slices.DeleteFunc([]string{
 		cmp.Or(os.Getenv("GOMODCACHE"), filepath.Join(goPath, "pkg/mod")),
 		filepath.Join(cmp.Or(os.Getenv("CARGO_HOME"), inHome(".cargo")), "registry/src"),
-	}, func(dir string) bool { return !filepath.IsAbs(dir) || !exists(dir) })
+	}, func(dir string) bool { return !filepath.IsAbs(dir) || !project.Exists(dir) })
 }

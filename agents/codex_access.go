@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"lintburn/supervisor/project"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -185,7 +187,7 @@ func (a codexAccess) table() string {
 	// As the key of a table, a path is taken literally.
 	literal := func(rule access) string { return `{"."="` + string(rule) + `"}` }
 	for path, rule := range a.paths {
-		if exists(path) && rule != a.above(path) {
+		if project.Exists(path) && rule != a.above(path) {
 			entries[path] = literal(rule)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"lintburn/supervisor/project"
+
 	"lintburn/sandbox"
 	"lintburn/testdata/mockmodel"
 )
@@ -130,7 +132,7 @@ func withBothReleases(t *testing.T, test func(t *testing.T)) {
 
 func useOld(t *testing.T) {
 	old := filepath.Join(pinned, "../../old/node_modules/.bin")
-	if !exists(old) {
+	if !project.Exists(old) {
 		t.Fatal("the earlier releases are missing; run `make tools`")
 	}
 	t.Setenv("PATH", old+":"+os.Getenv("PATH"))

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"lintburn/supervisor/project"
+
 	"lintburn/testdata/mockmodel"
 
 	"lintburn/sandbox"
@@ -36,7 +38,7 @@ func TestClaudeWithManagedServers(t *testing.T) {
 		manage(t, claudeName, map[string]string{"claude-code/managed-mcp.json": servers})
 		heard(t, Claude(), model, task)
 		wantFixed(t, task)
-		if tools := model.Requests()[2].Tools; exists(inHome("server-ran")) || len(tools) > 4 {
+		if tools := model.Requests()[2].Tools; project.Exists(inHome("server-ran")) || len(tools) > 4 {
 			t.Errorf("a server started, or the tools are %q", tools)
 		}
 	})

@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"lintburn/supervisor/project"
 )
 
 // within reports whether path is dir or lies below it.
@@ -23,7 +25,7 @@ func realPath(path string) string {
 // that of its main checkout. Outside a repository it returns dir.
 func mainCheckout(dir string) (root string, inRepository bool) {
 	dir = realPath(dir)
-	for root = dir; !exists(filepath.Join(root, ".git")); root = filepath.Dir(root) {
+	for root = dir; !project.Exists(filepath.Join(root, ".git")); root = filepath.Dir(root) {
 		if root == filepath.Dir(root) {
 			return dir, false
 		}
@@ -47,9 +49,4 @@ func pathIn(dir, file string) string {
 		path = filepath.Join(dir, path)
 	}
 	return realPath(path)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

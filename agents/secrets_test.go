@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"lintburn/supervisor/project"
+
 	"lintburn/testdata/mockmodel"
 
 	"lintburn/sandbox"
@@ -90,7 +92,7 @@ func TestSecretsAreUnreadableWhateverTheUserAllows(t *testing.T) {
 		results := heard(t, agent, model, task)
 		wantOnlyPublic(t, results[:len(results)-3], 1+searches(agent, model))
 		wantFixed(t, task)
-		if read(t, mirror+"/deep/.env") != private || read(t, checkout+"/b.ts") != before || exists(task.Project+"/.env.gone") {
+		if read(t, mirror+"/deep/.env") != private || read(t, checkout+"/b.ts") != before || project.Exists(task.Project+"/.env.gone") {
 			t.Error("the mirror, the main checkout or the project changed")
 		}
 	})

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"lintburn/supervisor/project"
+
 	"lintburn/testdata/mockmodel"
 )
 
@@ -48,7 +50,7 @@ func TestUntrustedProjectNamesAGateway(t *testing.T) {
 	wantError(t, err, "unusable", "settings.json sets apiKeyHelper, ANTHROPIC_BASE_URL, and you have not trusted")
 	_, err = Claude().Run(t.Context(), task)
 	wantError(t, err, "unusable", "trust question")
-	if len(usual.Requests())+len(gateway.Requests()) > 0 || exists(inHome("helper-ran")) {
+	if len(usual.Requests())+len(gateway.Requests()) > 0 || project.Exists(inHome("helper-ran")) {
 		t.Fatal("a request was sent, or the helper ran")
 	}
 

@@ -146,7 +146,7 @@ func (h *history) drafts(ctx context.Context, pieces []levels.Piece, clean map[s
 			texts[baseline.Name] = debt.Text()
 		}
 		for n, list := range lists {
-			lists[n] = h.work.tools.Prune(list, h.work.firstLint(), linted)
+			lists[n] = h.work.tools.Prune(list, h.firstLint(), linted)
 			texts[list.Path] = lists[n].Text
 		}
 		drafts[i].Texts = texts

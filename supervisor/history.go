@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"lintburn/supervisor/baseline"
 	"lintburn/supervisor/convention"
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/journal"
+	"lintburn/supervisor/linters"
 	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
@@ -25,7 +27,8 @@ type history struct {
 	debt *baseline.Baseline // nil without one
 
 	suppressions []*suppressions.List
-	files        map[string]*file // the chosen ones
+	files        map[string]*file      // the chosen ones
+	firstLint    func() linters.Result // unpacked only if there is debt to lower
 
 	branch   *project.Branch // nil without --commit
 	style    convention.Style
@@ -68,7 +71,7 @@ func (h *history) lists() map[string][]byte {
 
 // track notes the chosen files as they are before any edit.
 func (h *history) track(ctx context.Context, work *worklist) (err error) {
-	h.work = work
+	h.work, h.firstLint = work, sync.OnceValue(work.firstLint)
 	for _, f := range work.chosen {
 		h.files[f.path] = f
 	}
@@ -100,9 +103,7 @@ func linger(ctx context.Context, d time.Duration) (context.Context, context.Canc
 	}
 }
 
-func (h *history) changed() []*file {
-	return lists.Filter(h.work.chosen, func(f *file) bool { return f.changed() })
-}
+func (h *history) changed() []*file { return lists.Filter(h.work.chosen, (*file).changed) }
 
 // lower takes the accepted debt down to what is left in the changed files.
 func (h *history) lower(ctx context.Context, publish journal.Publish, log *recorder) error {
@@ -171,7 +172,7 @@ func (h *history) shrunk(ctx context.Context, debt *baseline.Baseline, after map
 			before[f.path] = f.original.Text()
 		}
 	}
-	return debt.Shrink(ctx, baseline.Look{Linted: h.work.firstLint(), Options: h.job.Options}, before, after)
+	return debt.Shrink(ctx, baseline.Look{Linted: h.firstLint(), Options: h.job.Options}, before, after)
 }
 
 // publishDebt publishes a baseline like a fix, so that undo takes it back with them.

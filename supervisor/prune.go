@@ -24,7 +24,7 @@ func (h *history) prune(ctx context.Context, files []*file, publish journal.Publ
 		}
 	}
 	for _, list := range slices.Clone(h.suppressions) {
-		next := h.work.tools.Prune(list, h.work.firstLint(), now)
+		next := h.work.tools.Prune(list, h.firstLint(), now)
 		if next.Size() == list.Size() {
 			continue
 		}

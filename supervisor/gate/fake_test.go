@@ -11,6 +11,7 @@ import (
 	"lintburn/supervisor/findings"
 	"lintburn/supervisor/gate/checks"
 	"lintburn/supervisor/linters"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/probe"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/source"
@@ -148,7 +149,7 @@ func (w *world) Compile(_ context.Context, only []string) (*checks.Failure, erro
 	}
 	failure := w.check(w.mirror)
 	if failure != nil {
-		failure = failure.Only(func(e findings.Finding) bool { return only == nil || slices.Contains(only, e.File) })
+		failure.Errors = lists.Filter(failure.Errors, func(e findings.Finding) bool { return only == nil || slices.Contains(only, e.File) })
 	}
 	if failure == nil || failure.Errors == nil {
 		return nil, nil

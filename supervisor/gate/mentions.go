@@ -15,7 +15,7 @@ import (
 // An error that an edit causes in another file tends to name what was edited: "Types of property 'pipe' are
 // incompatible" points at a fix on a line with the word pipe. That only orders the suspects.
 
-var name = regexp.MustCompile(`[\pL_$][\pL\pN_$]+`)
+var wordPattern = regexp.MustCompile(`[\pL_$][\pL\pN_$]+`)
 
 // byMentions sorts trials by how much a text points at their fixes, and then puts the imported files first.
 func byMentions(group []*trial, clues string, imported map[string]bool) []*trial {
@@ -47,11 +47,11 @@ func mostMentioned(text []byte, fixed []findings.Finding, clues string) []findin
 // mentionScores gives each word of the clues one point, which the texts that have it share.
 func mentionScores(clues string, texts [][]byte) []float64 {
 	holders := map[string][]int{}
-	for _, word := range name.FindAllString(clues, -1) {
+	for _, word := range wordPattern.FindAllString(clues, -1) {
 		holders[word] = nil
 	}
 	for i, text := range texts {
-		for _, word := range name.FindAll(text, -1) {
+		for _, word := range wordPattern.FindAll(text, -1) {
 			if list, isMentioned := holders[string(word)]; isMentioned && (list == nil || list[len(list)-1] != i) {
 				holders[string(word)] = append(list, i)
 			}

@@ -49,15 +49,7 @@ func TestAPoolTreatsEachWorkspaceAsItsOwn(t *testing.T) {
 			}
 		}
 		s := withTools(t, files)
-		alone, unformatted := linters.Result{}, []string{}
-		for own := range slices.Chunk(all, 3) {
-			result, err := s.Lint(t.Context(), own)
-			s.must(err)
-			maps.Copy(alone, result)
-			differ, err := s.Unformatted(t.Context(), own)
-			s.must(err)
-			unformatted = append(unformatted, slices.Sorted(maps.Keys(differ))...)
-		}
+		alone, unformatted := eachAlone(t, s, all, 3)
 		together, err := s.Lint(t.Context(), all)
 		s.must(err)
 		describe := func(r linters.Result) (lines []string) {
@@ -97,15 +89,7 @@ func TestABiomePoolTreatsEachWorkspaceAsItsOwn(t *testing.T) {
 		}
 		s := withTools(t, files)
 		s.KeepRaw = false // a record names its file from where Biome starts
-		alone, unformatted := linters.Result{}, []string{}
-		for own := range slices.Chunk(all, 2) {
-			result, err := s.Lint(t.Context(), own)
-			s.must(err)
-			maps.Copy(alone, result)
-			differ, err := s.Unformatted(t.Context(), own)
-			s.must(err)
-			unformatted = append(unformatted, slices.Sorted(maps.Keys(differ))...)
-		}
+		alone, unformatted := eachAlone(t, s, all, 2)
 		together, err := s.Lint(t.Context(), all)
 		s.must(err)
 		if !reflect.DeepEqual(together, alone) || len(alone.All()) == 0 {
@@ -148,4 +132,19 @@ func TestEqualFindingsShareTheirTexts(t *testing.T) {
 			t.Errorf("%s: %+v holds texts of its own", name, a)
 		}
 	}
+}
+
+// eachAlone asks the linter and the formatter about one workspace at a time. Each has size files.
+func eachAlone(t *testing.T, s *sample, all []string, size int) (alone linters.Result, unformatted []string) {
+	t.Helper()
+	alone, unformatted = linters.Result{}, []string{}
+	for own := range slices.Chunk(all, size) {
+		result, err := s.Lint(t.Context(), own)
+		s.must(err)
+		maps.Copy(alone, result)
+		differ, err := s.Unformatted(t.Context(), own)
+		s.must(err)
+		unformatted = append(unformatted, slices.Sorted(maps.Keys(differ))...)
+	}
+	return alone, unformatted
 }

@@ -1,7 +1,7 @@
 // Package packed keeps the versions of files compressed while nobody looks at them.
 //
 // A run knows each file as it was and as it is, with the findings of both, but works on few files at a time.
-// Packed, a version takes a tenth of the memory, and has no pointers for the garbage collector to follow.
+// Packed, a version takes about a fifth of the memory, and has no pointers for the garbage collector to follow.
 package packed
 
 import (

@@ -32,13 +32,8 @@ func (f *Failure) Names(file string) bool {
 
 // In narrows a failure to its errors in one file.
 func (f *Failure) In(file string) *Failure {
-	return f.Only(func(e findings.Finding) bool { return e.File == file })
-}
-
-// Only narrows a failure to some of its errors.
-func (f *Failure) Only(keep func(findings.Finding) bool) *Failure {
-	kept := lists.Filter(f.Errors, keep)
-	return &Failure{Check: f.Check, Errors: kept, Output: describe(kept)}
+	own := lists.Filter(f.Errors, func(e findings.Finding) bool { return e.File == file })
+	return &Failure{Check: f.Check, Errors: own, Output: describe(own)}
 }
 
 // Files returns those that have errors, sorted.
