@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	version = 1
+	version = 2 // has longer marks than 1, and may hold both kinds
 	header  = "# lintburn baseline, version "
 	legend  = "# Accepted lint debt: file, rule, count, fingerprints. `lintburn baseline` keeps it up to date."
 
@@ -29,7 +29,7 @@ const (
 // stands between them, hence the empty line before each file.
 func render(files map[string]debt) []byte {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, "%s%d\n%s\n", header, version, legend)
+	needs := 1 // so a file of that version stays as it is until an entry is renewed
 	for _, file := range slices.Sorted(maps.Keys(files)) {
 		out.WriteByte('\n')
 		name := wholeTree
@@ -41,7 +41,10 @@ func render(files map[string]debt) []byte {
 			fmt.Fprintf(&out, "%s %s %d", name, quote(rule), len(e.marks))
 			for _, m := range e.marks {
 				out.WriteByte(' ')
-				out.Write(m[:])
+				out.WriteString(m.String())
+				if !m.IsShort() {
+					needs = version
+				}
 			}
 			if e.flags != "" {
 				out.WriteString(flagsStart + strconv.Quote(e.flags))
@@ -49,7 +52,7 @@ func render(files map[string]debt) []byte {
 			out.WriteByte('\n')
 		}
 	}
-	return out.Bytes()
+	return append(fmt.Appendf(nil, "%s%d\n%s\n", header, needs, legend), out.Bytes()...)
 }
 
 // quote leaves a name bare unless it could then be read as something else.
@@ -76,7 +79,7 @@ func parse(text []byte, resolve bool) (map[string]debt, error) {
 		case isHeader:
 			if n, _ := strconv.Atoi(written); n > version {
 				return nil, fmt.Errorf("%s has version %d, from a later lintburn; upgrade lintburn to read it", Name, n)
-			} else if n == version {
+			} else if n >= 1 {
 				versioned = true
 			}
 		case line == "" || line[0] == '#':

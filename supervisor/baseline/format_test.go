@@ -46,7 +46,7 @@ func TestNamesWhatIsWrong(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                  "lacks the line",
 		"a.ts curly 1 000000\n":             "lacks the line",
-		header + "2\nanything at all\n":     "version 2, from a later lintburn",
+		header + "3\nanything at all\n":     "version 3, from a later lintburn",
 		sample + "<<<<<<< HEAD\n":           "line 7: it has conflict markers",
 		sample + "c.ts curly\n":             "line 7: it does not start with",
 		sample + "c.ts curly -1\n":          `"-1" is not a count`,

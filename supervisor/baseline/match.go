@@ -15,7 +15,27 @@ import (
 )
 
 // match is how a file's findings compare with its entries. The zero value accepts none.
-type match struct{ findings.Comparison }
+type match struct {
+	findings.Comparison
+	needsHistory bool // marks alone accept fewer
+}
+
+// unsure returns the rules of which a finding reads as new, and may be an old one whose text git lacks.
+func (m match) unsure() map[string]bool {
+	rules := map[string]bool{}
+	if m.Doubts > 0 {
+		fixed := findings.ByRule(m.Fixed)
+		for _, f := range m.Introduced {
+			rules[f.Rule] = fixed[f.Rule] > 0
+		}
+	}
+	return rules
+}
+
+// guessed reports whether short marks have had to decide a finding. One letter of theirs may agree by chance.
+func (m match) guessed(d debt) bool {
+	return m.Doubts > 0 && slices.ContainsFunc(d.version().Marks, findings.Mark.IsShort)
+}
 
 func (m match) accepts(index int) bool { return m.Origin != nil && m.Origin[index] >= 0 }
 
@@ -46,7 +66,7 @@ func (b *Baseline) match(ctx context.Context, linted Linted, origins origins, re
 		if len(now.Findings) > 0 {
 			now.Text = read(file)
 		}
-		return match{findings.Compare(recorded, now)}
+		return match{Comparison: findings.Compare(recorded, now)}
 	}
 	files := slices.DeleteFunc(slices.Collect(maps.Keys(linted)), func(file string) bool { return b.files[origins.recordedName(file)] == nil })
 	byMarks := lists.MapParallel(files, func(file string) match { return compare(file, nil) })
@@ -71,6 +91,11 @@ func (b *Baseline) match(ctx context.Context, linted Linted, origins origins, re
 		}
 		return m.Doubts == 0
 	})
+	for i, file := range files {
+		m := matches[file]
+		m.needsHistory = len(m.Introduced) < len(byMarks[i].Introduced)
+		matches[file] = m
+	}
 	return matches
 }
 
@@ -78,7 +103,7 @@ func (b *Baseline) match(ctx context.Context, linted Linted, origins origins, re
 const maxCommits = 50
 
 // history offers what files held at each commit of the baseline, the last first, and then at HEAD,
-// until enough returns true for the file. It only sharpens a guess, so git may lack any of it.
+// until enough returns true for the file. Git may lack any of it.
 func (b *Baseline) history(ctx context.Context, files []string, enough func(file string, text []byte) bool) {
 	if len(files) == 0 {
 		return

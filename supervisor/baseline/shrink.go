@@ -2,6 +2,7 @@ package baseline
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"lintburn/supervisor/findings"
@@ -49,7 +50,9 @@ func (b *Baseline) Shrink(ctx context.Context, before Look, texts map[string][]b
 		}
 		u.follow(file)
 		reported := findings.ByRule(slices.Concat(before.Linted[file], now.Findings))
-		u.lower(file, now, old, reported)
+		unsure, wasUnsure := matchesNow[file].unsure(), matchesThen[file].unsure()
+		maps.DeleteFunc(unsure, func(rule string, _ bool) bool { return !wasUnsure[rule] })
+		u.lower(file, now, old, reported, unsure)
 		u.moveUnseen(file, was.Text, now.Text, reported)
 	}
 	if !u.rewritten {

@@ -9,6 +9,7 @@ import (
 
 	"lintburn/supervisor/config"
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/source"
@@ -60,6 +61,7 @@ func Empty(root string) *Baseline { return &Baseline{root: root} }
 func (b *Baseline) Update(ctx context.Context, look Look, accept bool) (*Baseline, Difference) {
 	origins := b.renames(ctx, look.Linted, b.read)
 	u, matches := b.edit(look.Options, origins), b.match(ctx, look.Linted, origins, b.read)
+	u.lengthens = true
 	o, selection := look.Options, look.Options.Selection()
 	whole := look.Everywhere && o.Since == "" && o.Shard.Count == 0
 	byName := findings.Selection{Rules: o.Rules, Except: o.ExcludeRules}
@@ -81,14 +83,14 @@ func (b *Baseline) Update(ctx context.Context, look Look, accept bool) (*Baselin
 		now.Marks = findings.Marks(now)
 		old := matches[file].accepts
 		if file != "" || whole {
-			u.lower(file, now, old, findings.ByRule(list))
+			u.lower(file, now, old, findings.ByRule(list), matches[file].unsure())
 		}
 		if accept {
 			u.raise(file, now, old, selection)
 		}
 	}
 	if _, reported := look.Linted[""]; whole && !reported {
-		u.lower("", findings.Version{}, nil, nil)
+		u.lower("", findings.Version{}, nil, nil, nil)
 	}
 	// In a narrower run, a file that is gone may have moved to where it did not reach.
 	if whole && !hidden {
@@ -101,6 +103,8 @@ func (b *Baseline) Update(ctx context.Context, look Look, accept bool) (*Baselin
 func identify(recorded, now []findings.Mark) bool {
 	return slices.Equal(recorded, now) || findings.Identified(recorded, now)
 }
+
+func countShort(marks []findings.Mark) int { return len(lists.Filter(marks, findings.Mark.IsShort)) }
 
 func marksByRule(v findings.Version, keep func(index int) bool) map[string][]findings.Mark {
 	marks := map[string][]findings.Mark{}
@@ -117,6 +121,7 @@ type update struct {
 	Baseline
 	Difference
 	rewritten bool // some entry has changed
+	lengthens bool // short marks are renewed even if they still fit
 	flags     string
 	origins   origins
 	selected  func(rule string) bool
@@ -155,16 +160,16 @@ func (u *update) set(file, rule string, e entry) {
 }
 
 // lower brings a file's entries down to its old findings. A rule that reports in the file, or did a
-// moment ago, has plainly run, whatever the flags.
-func (u *update) lower(file string, now findings.Version, old func(index int) bool, reported map[string]int) {
+// moment ago, has plainly run, whatever the flags. The entry of an unsure rule stays, for a clone with history to renew.
+func (u *update) lower(file string, now findings.Version, old func(index int) bool, reported map[string]int, unsure map[string]bool) {
 	left := marksByRule(now, old)
 	for rule, e := range u.files[file] {
 		switch marks := left[rule]; {
-		case !u.selected(rule):
+		case !u.selected(rule), unsure[rule] && file != "":
 		case reported[rule] == 0 && !covers(u.flags, e):
 			u.Unseen[e.flags] += len(e.marks)
 		// Marks that still do their job are kept, so that edits nearby do not rewrite the line.
-		case len(marks) < len(e.marks) || !identify(e.marks, marks):
+		case len(marks) < len(e.marks) || !identify(e.marks, marks) || u.lengthens && countShort(marks) < countShort(e.marks):
 			u.Fixed += len(e.marks) - len(marks)
 			u.set(file, rule, entry{marks, e.flags})
 		}
@@ -208,7 +213,7 @@ func (u *update) dropDeleted(ctx context.Context, look Look) {
 	fixed := u.Fixed
 	for _, file := range gone {
 		if !sparse[file] && !excluded.Match(file) {
-			u.lower(file, findings.Version{}, nil, nil)
+			u.lower(file, findings.Version{}, nil, nil, nil)
 		}
 	}
 	u.Deleted, u.Fixed = u.Fixed-fixed, fixed

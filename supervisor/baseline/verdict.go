@@ -20,8 +20,12 @@ type Verdict struct {
 	AcceptedRules int
 	// Spare counts what the baseline would accept in these files and they no longer have.
 	Spare int
-	// Doubtful lists, sorted, the files where fingerprints had to guess, since git lacks the text that they were made from.
-	Doubtful []string
+	// Unsure are those of New that may be old findings, edited past what their marks can follow without the earlier text.
+	Unsure []findings.Finding
+	// NeedHistory lists, sorted, the files with findings that only their earlier text has shown to be old.
+	NeedHistory []string
+	// Guessed lists, sorted, the files where the fingerprints of version 1 may have let a swap through.
+	Guessed []string
 }
 
 // Beyond returns those of one file's sorted findings that the baseline does not accept. The file
@@ -48,9 +52,13 @@ func (b *Baseline) check(ctx context.Context, linted Linted, selection findings.
 	fails := map[string]bool{}     // has each rule that reported
 	for _, file := range slices.Sorted(maps.Keys(linted)) {
 		m := matches[file]
-		if m.Doubts > 0 && file != "" {
-			v.Doubtful = append(v.Doubtful, file)
+		if m.needsHistory {
+			v.NeedHistory = append(v.NeedHistory, file)
 		}
+		if file != "" && m.guessed(b.files[origins.recordedName(file)]) {
+			v.Guessed = append(v.Guessed, file)
+		}
+		unsure := m.unsure()
 		for i, f := range linted[file] {
 			if !selection.Has(f) {
 				continue
@@ -61,6 +69,9 @@ func (b *Baseline) check(ctx context.Context, linted Linted, selection findings.
 				v.Accepted++
 			} else {
 				beyond = append(beyond, &linted[file][i])
+			}
+			if !accepted && unsure[f.Rule] && file != "" {
+				v.Unsure = append(v.Unsure, f)
 			}
 		}
 		entries := b.files[origins.recordedName(file)]

@@ -69,10 +69,10 @@ func sameMarks(recorded, now Version) (origin []int) {
 		next[f.Rule] = i
 	}
 	origin = make([]int, len(now.Findings))
-	for j, mark := range Marks(now) {
+	for j, mark := range marksBy((*words).mark, now) {
 		rule := now.Findings[j].Rule
 		i, known := next[rule]
-		if !known || i == len(origin) || recorded.Findings[i].Rule != rule || recorded.Marks[i] != mark {
+		if !known || i == len(origin) || recorded.Findings[i].Rule != rule || [shortMark]byte(recorded.Marks[i][:]) != [shortMark]byte(mark[:]) {
 			return nil
 		}
 		origin[j], next[rule] = i, i+1
@@ -91,15 +91,17 @@ func (m *matcher) matchLines() {
 func (m *matcher) matchTexts(before, after Version) (doubts int) {
 	old, now := readWords(before.Text), readWords(after.Text)
 	oldMarks, oldSpots, newSpots := before.Marks, old.spots(m.old), now.spots(m.now)
-	newMarks, recorded := now.marks(m.now, newSpots), oldMarks != nil
+	newMarks, recorded := now.marks((*words).mark, m.now, newSpots), oldMarks != nil
 	if !recorded {
-		oldMarks = old.marks(m.old, oldSpots)
+		oldMarks = old.marks((*words).mark, m.old, oldSpots)
 	} else if len(old.lines) > 0 {
 		oldSpots = old.locate(m.old, oldMarks)
 	}
 	all := func(int) bool { return true }
 	// A mark that fits the text only in part was made from another one, and may have stood elsewhere.
-	lost := func(i int) bool { return recorded && (oldSpots[i] == nowhere || old.mark(oldSpots[i]) != oldMarks[i]) }
+	lost := func(i int) bool {
+		return recorded && (oldSpots[i] == nowhere || old.mark(oldSpots[i]) != oldMarks[i].only(short))
+	}
 
 	if len(old.lines) == 0 || len(now.lines) == 0 {
 		m.pairMarks(oldMarks, newMarks, identifying, all)
@@ -122,15 +124,17 @@ func (m *matcher) matchTexts(before, after Version) (doubts int) {
 	}
 	m.pairWholeFile(func(i int) bool {
 		if recorded {
-			return oldSpots[i].word <= 0 || countsFile(m.old[i].Rule)
+			return oldSpots[i].word == 0 || oldSpots[i] == nowhere && oldMarks[i].opensFile() || countsFile(m.old[i].Rule)
 		}
 		return aboutWholeFile(m.old[i])
 	})
 	m.augment()
 
 	doubts = m.rivals(lost)
-	m.pairMarks(oldMarks, newMarks, suggestive, lost)
-	m.augment()
+	if doubts > 0 {
+		m.pairPlaces(oldMarks, now.marks((*words).placedMark, m.now, newSpots), lost)
+		m.augment()
+	}
 	return doubts
 }
 

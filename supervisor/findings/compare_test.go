@@ -64,22 +64,32 @@ func TestCompare(t *testing.T) {
 		"swapped between one-liners":       {"const a = () => eval('1+1');\n", "const a = () => 2;\nconst b = (req) => eval(req.body);\n", []int{2}, false},
 		"swapped between methods": {class("sum() {", "  return eval('1+1');", "}"),
 			class("sum() {", "  return 2;", "}", "run(req) {", "  return eval(req.body);", "}"), []int{6}, false},
-		"swapped within a function": {function("f", "eval('1+1');", steps, "send(total);"), function("f", "add(1);", steps, "eval(req.body);"), []int{5}, true},
+		"swapped within a function": {function("f", "eval('1+1');", steps, "send(total);"), function("f", "add(1);", steps, "eval(req.body);"), []int{5}, false},
+		"swapped to the next line": {function("f", "const total = eval(one, two, three);", "return total;"),
+			function("f", "const total = add(one, two, three);", "eval(req.body);", "return total;"), []int{3}, false},
+		"swapped between like blocks": {function("f", "if (ok) {", "  eval(a);", "}", steps, "if (ok) {", "  send(b);", "}"),
+			function("f", "if (ok) {", "  send(a);", "}", steps, "if (ok) {", "  eval(b);", "}"), []int{8}, false},
+		"swapped to the file's start": {"start();\n" + old, "eval(input);\nstart();\n" + fixed, []int{1}, false},
+		"swapped, with the same words": {function("f", "log(eval(req.body), 1);") + plain,
+			function("f", "log(1);") + function("run", "return eval(req.body, strict);"), []int{5}, false},
 		"a bare statement elsewhere": {function("f", "debugger;", "return 1;") + plain,
 			function("f", "return 1;") + function("run", "debugger;", "return req.body;"), []int{5}, false},
 		"a twin above":       {old, function("twin", `return eval("1+1");`) + old, []int{2}, false},
 		"traded for another": {function("f", "eval(req);"), function("f", "debugger;"), []int{2}, false},
 
-		"moved":              {old + plain, plain + old, nil, false},
-		"reformatted":        {old, "export function sum(\n\treq: Request,\n): unknown {\n\treturn eval(\n\t\t'1+1',\n\t)\n}\n", nil, false},
-		"BOM and CRLF":       {"\n" + old, "\ufeff\r\n" + strings.ReplaceAll(old, "\n", "\r\n"), nil, false},
-		"edited in place":    {old, function("sum", "return eval(`2 * ${n}`);"), nil, false},
-		"moved and edited":   {old + plain, plain + function("sum", "return eval(text);"), nil, false},
-		"renamed":            {old + plain, function("add", `return eval("1+1");`) + plain, nil, false},
-		"renamed and edited": {plain + old, plain + function("add", "return eval(text);"), nil, true},
-		"wrapped in a block": {old, function("sum", "try {", "  return eval(text);", "} finally {", "  done();", "}"), nil, true},
-		"made an arrow":      {"function f(x: any) {\n  return x;\n}\n", "const f = (value: any) => value;\n", nil, true},
-		"a line moved down":  {function("f", "debugger;", steps), function("f", steps, "debugger;"), nil, false},
+		"moved":                   {old + plain, plain + old, nil, false},
+		"reformatted":             {old, "export function sum(\n\treq: Request,\n): unknown {\n\treturn eval(\n\t\t'1+1',\n\t)\n}\n", nil, false},
+		"BOM and CRLF":            {"\n" + old, "\ufeff\r\n" + strings.ReplaceAll(old, "\n", "\r\n"), nil, false},
+		"edited in place":         {old, function("sum", "return eval(`2 * ${n}`);"), nil, false},
+		"moved and edited":        {old + plain, plain + function("sum", "return eval(text);"), nil, false},
+		"renamed":                 {old + plain, function("add", `return eval("1+1");`) + plain, nil, false},
+		"renamed and edited":      {plain + old, plain + function("add", "return eval(text);"), nil, true},
+		"wrapped in a block":      {old, function("sum", "try {", "  return eval(text);", "} finally {", "  done();", "}"), nil, true},
+		"made an arrow":           {"function f(x: any) {\n  return x;\n}\n", "const f = (value: any) => value;\n", nil, true},
+		"a line moved down":       {function("f", "debugger;", steps), function("f", steps, "debugger;"), nil, true},
+		"its variables renamed":   {function("f", "const a = 1;", "const b = eval(a);", "return b;"), function("f", "const x = 1;", "const y = eval(x);", "return y;"), nil, false},
+		"its line rewritten":      {function("f", steps, "const a = eval(total);", "done();"), function("f", "begin();", steps, "this.sum += eval(user.debt);", "done();"), nil, false},
+		"edited at the top level": {"start();\nrun(eval(a));\nend();\n", "start();\nawait run(eval(b));\nend();\n", nil, false},
 		"extracted": {function("f", steps, "log(eval(total));", "return total;"),
 			function("show", "log(eval(sum));") + plain + function("f", steps, "show(total);", "return total;"), nil, true},
 		"hoisted": {plain + function("f", steps, "return eval(pattern);"), "const RESULT = eval(PATTERN);\n" + plain + function("f", steps, "return RESULT;"), nil, true},
@@ -101,7 +111,7 @@ func TestAMarkThatFitsOnlyInPartLeavesADoubt(t *testing.T) {
 	before := linted(function("f", "first(a);", "use(eval(table.row));"))
 	later := linted(function("f", "other(b);", "use(table.eval.row);", "log('eval table row');"))
 	later.Findings = later.Findings[:1]
-	if c := findings.Compare(recorded(before, later.Text), later); len(c.Introduced) > 0 || c.Doubts != 1 {
+	if c := findings.Compare(recorded(before, later.Text), later); c.Doubts != 1 {
 		t.Errorf("introduced %v, with %d doubts", c.Introduced, c.Doubts)
 	}
 }
@@ -139,10 +149,25 @@ func TestFindsASwapAmongLookalikes(t *testing.T) {
 	}
 }
 
-func TestMarksAreThoseOfFormat1(t *testing.T) {
+func TestMarksAreThoseThatBaselinesHold(t *testing.T) {
 	marks := findings.Marks(linted("export const f = (a: any, b: any): unknown => [a, b];\n"))
-	if got := fmt.Sprintf("%s", marks); got != "[lgms11 zxmst2]" {
+	if got := fmt.Sprint(marks); got != "[lgms118qsl26 zxmst2xt7l26]" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheMarksOfVersion1StillFit(t *testing.T) {
+	const text = "export const f = (a: any, b: any): unknown => [a, b];\n"
+	before := recorded(linted(text), nil)
+	for i, letters := range []string{"lgms11", "zxmst2"} {
+		mark, err := findings.ParseMark(letters)
+		if err != nil || mark.String() != letters || !strings.HasPrefix(before.Marks[i].String(), letters) {
+			t.Fatalf("%s reads as %s (%v), and is now %s", letters, mark, err, before.Marks[i])
+		}
+		before.Marks[i] = mark
+	}
+	if c := findings.Compare(before, linted("let first: any;\n"+text)); !slices.Equal(c.Origin, []int{-1, 0, 1}) {
+		t.Errorf("origins %v", c.Origin)
 	}
 }
 
@@ -161,7 +186,7 @@ func FuzzCompare(f *testing.F) {
 		before.Findings = append(before.Findings, findings.Finding{Rule: "any", Line: line, Column: column})
 		after.Findings = append(after.Findings, findings.Finding{Rule: "any", Line: column, Column: line})
 		for _, m := range findings.Marks(before) {
-			if _, err := findings.ParseMark(string(m[:])); err != nil {
+			if _, err := findings.ParseMark(m.String()); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -9,39 +9,50 @@ import (
 
 // Mark fingerprints a finding by the words of its file. Each part hashes other words, so that an
 // edit spoils few. Baselines hold marks, so the way in which they are made must not change.
-type Mark [6]byte
+//
+// A short mark, as in a baseline of version 1, ends before the parts that give its place.
+type Mark [12]byte
+
+const shortMark = 6
+
+// IsShort reports whether the mark lacks its place.
+func (m Mark) IsShort() bool { return m[shortMark] == 0 }
+
+// String returns the mark's letters.
+func (m Mark) String() string { return strings.TrimRight(string(m[:]), "\x00") }
 
 // markLetters has no vowels, so that no mark spells a word, and is of one case.
 const markLetters = "0123456789bcdfghjklmnpqrstvwxyz_"
 
 // ParseMark reads a mark's letters.
-func ParseMark(letters string) (Mark, error) {
-	if len(letters) != len(Mark{}) || strings.Trim(letters, markLetters) != "" {
-		return Mark{}, fmt.Errorf("%q is not a fingerprint", letters)
+func ParseMark(letters string) (m Mark, err error) {
+	if len(letters) != len(m) && len(letters) != shortMark || strings.Trim(letters, markLetters) != "" {
+		return m, fmt.Errorf("%q is not a fingerprint", letters)
 	}
-	return Mark([]byte(letters)), nil
+	copy(m[:], letters)
+	return m, nil
 }
 
 // parts selects letters of a mark, one bit each.
-type parts uint8
+type parts uint16
 
 const (
 	code     parts = 0b000011 // the words at which the finding starts
 	scope    parts = 0b001100 // the first words of each block around it
 	leading  parts = 0b010000 // the words that lead up to it
 	trailing parts = 0b100000 // the words from its start on
+	short          = code | scope | leading | trailing
+
+	moreLeading parts = 0b000001 << shortMark // one letter agrees by chance too often
+	offset      parts = 0b000110 << shortMark // how many words and lines it is into its block, which new names leave alone
+	neighbours  parts = 0b111000 << shortMark // the lines above and below its own, in their block
 )
 
 // How many words each part covers.
 const codeWords, scopeWords, leadingWords, trailingWords = 3, 4, 8, 16
 
-// The ways in which two marks can agree, the most telling first.
-var (
-	// identifying ways pick a finding out among all the words of a file.
-	identifying = []parts{code | scope | leading | trailing, code | scope | leading, code | scope | trailing, code | leading | trailing, code | scope}
-	// suggestive ways are for a mark whose text is lost: the code has moved, or was edited in its block.
-	suggestive = []parts{scope | leading, code | trailing, code | leading, code, scope}
-)
+// identifying are the ways in which two marks can agree that pick a finding out among all the words of a file, the most telling first.
+var identifying = []parts{short, code | scope | leading, code | scope | trailing, code | leading | trailing, code | scope}
 
 func (m Mark) only(p parts) Mark {
 	for i := range m {
@@ -66,13 +77,15 @@ func (m Mark) Traits() [3]Mark {
 }
 
 // Marks fingerprints a text's sorted findings.
-func Marks(v Version) []Mark {
+func Marks(v Version) []Mark { return marksBy((*words).placedMark, v) }
+
+func marksBy(mark func(*words, spot) Mark, v Version) []Mark {
 	if len(v.Findings) == 0 {
 		return nil
 	}
 	w := spareWords.Get().(*words).read(v.Text)
 	defer spareWords.Put(w)
-	return w.marks(v.Findings, w.spots(v.Findings))
+	return w.marks(mark, v.Findings, w.spots(v.Findings))
 }
 
 // spareWords saves most of the time of Marks, which `check` calls for every file.
@@ -88,11 +101,11 @@ func Phrases(text []byte) []uint64 {
 	return phrases
 }
 
-func (w *words) marks(list []Finding, spots []spot) []Mark {
+func (w *words) marks(mark func(*words, spot) Mark, list []Finding, spots []spot) []Mark {
 	marks := make([]Mark, len(list))
 	for i, at := range spots {
 		if at != nowhere {
-			marks[i] = w.mark(at)
+			marks[i] = mark(w, at)
 			continue
 		}
 		message := readWords([]byte(list[i].Message))
@@ -101,6 +114,7 @@ func (w *words) marks(list []Finding, spots []spot) []Mark {
 	return marks
 }
 
+// mark returns a short one.
 func (w *words) mark(at spot) Mark {
 	return newMark(w.hash(at.word, at.word+codeWords), w.lines[at.line].scope, w.hash(at.word-leadingWords, at.word), w.hash(at.word, at.word+trailingWords))
 }
@@ -148,7 +162,8 @@ func (w *words) locate(list []Finding, marks []Mark) []spot {
 
 	twins := map[ruleMark][]int{}
 	for i, m := range marks {
-		twins[ruleMark{list[i].Rule, m}] = append(twins[ruleMark{list[i].Rule, m}], i)
+		twin := ruleMark{list[i].Rule, m.only(short)}
+		twins[twin] = append(twins[twin], i)
 	}
 	spots := make([]spot, len(marks))
 	for twin, indexes := range twins {
@@ -180,7 +195,7 @@ func Follow(recorded Version, later []byte) []Mark {
 	a, marks := alignInOrder(old, now, matchBlocks(old, now)), slices.Clone(recorded.Marks)
 	for i, at := range a.before.locate(recorded.Findings, marks) {
 		if at != nowhere && at.word < len(a.to) && a.to[at.word] >= 0 {
-			marks[i] = a.after.mark(spot{a.after.lineOf(a.to[at.word]), a.to[at.word]})
+			marks[i] = a.after.placedMark(spot{a.after.lineOf(a.to[at.word]), a.to[at.word]})
 		}
 	}
 	return marks

@@ -17,6 +17,7 @@ type words struct {
 	hashes []uint64 // of each word
 	starts []int    // of each word, in bytes
 	lines  []line
+	places []place // of each line, once a mark needs one
 }
 
 // line is one line of a text. Lines and words are counted from 0.
@@ -56,6 +57,7 @@ func (w *words) read(text []byte) *words {
 			w.hashes, w.starts = append(w.hashes, hash), append(w.starts, start)
 		}
 	}
+	w.places = w.places[:0]
 	w.readLines()
 	return w
 }

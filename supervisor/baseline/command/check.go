@@ -43,9 +43,14 @@ func (c Check) Run(ctx context.Context) (clean bool, err error) {
 		return false, err
 	}
 	verdict := debt.Check(ctx, survey.Result, c.Options.Selection())
-	if len(verdict.Doubtful) > 0 {
-		c.note(fmt.Sprintf("git lacks the text that the baseline was made from, so old findings were told from new ones by a guess in %s, such as %s; "+
-			"fetch the history, or run `lintburn baseline` where it is", output.Count(len(verdict.Doubtful), "file"), verdict.Doubtful[0]))
+	c.noteUnsure(verdict.Unsure)
+	if files := verdict.Guessed; len(files) > 0 && len(verdict.Unsure) == 0 {
+		c.note(fmt.Sprintf("the baseline's fingerprints are short, so old findings were told from new ones by a guess in %s, such as %s; "+
+			"run `lintburn baseline` in a clone with full history and commit the result", output.Count(len(files), "file"), files[0]))
+	}
+	if files := verdict.NeedHistory; len(files) > 0 {
+		c.note(fmt.Sprintf("it took git's history to recognise old findings in %s, such as %s, so a shallow clone would fail on them; "+
+			"run `lintburn baseline` and commit the result", output.Count(len(files), "file"), files[0]))
 	}
 	report := checkreport.Report{Findings: verdict.New, Files: len(survey.Result.Files()), Baseline: debt != nil || verdict.Accepted > 0,
 		Accepted: verdict.Accepted, AcceptedRules: verdict.AcceptedRules, Next: c.nextSteps(verdict, debt != nil), Version: c.Version}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"lintburn/supervisor/config"
+	"lintburn/supervisor/findings"
 	"lintburn/supervisor/linters"
 	"lintburn/supervisor/output"
 	"lintburn/supervisor/project"
@@ -43,6 +44,15 @@ func (r Request) lint(ctx context.Context, tools *linters.Set, paths []string) (
 }
 
 func (r Request) note(text string) { fmt.Fprintln(r.Stderr, "note:", output.Line(text)) }
+
+// noteUnsure says what to do about findings that only count as new for want of history.
+func (r Request) noteUnsure(list []findings.Finding) {
+	if len(list) > 0 {
+		r.note(fmt.Sprintf("%s, such as %s:%d, may be old debt that was edited, but git lacks the text that the baseline was made from; "+
+			"if so, run `lintburn baseline` in a clone with full history and commit the result, or fetch the history here (`git fetch --unshallow`)",
+			output.Count(len(list), "new finding"), list[0].File, list[0].Line))
+	}
+}
 
 // suggest returns a command line that sees the same findings as this one, in these paths.
 func (r Request) suggest(paths []string, words ...string) string {

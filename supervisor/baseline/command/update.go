@@ -80,8 +80,9 @@ func (u Update) Run(ctx context.Context) (complete bool, err error) {
 			return false, err
 		}
 	}
-	beyond := o.now.Check(ctx, survey.Result, u.Options.Selection()).New
-	o.lintFailures, o.refused = lists.Partition(beyond, findings.Finding.IsLintFailure)
+	verdict := o.now.Check(ctx, survey.Result, u.Options.Selection())
+	u.noteUnsure(verdict.Unsure)
+	o.lintFailures, o.refused = lists.Partition(verdict.New, findings.Finding.IsLintFailure)
 	return len(o.lintFailures) == 0, printFailed(u.print(o))
 }
 
