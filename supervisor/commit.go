@@ -15,80 +15,11 @@ import (
 	"lintburn/supervisor/project"
 	"lintburn/supervisor/record"
 	"lintburn/supervisor/source"
-	"lintburn/supervisor/syntax"
 )
 
-// committable returns the files of which git has the text from before the run, and that nobody else has changed since.
-// clean has the lists of debt too.
-func (h *history) committable(ctx context.Context, changed []*file) (files, left []*file, clean map[string]bool, err error) {
-	if err := h.branch.Follow(ctx); err != nil {
-		return nil, nil, nil, err
-	}
-	if clean, err = h.branch.Clean(ctx, h.blobs); err != nil {
-		return nil, nil, nil, err
-	}
-	for _, f := range changed {
-		if clean[f.path] && !f.editedExternally && h.work.isCurrent(f) {
-			files = append(files, f)
-		} else {
-			left = append(left, f)
-		}
-	}
-	return files, left, clean, nil
-}
-
-// split gives the changed files their levels. Those that can be committed get them from v, beside what git has of the
-// other scripts, so that no proof leans on work of the user's.
-func (h *history) split(ctx context.Context, g *runGate, v *levels.Verifier, changed []*file) error {
-	if h.branch == nil {
-		return splitByEvidence(ctx, v, changed, false)
-	}
-	files, left, _, err := h.committable(ctx, changed)
-	if err != nil { // so nothing will be committed
-		return splitByEvidence(ctx, v, changed, false)
-	}
-	dirty, err := h.job.Project.Uncommitted(ctx)
-	if err != nil {
-		return err
-	}
-	for _, path := range slices.Concat(pathsOf(files), h.work.configs.Files()) {
-		delete(dirty, path)
-	}
-	scripts := slices.DeleteFunc(slices.Sorted(maps.Keys(dirty)), func(path string) bool {
-		_, err := source.Open(h.job.Project.Abs(path))
-		return !syntax.Supports(path) || err != nil
-	})
-	if v.Others, err = h.job.Project.Texts(ctx, "HEAD", scripts); err != nil {
-		return err
-	}
-	if err := splitByEvidence(ctx, v, files, true); err != nil {
-		return err
-	}
-	return splitByEvidence(ctx, newVerifier(g, h.work), left, false)
-}
-
-// piecesOf returns what each commit of these files holds. Nothing is called proved or tested unless it has been split.
-func (h *history) piecesOf(ctx context.Context, v *levels.Verifier, files []*file, log *recorder) []levels.Piece {
-	splits, verified := make([]*levels.Split, len(files)), true
-	for i, f := range files {
-		if !f.splitToCommit {
-			f.update(func() { f.split, verified = levels.Whole(f.steps(), record.Review), false })
-		}
-		splits[i] = f.split
-	}
-	pieces := levels.Pieces(splits)
-	if !verified {
-		return pieces
-	}
-	pieces, err := h.grouping.divide(ctx, v, pieces)
-	if err != nil {
-		log.note("the commits were not divided as far as was asked: %v", err)
-	}
-	return pieces
-}
-
 // commit makes a commit of each piece, with the lists of debt that go with it.
-func (h *history) commit(ctx context.Context, g *runGate, v *levels.Verifier, pieces []levels.Piece, files, left []*file, clean map[string]bool, log *recorder) error {
+func (h *history) commit(ctx context.Context, g *runGate, s series, log *recorder) error {
+	pieces, files, left, clean := s.pieces, s.files, s.left, s.clean
 	drafts, debt := h.drafts(ctx, pieces, clean)
 	if !clean[baseline.Name] { // Otherwise a commit that lowered it without holding the fix would fail `check`.
 		debt = h.shrunk(ctx, h.debt, h.landedIn(slices.Concat(files, left)))
@@ -112,7 +43,7 @@ func (h *history) commit(ctx context.Context, g *runGate, v *levels.Verifier, pi
 	}
 	for i, d := range drafts {
 		d.Message = func(rewritten map[string][]byte) string {
-			return h.message(pieces[i], breaksEvidence(v, pieces[i], rewritten), i == len(drafts)-1 && len(left) == 0, g.suite)
+			return h.message(pieces[i], breaksEvidence(s.verifier, pieces[i], rewritten), i == len(drafts)-1 && len(left) == 0, g.suite)
 		}
 		commit, err := h.branch.Commit(ctx, d)
 		if err != nil {

@@ -50,7 +50,7 @@ type file struct {
 	autofixes, attempts []record.Attempt
 	trail               levels.Trail
 	split               *levels.Split // set at the end, unless there is no need
-	splitToCommit       bool          // it was verified beside what git has
+	needsUncommitted    bool          // a commit of what has landed would fail the checks
 }
 
 // status is how far the run has got with a file.

@@ -124,27 +124,29 @@ func (h *history) finish(ctx context.Context, g *runGate, log *recorder) error {
 	committing, stopCommitting := linger(ctx, lastCommit)
 	defer stopCommitting()
 
-	v := newVerifier(g, h.work)
 	h.job.view.Doing("dividing the changes by their evidence")
-	if err := h.split(splitting, g, v, changed); err != nil {
-		log.note("the proved changes were not told from the others: %v", err)
-	}
 	if h.branch == nil {
+		h.splitForReport(splitting, g, changed, log)
+		return h.lower(ctx, g.Publish, log)
+	}
+	s, err := h.workOutSeries(committing, splitting, g, changed, log)
+	if err != nil {
+		h.failCommit(err)
+		h.splitForReport(splitting, g, changed, log)
 		return h.lower(ctx, g.Publish, log)
 	}
 
 	h.job.view.Doing("committing")
-	files, left, clean, err := h.committable(committing, changed)
-	if err != nil {
-		h.failCommit(err)
-		return h.lower(ctx, g.Publish, log)
+	for _, f := range s.left {
+		why := "it also holds work of yours"
+		if f.needsUncommitted {
+			why = "its fix passes the checks only with changes that are not committed"
+		}
+		log.note("%s was changed but not committed, since %s", f.path, why)
 	}
-	for _, f := range left {
-		log.note("%s was changed but not committed, since it also holds work of yours", f.path)
-	}
-	if pieces := h.piecesOf(splitting, v, files, log); len(pieces) > 0 {
-		return h.commit(committing, g, v, pieces, files, left, clean, log)
-	} else if clean[baseline.Name] { // It stays in step with what git has.
+	if len(s.pieces) > 0 {
+		return h.commit(committing, g, s, log)
+	} else if s.clean[baseline.Name] { // It stays in step with what git has.
 		return h.prune(committing, changed, g.Publish, log)
 	}
 	return h.lower(ctx, g.Publish, log)

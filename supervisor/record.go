@@ -186,7 +186,7 @@ func (f *file) entry(policy rules.Policy) record.File {
 	default:
 		entry.Status = record.Unfixed
 	}
-	entry.Cleared = f.addLevels(&entry)
+	entry.Cleared = f.addLevels(&entry, policy.Selection)
 	return entry
 }
 

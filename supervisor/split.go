@@ -2,10 +2,10 @@ package supervisor
 
 import (
 	"context"
-	"slices"
 
 	"lintburn/supervisor/diff"
 	"lintburn/supervisor/facts"
+	"lintburn/supervisor/findings"
 	"lintburn/supervisor/levels"
 	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
@@ -17,21 +17,29 @@ func newVerifier(g *runGate, work *worklist) *levels.Verifier {
 	}}
 }
 
-// splitByEvidence gives the changed files their levels. What the gate has proved throughout is only proved again for a commit.
-func splitByEvidence(ctx context.Context, v *levels.Verifier, changed []*file, forCommit bool) error {
-	isUnproved := func(f *file) bool { return len(f.trail.Marks) > 0 }
-	changed = lists.Filter(changed, func(f *file) bool { return !f.editedExternally && (forCommit || isUnproved(f)) })
+// splitByEvidence gives changed files their levels.
+func splitByEvidence(ctx context.Context, v *levels.Verifier, changed []*file) ([]*levels.Split, error) {
 	if len(changed) == 0 {
-		return nil
+		return nil, nil
 	}
 	splits, err := v.Split(ctx, lists.Map(changed, (*file).steps))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for i, f := range changed {
-		f.update(func() { f.split, f.splitToCommit = splits[i], forCommit })
+		f.update(func() { f.split = splits[i] })
 	}
-	return nil
+	return splits, nil
+}
+
+const notSplit = "the proved changes were not told from the others: %v"
+
+// splitForReport is for files that no commit will hold. What the gate has proved throughout is not proved again.
+func (h *history) splitForReport(ctx context.Context, g *runGate, changed []*file, log *recorder) {
+	unproved := lists.Filter(changed, func(f *file) bool { return f.split == nil && !f.editedExternally && len(f.trail.Marks) > 0 })
+	if _, err := splitByEvidence(ctx, newVerifier(g, h.work), unproved); err != nil {
+		log.note(notSplit, err)
+	}
 }
 
 func (f *file) steps() levels.File {
@@ -40,23 +48,14 @@ func (f *file) steps() levels.File {
 
 // addLevels says in a file's entry what needs reading, and returns its cleared findings by evidence. Until the file is split,
 // all its lines have the evidence of its weakest change. The caller holds the lock.
-func (f *file) addLevels(entry *record.File) record.ByEvidence {
+func (f *file) addLevels(entry *record.File, selection findings.Selection) record.ByEvidence {
 	if f.split == nil {
 		entry.Unproved = f.trail.Marks
 		*entry.Lines.Of(f.evidence) = patchLines(entry.Diff)
 		return f.cleared
 	}
 	entry.Evidence, entry.Lines, entry.Unproved = f.split.Evidence(), f.split.Lines, f.split.Unproved
-	// A level that has come out empty has its findings in the nearest that has not.
-	var cleared record.ByEvidence
-	for _, level := range record.EvidenceLevels {
-		to := entry.Evidence
-		if i := slices.IndexFunc(record.EvidenceLevels, func(e record.Evidence) bool { return level.AtLeast(e) && f.split.Has(e) }); i >= 0 {
-			to = record.EvidenceLevels[i]
-		}
-		*cleared.Of(to) += *f.cleared.Of(level)
-	}
-	return cleared
+	return f.split.Share(f.autofixed+f.fixed, selection)
 }
 
 // patchLines counts the lines that some patches of one file add or remove.

@@ -18,6 +18,7 @@ import (
 	"slices"
 
 	"lintburn/supervisor/findings"
+	"lintburn/supervisor/lists"
 	"lintburn/supervisor/record"
 )
 
@@ -64,14 +65,26 @@ func (s *Split) Evidence() (weakest record.Evidence) {
 	return weakest
 }
 
-// Whole gives all of a file's changes one level.
-func Whole(f File, level record.Evidence) *Split {
-	s := &Split{File: f, Versions: map[record.Evidence]findings.Version{}, Unproved: f.Marks}
-	for _, other := range record.EvidenceLevels {
-		s.Versions[other] = f.First
-		if level.AtLeast(other) {
-			s.Versions[other] = f.Last
+// Share divides a number of cleared findings among the levels. Each gets those that its own changes take away.
+func (s *Split) Share(cleared int, selection findings.Selection) (shares record.ByEvidence) {
+	found, given := len(selection.Of(s.First.Findings)), 0
+	for _, level := range record.EvidenceLevels {
+		// A level may bring in a finding that a later one clears.
+		upTo := min(max(found-len(selection.Of(s.Versions[level].Findings)), given), cleared)
+		if bytes.Equal(s.Versions[level].Text, s.Last.Text) {
+			upTo = cleared
 		}
+		*shares.Of(level), given = upTo-given, upTo
+	}
+	return shares
+}
+
+// Whole leaves all of a file's changes for review, the tested ones too.
+func Whole(f File) *Split {
+	s := &Split{File: f, Unproved: slices.Clone(f.Marks),
+		Versions: map[record.Evidence]findings.Version{record.Proved: f.First, record.Tested: f.First, record.Review: f.Last}}
+	for i := range s.Unproved {
+		s.Unproved[i].Evidence = record.Review
 	}
 	s.countLines()
 	return s
@@ -113,6 +126,21 @@ func (v *Verifier) Split(ctx context.Context, files []File) ([]*Split, error) {
 		s.Unproved = s.describe(moves[s][0], moves[s][1])
 	})
 	return splits, context.Cause(ctx)
+}
+
+// Dependent returns the files whose last texts fail the checks beside Others, and so have no level to go to. It follows Split.
+func (v *Verifier) Dependent(ctx context.Context, splits []*Split) ([]string, error) {
+	var moves []*move
+	for _, s := range splits {
+		if s.Has(record.Review) {
+			moves = append(moves, &move{path: s.Path, from: s.Before(record.Review), to: s.Last, whole: true})
+		}
+	}
+	if len(moves) == 0 || len(v.Others) == 0 { // the gate has passed that
+		return nil, nil
+	}
+	err := v.settle(ctx, moves)
+	return paths(lists.Filter(moves, (*move).atStart)), err
 }
 
 // Proves reports whether one text of a file is proved from another, with no belief in its types.

@@ -102,6 +102,14 @@ func TestWhatTheGateCalledProvedIsProvedAgain(t *testing.T) {
 	}
 }
 
+func TestAWholeFileListsItsTestedChangesForReview(t *testing.T) {
+	f := newWorld(t).file("a.js", fn("g", "console.log(a);")+fn("h", "console.warn(a);"), fn("g", "report(a);")+fn("h", "warn(a);"), "tested:report(", "warn(")
+	pieces := Pieces([]*Split{Whole(f)})
+	if len(pieces) != 1 || pieces[0].Level != record.Review || len(pieces[0].Edits[0].ToRead(record.Review)) != 2 {
+		t.Errorf("got %+v", pieces)
+	}
+}
+
 func TestAChangeThatBringsInAFindingMovesDown(t *testing.T) {
 	w := newWorld(t)
 	w.rules["no-braced-console"] = `\{ console`
@@ -131,15 +139,22 @@ func TestAChangeThatDoesNotCompileAloneMovesDown(t *testing.T) {
 	if list := splits[1].Unproved; len(list) != 1 || !strings.Contains(list[0].Reason, "TS2345 in b.js") || !slices.Equal(list[0].Rules, []string{"no-var"}) {
 		t.Errorf("got %+v", list)
 	}
+	if got, want := splits[1].Share(2, findings.Selection{}), (record.ByEvidence{Proved: 1, Review: 1}); got != want {
+		t.Errorf("its findings count as %v, want %v", got, want)
+	}
 }
 
-func TestAChangeThatNeedsUncommittedWorkMovesDown(t *testing.T) {
+func TestAChangeThatNeedsUncommittedWorkHasNoLevel(t *testing.T) {
 	w := newWorld(t)
 	w.compile = needs("b.js", "const b", "mine.js", "new")
 	w.last["mine.js"], w.others = []byte("// new"), map[string][]byte{"mine.js": []byte("// old")}
-	_, splits := w.split(w.file("b.js", fn("f", "var b = a;", "return b;"), fn("f", "const b = a;", "return b;")))
+	v, splits := w.split(w.file("b.js", fn("f", "var b = a;", "return b;"), fn("f", "const b = a;", "return b;")),
+		w.file("c.js", fn("f", "console.log(a);"), fn("f", "report(a);"), "report("))
 	if splits[0].Has(record.Proved) {
 		t.Error("the proved commit would not compile")
+	}
+	if got, err := v.Dependent(t.Context(), splits); err != nil || !slices.Equal(got, []string{"b.js"}) {
+		t.Errorf("%q need uncommitted work (%v)", got, err)
 	}
 }
 

@@ -57,6 +57,9 @@ func (b *Branch) String() string {
 	return strings.TrimPrefix(b.ref, "refs/heads/")
 }
 
+// Tip returns the commit that Follow last saw, or "" before the first.
+func (b *Branch) Tip() string { return b.tip }
+
 // Follow moves on to the branch's present tip. It fails if HEAD has left the branch.
 func (b *Branch) Follow(ctx context.Context) error {
 	now, err := b.project.head(ctx)

@@ -60,25 +60,12 @@ func (f File) Effects() []Effect {
 	}
 	effects := append(carry(first, f.Diff), later...)
 	markTrades(effects, f.Autofixed)
-	markProved(effects, f.Cleared.Proved)
+	markProved(effects, f.Cleared.Proved, f.Unproved)
 	return effects
 }
 
 func fixesOf(a Attempt, byAgent bool) []Effect {
-	unproved := map[string][]int{}
-	for _, change := range a.Unproved {
-		for _, rule := range change.Rules {
-			unproved[rule] = append(unproved[rule], change.Line)
-		}
-	}
-	fixes := make([]Effect, len(a.Fixed))
-	for i, x := range a.Fixed {
-		fixes[i] = Effect{Finding: x, Kind: FixedIt, ByAgent: byAgent}
-		for _, line := range unproved[x.Rule] {
-			fixes[i].doubt = max(fixes[i].doubt, 1/float64(1+distance(line, x.Line)))
-		}
-	}
-	return fixes
+	return lists.Map(a.Fixed, func(x findings.Finding) Effect { return Effect{Finding: x, Kind: FixedIt, ByAgent: byAgent} })
 }
 
 func distance(a, b int) int { return max(a-b, b-a) }
@@ -132,11 +119,21 @@ func nearest[T any](items []T, distance func(T) int) int {
 }
 
 // markProved takes the fixes that are furthest from any unproved change of their rule.
-func markProved(effects []Effect, proved int) {
+func markProved(effects []Effect, proved int, unproved []Change) {
+	places := map[string][]Lines{}
+	for _, change := range unproved {
+		for _, rule := range change.Rules {
+			places[rule] = append(places[rule], change.Places...)
+		}
+	}
 	var fixes []*Effect
 	for i, e := range effects {
-		if e.Kind == FixedIt {
-			fixes = append(fixes, &effects[i])
+		if e.Kind != FixedIt {
+			continue
+		}
+		fixes = append(fixes, &effects[i])
+		for _, place := range places[e.Rule] {
+			effects[i].doubt = max(effects[i].doubt, 1/float64(1+max(place.First-e.Line, e.Line-place.Last, 0)))
 		}
 	}
 	slices.SortStableFunc(fixes, func(a, b *Effect) int { return cmp.Compare(a.doubt, b.doubt) })

@@ -22,10 +22,11 @@ func TestRecountGivesOneSetOfTotals(t *testing.T) {
 	}
 	run := &Run{Rules: []Rule{{Rule: "curly", Found: 1}, {Rule: "var", Found: 2}, {Rule: "const", Found: 1, Remaining: 2}, {Rule: "any", Found: 2}},
 		Files: []File{{Autofixed: 1, Fixed: 3, Cleared: ByEvidence{Proved: 3, Review: 1}, Diff: diff.Unified("a", []byte(original), []byte(edited)),
+			Unproved:  []Change{{Rules: []string{"any"}, Places: []Lines{{First: 60, Last: 61}}}},
 			Remaining: []Left{{Finding: at("const", 31)[0]}, {Finding: at("const", 41)[0]}},
 			Autofix:   []Attempt{{Outcome: Landed, Fixed: append(at("curly", 1), at("var", 11, 21)...), Introduced: at("const", 21, 31)}},
 			Attempts: []Attempt{{Outcome: Introduced, Introduced: at("empty", 1)},
-				{Outcome: Landed, Fixed: append(at("const", 21), at("any", 51, 61)...), Unproved: []Change{{Line: 60, Rules: []string{"any"}}},
+				{Outcome: Landed, Fixed: append(at("const", 21), at("any", 51, 61)...),
 					Diff: diff.Unified("a", []byte(autofixed), []byte(edited))}}}}}
 	run.Recount()
 	run.Recount()
