@@ -44,13 +44,14 @@ func TestRecommends(t *testing.T) {
 		strategy Strategy
 		steps    string
 	}{
-		"clean":           {strategy: Block, steps: "check"},
-		"all autofix":     {effort: Effort{Autofix: 9000}, strategy: Block, steps: "fix; check"},
-		"a few":           {effort: Effort{Agent: 5}, strategy: Block, steps: "fix --claude; check"},
-		"needs a person":  {effort: Effort{Person: 1}, strategy: Accept, steps: "baseline; check"},
-		"hundreds":        {effort: Effort{Autofix: 1, Agent: 500}, options: config.Options{Agent: "codex"}, strategy: Accept, steps: "fix --no-agent; baseline; check; fix"},
-		"thousands":       {effort: Effort{Autofix: 1, Agent: 5000}, strategy: Staged, steps: "fix; baseline; check; fix --claude --rule no-shadow"},
-		"with a baseline": {effort: Effort{Agent: 5}, baseline: &Baseline{Accepted: 5}, strategy: Accept, steps: "check; fix --claude"},
+		"clean":            {strategy: Block, steps: "check"},
+		"all autofix":      {effort: Effort{Autofix: 9000}, strategy: Block, steps: "fix; check"},
+		"a few":            {effort: Effort{Agent: 5}, strategy: Block, steps: "fix --claude; check"},
+		"needs a person":   {effort: Effort{Person: 1}, strategy: Accept, steps: "baseline; check"},
+		"hundreds":         {effort: Effort{Autofix: 1, Agent: 500}, options: config.Options{Agent: "codex"}, strategy: Accept, steps: "fix --no-agent; baseline; check; fix"},
+		"thousands":        {effort: Effort{Autofix: 1, Agent: 5000}, strategy: Staged, steps: "fix; baseline; check; fix --claude --rule no-shadow"},
+		"with a baseline":  {effort: Effort{Agent: 5}, baseline: &Baseline{Accepted: 5}, strategy: Accept, steps: "check; fix --claude"},
+		"staged, with one": {effort: Effort{Agent: 5000}, baseline: &Baseline{Accepted: 5000}, strategy: Staged, steps: "check; fix --claude --rule no-shadow"},
 	} {
 		found := c.effort.Autofix + c.effort.Agent + c.effort.Person
 		p := planner{Request: Request{Options: c.options},
@@ -62,6 +63,9 @@ func TestRecommends(t *testing.T) {
 		}
 		if got.Strategy != c.strategy || strings.Join(steps, "; ") != c.steps {
 			t.Errorf("%s: %s, %q", name, got.Strategy, steps)
+		}
+		if strings.HasPrefix(got.Why, "keep your baseline") != (c.baseline != nil) {
+			t.Errorf("%s: it recommends %q", name, got.Why)
 		}
 	}
 }

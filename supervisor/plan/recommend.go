@@ -82,6 +82,11 @@ func (p *planner) recommend() Recommendation {
 	payable := lists.Without(plan.Rules, func(r Rule) bool { return r.Effort.Convention > 0 || r.Effort.forAgent() == 0 })
 	forAgent, broadly := len(payable) > 0, slices.Concat(agent, p.avoidConventions())
 
+	accept, staged := "a baseline, which stops new debt while you pay this down", "a staged migration: autofix, a baseline, then one rule at a time"
+	if plan.Baseline != nil {
+		accept, staged = "keep your baseline, and pay the debt down", "keep your baseline, and pay the debt down one rule at a time"
+	}
+
 	switch {
 	case plan.Summary.Found == 0:
 		r.Strategy, r.Why = Block, "block every finding, since there is none"
@@ -94,13 +99,13 @@ func (p *planner) recommend() Recommendation {
 		}
 		add("in CI: fail on any finding", "check")
 	case hard-effort.Convention <= migration:
-		r.Strategy, r.Why = Accept, "a baseline, which stops new debt while you pay this down"
+		r.Strategy, r.Why = Accept, accept
 		fixAndGuard()
 		if forAgent {
 			add("50 files a run"+other, broadly...)
 		}
 	default:
-		r.Strategy, r.Why = Staged, "a staged migration: autofix, a baseline, then one rule at a time"
+		r.Strategy, r.Why = Staged, staged
 		fixAndGuard()
 		if forAgent {
 			top := payable[max(slices.IndexFunc(payable, func(r Rule) bool { return r.Effort.Agent > 0 }), 0)]
