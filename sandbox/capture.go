@@ -24,13 +24,18 @@ type Output struct {
 
 // Capture is Run with both outputs collected, in place of c.Stdout and c.Stderr.
 func Capture(ctx context.Context, c Command) (Output, error) {
-	return capture(ctx, c, MaxOutput)
+	return CaptureWith(ctx, c, Run)
 }
 
-func capture(ctx context.Context, c Command, limit int) (Output, error) {
+// CaptureWith is Capture with another way to run the command.
+func CaptureWith(ctx context.Context, c Command, run func(context.Context, Command) (int, error)) (Output, error) {
+	return capture(ctx, c, run, MaxOutput)
+}
+
+func capture(ctx context.Context, c Command, run func(context.Context, Command) (int, error), limit int) (Output, error) {
 	stdout, stderr := &limitedBuffer{limit: limit}, NewExcerpt(maxStderr)
 	c.Stdout, c.Stderr = stdout, stderr
-	code, err := Run(ctx, c)
+	code, err := run(ctx, c)
 	if errors.Is(err, ErrTooMuchOutput) {
 		err = fmt.Errorf("%s: %w (over %d MiB); give it fewer files", c.Argv[0], err, limit>>20)
 	}

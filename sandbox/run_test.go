@@ -106,7 +106,7 @@ func TestTerminalNeverBlocks(t *testing.T) {
 }
 
 func TestEndlessOutputIsRefused(t *testing.T) {
-	if _, err := capture(t.Context(), Command{Argv: []string{"yes"}}, 1<<20); !errors.Is(err, ErrTooMuchOutput) {
+	if _, err := capture(t.Context(), Command{Argv: []string{"yes"}}, Run, 1<<20); !errors.Is(err, ErrTooMuchOutput) {
 		t.Errorf("got %v", err)
 	}
 }

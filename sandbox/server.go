@@ -3,6 +3,7 @@ package sandbox
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,11 +13,11 @@ import (
 	"strings"
 )
 
-// answerPrefix starts the line of an answer. Other lines are what the program's libraries have printed.
+// answerPrefix, after a NUL, starts an answer. No file name and no JSON that the program prints can hold that.
 const answerPrefix = "lintburn-answer "
 
 // Server is a program that keeps running between requests. It reads a line of JSON for each, and
-// prints "lintburn-answer " and its JSON on a line of their own. It takes one request at a time.
+// prints a NUL, "lintburn-answer " and a line of JSON. It takes one request at a time.
 type Server struct {
 	input  *os.File
 	output *bufio.Reader
@@ -32,7 +33,7 @@ func Serve(c Command) (*Server, error) {
 	}
 	output, stdout := io.Pipe()
 	ctx, cancel := context.WithCancel(context.Background())
-	s := &Server{input: input, output: bufio.NewReader(output), ended: make(chan struct{})}
+	s := &Server{input: input, output: bufio.NewReaderSize(output, 64<<10), ended: make(chan struct{})}
 	s.end = func() {
 		cancel()
 		output.Close()
@@ -53,6 +54,11 @@ func Serve(c Command) (*Server, error) {
 
 // Ask sends a request and decodes its answer. After an error the server is of no more use; the end of ctx ends it.
 func (s *Server) Ask(ctx context.Context, request, answer any) error {
+	return s.Relay(ctx, request, answer, io.Discard)
+}
+
+// Relay is Ask, and passes on what the program prints before its answer.
+func (s *Server) Relay(ctx context.Context, request, answer any, printed io.Writer) error {
 	defer context.AfterFunc(ctx, s.end)()
 	line, err := json.Marshal(request)
 	if err != nil {
@@ -60,27 +66,36 @@ func (s *Server) Ask(ctx context.Context, request, answer any) error {
 	}
 	// The program may print before it reads. A write fails only if it is gone, and the read then says why.
 	go func() { _, _ = s.input.Write(append(line, '\n')) }()
+	text := limitedBuffer{limit: MaxOutput}
+	if err = s.skipToAnswer(printed); err == nil {
+		err = s.copyUpTo('\n', &text)
+	}
+	if err := cmp.Or(context.Cause(ctx), err); err != nil {
+		return err
+	}
+	return json.Unmarshal(text.data[len(answerPrefix):], answer)
+}
+
+func (s *Server) skipToAnswer(printed io.Writer) error {
 	for {
-		line, err := s.readLine()
-		if ctx.Err() != nil {
-			return context.Cause(ctx)
-		} else if err != nil {
+		if err := s.copyUpTo(0, printed); err != nil {
 			return err
 		}
-		if text, isAnswer := bytes.CutPrefix(line, []byte(answerPrefix)); isAnswer {
-			return json.Unmarshal(text, answer)
+		if next, err := s.output.Peek(len(answerPrefix)); err != nil || string(next) == answerPrefix {
+			return err
 		}
 	}
 }
 
-func (s *Server) readLine() ([]byte, error) {
-	line := limitedBuffer{limit: MaxOutput}
+// copyUpTo reads the delimiter too, and does not copy it.
+func (s *Server) copyUpTo(delimiter byte, to io.Writer) error {
 	for {
-		part, err := s.output.ReadSlice('\n')
-		if _, tooLong := line.Write(part); tooLong != nil {
-			return nil, tooLong
-		} else if !errors.Is(err, bufio.ErrBufferFull) {
-			return line.data, err
+		part, err := s.output.ReadSlice(delimiter)
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return err
+		}
+		if _, failure := to.Write(bytes.TrimSuffix(part, []byte{delimiter})); failure != nil || err == nil {
+			return failure
 		}
 	}
 }

@@ -111,8 +111,8 @@ func (g *Gate) format(ctx context.Context, staged, group []*trial) (wrote bool, 
 // fewFiles is the batch size up to which a tool's start-up outweighs its work.
 const fewFiles = 16
 
-// formatAndLint lints a few files while they are being formatted. Most turn out to be formatted
-// already; only if the formatter wrote anything is that lint thrown away.
+// formatAndLint lints a few files while they are being formatted, unless a fixer has been at them. Most turn
+// out to be formatted already; only if the formatter wrote anything is that lint thrown away.
 func (g *Gate) formatAndLint(ctx context.Context, staged, group []*trial) error {
 	unlinted := func(t *trial) bool { return !t.linted }
 	// After rewrites, the layout waits for the pass of the linter that is sure to follow.
@@ -123,7 +123,8 @@ func (g *Gate) formatAndLint(ctx context.Context, staged, group []*trial) error 
 	var early errgroup.Group
 	guessing, discard := context.WithCancel(ctx)
 	defer discard()
-	if files := paths(lists.Filter(group, unlinted)); len(unformatted) > 0 && len(files) <= fewFiles {
+	fixed := slices.ContainsFunc(unformatted, func(t *trial) bool { return len(t.passes) > 0 && !t.linted })
+	if files := paths(lists.Filter(group, unlinted)); len(unformatted) > 0 && len(files) <= fewFiles && !fixed {
 		early.Go(func() (err error) {
 			result, err = g.Mirror.Lint(guessing, files)
 			return err

@@ -83,7 +83,7 @@ func (i *isolation) try(files []string) (*Broken, error) {
 	case len(files) == 1 && i.failed[files[0]] != nil:
 		return i.failed[files[0]], nil
 	}
-	err := i.work(files)
+	err := retryCold(func() error { return i.work(files) })
 	if broken, ok := errors.AsType[*Broken](err); ok {
 		if len(files) == 1 {
 			i.failed[files[0]] = broken

@@ -14,8 +14,9 @@ import (
 //go:embed node/*.cjs node/*.mjs
 var nodeScripts embed.FS
 
-// The scripts that Node loads before ESLint.
+// The scripts that Node loads before a tool.
 const (
+	addonScript    = "node/addon.cjs"
 	eslintrcScript = "node/eslintrc.cjs"
 	serveScript    = "node/serve.cjs"
 )

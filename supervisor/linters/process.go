@@ -42,7 +42,7 @@ func (w *Workspace) capture(ctx context.Context, args, files []string) (sandbox.
 
 // start is capture for a command that the adapter has adjusted.
 func (w *Workspace) start(ctx context.Context, c sandbox.Command) (sandbox.Output, error) {
-	out, err := sandbox.Capture(ctx, c)
+	out, err := sandbox.CaptureWith(ctx, c, w.execute)
 	if err != nil {
 		return out, fmt.Errorf("run %s: %w", w.Name, err)
 	}
@@ -95,7 +95,7 @@ func (w *Workspace) stream(ctx context.Context, args, files []string, read func(
 		}
 		understood <- err
 	}()
-	code, err = sandbox.Run(ctx, c)
+	code, err = w.execute(ctx, c)
 	writer.Close()
 	readErr := <-understood
 	if err != nil {
@@ -112,14 +112,16 @@ func (w *Workspace) stream(ctx context.Context, args, files []string, read func(
 
 // printed decodes the JSON that a command prints from start on.
 func (w *Workspace) printed(ctx context.Context, into any, start string, args ...string) error {
-	_, err := w.stream(ctx, args, nil, func(output io.Reader) error {
-		rest, err := skipTo(output, start+`  `)
-		if err != nil {
-			return err
-		}
-		return json.NewDecoder(rest).Decode(into)
+	return retryCold(func() error {
+		_, err := w.stream(ctx, args, nil, func(output io.Reader) error {
+			rest, err := skipTo(output, start+`  `)
+			if err != nil {
+				return err
+			}
+			return json.NewDecoder(rest).Decode(into)
+		})
+		return err
 	})
-	return err
 }
 
 // report runs a tool that writes JSON to the file that flag names, out of reach of what its

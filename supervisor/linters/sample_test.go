@@ -103,7 +103,7 @@ func (s *sample) changed(files texts) {
 	maps.Copy(s.disk, files)
 	got := texts{}
 	s.must(fs.WalkDir(os.DirFS(s.root), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		if err == nil && entry.Type().IsRegular() {
 			var text []byte
 			text, err = os.ReadFile(filepath.Join(s.root, name))
 			got[name] = string(text)

@@ -13,14 +13,6 @@ import (
 	"lintburn/sandbox"
 )
 
-// eslintRequest is for node/serve.cjs. It has either a command line or a question.
-type eslintRequest struct {
-	Dir      string            `json:"dir"`
-	Env      map[string]string `json:"env,omitempty"`
-	Args     []string          `json:"args,omitempty"`
-	Question *eslintQuestion   `json:"question,omitempty"`
-}
-
 // eslintQuestion is for node/questions.cjs.
 type eslintQuestion struct {
 	About          string   `json:"about"`
@@ -31,13 +23,6 @@ type eslintQuestion struct {
 	IgnorePath     string   `json:"ignorePath"`
 }
 
-type eslintAnswer struct {
-	Code   int
-	Stderr string
-	Names  []string // for a question
-	Spent  bool     // the process can serve no further request
-}
-
 // lintWarm runs a command line in a warm process. If that does not work, the workspace is left to
 // processes of its own from then on, so a failure is always the command line's, in its words.
 func (e eslint) lintWarm(ctx context.Context, args, files []string) (_ *eslintReport, code int, ok bool) {
@@ -45,12 +30,12 @@ func (e eslint) lintWarm(ctx context.Context, args, files []string) (_ *eslintRe
 	if e.set.warm == nil || e.cold.Load() || hasFlag(args, "--rulesdir") {
 		return nil, 0, false
 	}
-	request := eslintRequest{Dir: e.abs(".")}
+	request := warmRequest{Dir: e.abs(".")}
 	if e.usesEslintrc() {
 		request.Env = map[string]string{extensionsVariable: e.extensions(files)}
 	}
 	report := &eslintReport{keepRaw: e.set.KeepRaw}
-	var answer eslintAnswer
+	var answer warmAnswer
 	err := e.set.warm.use(ctx, e.Workspace, e.install(), e.serve, func(ctx context.Context, p *warmProcess) (spent bool, err error) {
 		output := filepath.Join(p.scripts.Dir, "report.json")
 		defer os.Remove(output)
@@ -90,9 +75,9 @@ func (e eslint) ask(ctx context.Context, about string, paths []string) ([]string
 		pool = newWarmPool()
 		defer pool.close()
 	}
-	var answer eslintAnswer
+	var answer warmAnswer
 	err := pool.use(ctx, e.Workspace, e.install(), e.serve, func(ctx context.Context, p *warmProcess) (spent bool, err error) {
-		err = p.Ask(ctx, eslintRequest{Dir: e.abs("."), Question: &question}, &answer)
+		err = p.Ask(ctx, warmRequest{Dir: e.abs("."), Question: &question}, &answer)
 		return err != nil || answer.Spent, err
 	})
 	if err != nil {
@@ -112,15 +97,11 @@ func (e eslint) install() string {
 	return fmt.Sprint(place, e.environment(e.Workspace), e.set.nodeOptions)
 }
 
-// serve is the project's own way to start ESLint, with what its package manager sets up, made to take requests.
 func (e eslint) serve(scripts *sandbox.Scratch) (sandbox.Command, error) {
-	c, err := e.command([]string{"--lintburn-serve"}, nil)
-	preloads := []string{serveScript}
 	if e.usesEslintrc() {
-		preloads = append(preloads, eslintrcScript)
+		return e.server(scripts, serveScript, eslintrcScript)
 	}
-	c.Env = append(c.Env, e.preloading(scripts, preloads...))
-	return c, err
+	return e.server(scripts, serveScript)
 }
 
 // isFlat reports whether ESLint takes the workspace's configuration for a flat one.

@@ -22,7 +22,7 @@ var oxlintTool = Tool{
 	Name:    "oxlint",
 	Package: "oxlint",
 	oldest:  "1.0.0",
-	since: since{"--no-error-on-unmatched-pattern": "1.60.0", "--debug": "1.70.0",
+	since: since{"--no-error-on-unmatched-pattern": "1.60.0", "--debug": "1.70.0", repeatable: "1.100.0",
 		"oxlint.config.ts": "1.43.0", ".oxlintrc.jsonc": "1.52.0", "oxlint.config.mts": "1.100.0"},
 	configs:    append([]string{".oxlintrc.json", ".oxlintrc.jsonc"}, withEndings("oxlint.config", scriptEndings...)...),
 	companions: []string{".eslintignore"},
@@ -75,7 +75,7 @@ func (o *oxlint) lint(ctx context.Context, files []string) (_ Result, err error)
 		go o.catalog(ctx) //nolint:errcheck // only a head start: rate asks again, and gets the error
 	}
 	list := sync.OnceValues(func() (isLinted, error) { return o.lintedFiles(ctx, files) })
-	if len(files) > manyFiles && o.has("--debug") && o.mayUse("ignorePatterns") {
+	if len(files) > manyFiles && !o.staysWarm() && o.has("--debug") && o.mayUse("ignorePatterns") {
 		var listing sync.WaitGroup
 		defer listing.Wait()
 		listing.Go(func() { _, _ = list() })

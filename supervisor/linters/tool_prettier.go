@@ -29,7 +29,7 @@ var prettierTool = Tool{
 var oxfmtTool = Tool{
 	Name:       "oxfmt",
 	Package:    "oxfmt",
-	since:      since{oxfmtNests: "0.84.0"},
+	since:      since{oxfmtNests: "0.84.0", repeatable: "0.84.0"},
 	configs:    append([]string{".oxfmtrc.json", ".oxfmtrc.jsonc"}, withEndings("oxfmt.config", scriptEndings...)...),
 	companions: prettierTool.companions,
 	handles:    prettierTool.handles,

@@ -9,10 +9,11 @@ import (
 	"time"
 
 	"lintburn/sandbox"
+	"lintburn/supervisor/lists"
 )
 
 const (
-	// mostIdle bounds the processes that wait for work, and so their memory.
+	// mostIdle bounds the processes of one tool that wait for work, and so their memory.
 	mostIdle = 4
 	// queueTime is how long work waits for a busy process before it starts another, which takes about as long.
 	queueTime = 2 * time.Second
@@ -20,7 +21,7 @@ const (
 	abandonedTime = 5 * time.Second
 )
 
-// KeepWarm has the set, and those of its mirrors, keep ESLint running between calls, until stop.
+// KeepWarm has the set, and those of its mirrors, keep ESLint, Oxlint and Oxfmt running between calls, until stop.
 // It comes before any other use of the set.
 func (s *Set) KeepWarm() (stop func()) {
 	s.warm = newWarmPool()
@@ -32,6 +33,28 @@ func (s *Set) Fork() *Set {
 	tools := New(s.root, s.options)
 	tools.warm = s.warm
 	return tools
+}
+
+// warmRequest has either a command line or a question.
+type warmRequest struct {
+	Dir      string            `json:"dir"`
+	Env      map[string]string `json:"env,omitempty"`
+	Args     []string          `json:"args,omitempty"`
+	Question *eslintQuestion   `json:"question,omitempty"`
+}
+
+type warmAnswer struct {
+	Code   int
+	Stderr string
+	Names  []string // for a question
+	Spent  bool     // the process can serve no further request
+}
+
+// server is the project's own way to start the tool, with what its package manager sets up, and with scripts that make it take requests.
+func (w *Workspace) server(scripts *sandbox.Scratch, preloads ...string) (sandbox.Command, error) {
+	c, err := w.command([]string{"--lintburn-serve"}, nil)
+	c.Env = append(c.Env, w.preloading(scripts, preloads...))
+	return c, err
 }
 
 // warmPool holds the processes that serve many calls, by the install that they run.
@@ -48,6 +71,7 @@ type warmPool struct {
 
 type warmProcess struct {
 	*sandbox.Server // nil until it is started
+	tool            *Tool
 	install         string
 	scripts         *sandbox.Scratch
 }
@@ -74,6 +98,7 @@ func (pool *warmPool) use(ctx context.Context, w *Workspace, install string,
 		<-w.warmTurn
 		return err
 	}
+	p.tool = w.Tool
 	limit, cancel := context.WithCancel(pool.open)
 	done := make(chan error, 1)
 	go func() {
@@ -138,8 +163,9 @@ func (pool *warmPool) release(p *warmProcess, spent bool) {
 	surplus := p
 	if !spent {
 		pool.idle, surplus = append(pool.idle, p), nil
-		if len(pool.idle) > mostIdle {
-			surplus, pool.idle = pool.idle[0], pool.idle[1:]
+		if alike := lists.Filter(pool.idle, func(other *warmProcess) bool { return other.tool == p.tool }); len(alike) > mostIdle {
+			surplus = alike[0]
+			pool.idle = slices.DeleteFunc(pool.idle, func(other *warmProcess) bool { return other == surplus })
 		}
 	}
 	if surplus != nil {
@@ -157,9 +183,7 @@ func (pool *warmPool) close() {
 	pool.end()
 	pool.mu.Unlock()
 	pool.working.Wait()
-	for _, p := range pool.idle {
-		p.stop()
-	}
+	lists.EachParallel(pool.idle, (*warmProcess).stop)
 	pool.idle = nil
 }
 

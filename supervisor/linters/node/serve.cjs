@@ -60,7 +60,7 @@ async function serve(execute, requireThere, fresh) {
     await new Promise(setImmediate); // for a rejection that nothing handles
     // After a crash, the modules that stay may have been left halfway through something.
     const spent = !(await fresh.end()) || (answer.code > 1 && !stderr.includes("suppressions left"));
-    await new Promise((done) => print(`\nlintburn-answer ${JSON.stringify({ ...answer, stderr, spent })}\n`, done));
+    await new Promise((done) => print(`\0lintburn-answer ${JSON.stringify({ ...answer, stderr, spent })}\n`, done));
     process.stdin.ref();
   }
   process.exit(0);

@@ -115,7 +115,7 @@ async function main() {
     /** @type {Request} */
     const request = JSON.parse(line);
     if (request.plan) answer = serve(request.plan);
-    console.log(`\nlintburn-answer ${JSON.stringify(await answer?.(request).catch((error) => ({ failure: error.message })))}`);
+    console.log(`\0lintburn-answer ${JSON.stringify(await answer?.(request).catch((error) => ({ failure: error.message })))}`);
   }
 }
 
