@@ -1,6 +1,7 @@
 package findings
 
 import (
+	"slices"
 	"sort"
 
 	"lintburn/supervisor/diff"
@@ -146,25 +147,22 @@ func setOnce(index map[uint64]int, key uint64, value int) {
 }
 
 func (a *alignment) linkPhrases(length int) {
-	index := func(w *words, partners []int) map[uint64]int {
-		starts, free := make(map[uint64]int, countUnpaired(partners)), 0
-		for i, partner := range partners {
-			if free++; partner >= 0 {
-				free = 0
-			} else if free >= length {
-				setOnce(starts, w.hash(i+1-length, i+1), i+1-length)
-			}
-		}
-		return starts
+	phrases := newPhraseTable(countUnpaired(a.to))
+	for start, hash := range a.before.phrases(length, a.to) {
+		p := phrases.find(hash)
+		p.hash, p.old = hash, once(p.old, start)
 	}
-	old, now := index(a.before, a.to), index(a.after, a.from)
-	for i := 0; i+length <= len(a.to); i++ {
+	for start, hash := range a.after.phrases(length, a.from) {
+		if p := phrases.find(hash); p.old != unseen {
+			p.now = once(p.now, start)
+		}
+	}
+	for i, hash := range a.before.phrases(length, slices.Clone(a.to)) {
 		if a.to[i] >= 0 {
 			continue
 		}
-		phrase := a.before.hash(i, i+length)
-		j, found := now[phrase]
-		if start, known := old[phrase]; known && start == i && found && j != many && a.from[j] < 0 && a.from[j+length-1] < 0 {
+		p := phrases.find(hash)
+		if j := int(p.now) - 1; p.old != many && j >= 0 && a.from[j] < 0 && a.from[j+length-1] < 0 {
 			a.extend(i, j, 1)
 			a.extend(i-1, j-1, -1)
 		}

@@ -1,6 +1,10 @@
 package findings
 
-import "slices"
+import (
+	"slices"
+
+	"lintburn/supervisor/lists"
+)
 
 // Hold says why a fix of a finding, as a rule the linter's own, was not applied.
 type Hold struct {
@@ -28,9 +32,12 @@ const (
 // CarryOver returns a later version's findings with what an earlier one knew of them: their holds,
 // the fixers that have tried them, and whether a fix was taken back.
 func CarryOver(earlier, later Version) []Finding {
-	if !slices.ContainsFunc(earlier.Findings, func(f Finding) bool { return f.IsHeld() || f.Tried != 0 || f.Undone }) {
+	known := ByRule(lists.Filter(earlier.Findings, func(f Finding) bool { return f.IsHeld() || f.Tried != 0 || f.Undone }))
+	if len(known) == 0 {
 		return later.Findings
 	}
+	// Only those rules are compared, which often saves the search for code that has moved.
+	earlier.Findings = lists.Filter(earlier.Findings, func(f Finding) bool { return known[f.Rule] > 0 })
 	list := slices.Clone(later.Findings)
 	for i, origin := range Compare(earlier, later).Origin {
 		if origin >= 0 {

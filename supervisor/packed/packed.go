@@ -86,6 +86,8 @@ var packers = sync.Pool{New: func() any {
 	return packer
 }}
 
+var unpackers = sync.Pool{New: func() any { return flate.NewReader(nil) }}
+
 func pack[T any](plain T) *value[T] {
 	packer := packers.Get().(*flate.Writer)
 	defer packers.Put(packer)
@@ -105,7 +107,10 @@ func (v *value[T]) unpack(finish func(*T)) (plain T) {
 	if last := v.last.Value(); last != nil {
 		return *last
 	}
-	must(gob.NewDecoder(flate.NewReader(bytes.NewReader(v.packed))).Decode(&plain))
+	unpacker := unpackers.Get().(io.Reader)
+	defer unpackers.Put(unpacker)
+	must(unpacker.(flate.Resetter).Reset(bytes.NewReader(v.packed), nil))
+	must(gob.NewDecoder(unpacker).Decode(&plain))
 	finish(&plain)
 	v.last = weak.Make(new(plain))
 	return plain
