@@ -32,7 +32,7 @@ func typeErrors(file *syntax.File, facts prove.Facts) (found []Objection) {
 		case syntax.Call:
 			reason = cmp.Or(missingArgument(file, n), uncheckedAt(file, n, facts))
 		case syntax.TypeReference:
-			reason = circularRecord(n)
+			reason = cmp.Or(hiddenGeneric(n), circularRecord(n))
 		default:
 		}
 		if reason != "" {
@@ -105,6 +105,18 @@ func needsValue(n *syntax.Node) bool {
 func mayNarrow(n *syntax.Node) bool {
 	return n.Role == syntax.AsTest || n.Has(syntax.Writes) || n.Parent.Is(syntax.Unary, syntax.Logical, syntax.Binary) ||
 		n.Role == syntax.AsObject && n.Parent.Has(syntax.Optional) || n.Role == syntax.AsArg && !needsValue(n)
+}
+
+// { [key: string]: T }  →  Record<string, T>    an error where the file has a Record of its own
+func hiddenGeneric(n *syntax.Node) string {
+	b := n.Name().Binding
+	takesFewer := func(name *syntax.Node) bool {
+		return name.Parent.Is(syntax.Interface, syntax.TypeAlias, syntax.ClassDecl, syntax.TypeParam) && len(name.Parent.TypeParams()) < len(n.TypeArgs())
+	}
+	if b == nil || !slices.ContainsFunc(b.Decls, takesFewer) {
+		return ""
+	}
+	return "`" + b.Name + "` is the file's own type here"
 }
 
 // type Tree = { [name: string]: Tree }  →  type Tree = Record<string, Tree>    an error, since only the first is resolved lazily

@@ -30,6 +30,9 @@ func TestAnAutofixThatWouldNotCompileIsHeld(t *testing.T) {
 		{"export type T = string | U; type U = FIX;", record, "`U` names itself in a Record"},
 		{"export type T = { children: FIX };", record, ""},
 		{"export type U<T> = FIX;", record, ""},
+		{"interface Record { id: number } export type U<T> = FIX;", record, "`Record` is the file's own type here"},
+		{"export type U<Array> = FIX;", "Array[] ==> Array<Array>", "`Array` is the file's own type here"},
+		{"const Record = 1; export type U<T> = FIX;", record, ""},
 	} {
 		old, now, _ := strings.Cut(c.fix, " ==> ")
 		candidate := toolCandidate("a.ts", strings.Replace(c.code, "FIX", old, 1)+" ==> "+strings.Replace(c.code, "FIX", now, 1))
