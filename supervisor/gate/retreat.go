@@ -18,6 +18,8 @@ type earlierRound struct {
 	failed findings.Version
 	fixed  []findings.Finding // in the base
 	sound  []byte             // its text without those changes
+	errors []findings.Finding
+	bans   Bans // those that it had
 }
 
 // retreat returns the candidate for the round after a failed autofix. If none is worth trying, it bans all rules.
@@ -37,18 +39,23 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 		return slices.ContainsFunc(causes[i], func(f findings.Finding) bool { return !c.Bans.Has(f.Rule) })
 	})
 	isRepeat := c.earlier != nil && bytes.Equal(c.earlier.failed.Text, v.Text)
+	bans, inVain := c.Bans, false // the last round's new bans have cleared no error
 	if (len(unexplained) > 0 || blamedBefore) && c.Layout == Reformat && layoutCanCause(v) {
 		laidOut, rest := culpritsOf(unexplained, edit, anyChange)
 		unexplained = rest
 		if len(rest) == 0 {
 			culprits, c.Layout, isRepeat = append(culprits, laidOut...), LeaveLayout, false
+			inVain = c.earlier != nil && slices.EqualFunc(c.earlier.errors, errors, func(a, b findings.Finding) bool { return a.Message == b.Message })
 		}
 	}
 	if len(culprits) > 0 && len(unexplained) == 0 && !isRepeat {
 		for _, i := range culprits {
 			c.Bans = c.Bans.with(causes[i])
 		}
-		c.earlier = &earlierRound{v.Version, fixed, edit.Apply(edit.Without(culprits...))}
+		if inVain {
+			c.Bans = c.earlier.bans
+		}
+		c.earlier = &earlierRound{v.Version, fixed, edit.Apply(edit.Without(culprits...)), errors, bans}
 		return c
 	}
 	blamed := suspects(c, v, errors, lists.Filter(fixed, func(f findings.Finding) bool { return !c.Bans.Has(f.Rule) }))
