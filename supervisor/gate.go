@@ -43,7 +43,7 @@ func openGate(ctx context.Context, j *job, work *worklist, acceptsDebt bool) (*r
 	suite.Use(m)
 	measuring, stop := context.WithCancel(ctx)
 	started := sync.OnceValue(func() error { return suite.Start(measuring) })
-	measured := func() error { return cmp.Or(started(), suite.Wait()) }
+	measured := func() error { return cmp.Or(started(), suite.CheckAll()) }
 	go started() //nolint:errcheck // whoever waits for it gets the error
 
 	log := journal.New(j.store.RunDir(j.id), j.Project.Root)
@@ -52,7 +52,7 @@ func openGate(ctx context.Context, j *job, work *worklist, acceptsDebt bool) (*r
 	g := &runGate{mirrorDir: m.Dir(), suite: suite, measured: measured}
 	g.close = func() error {
 		stop()
-		_ = measured() // it has only been stopped
+		_ = started() // it has only been stopped
 		log.Close()
 		return errors.Join(suite.Close(), m.Close())
 	}

@@ -53,16 +53,25 @@ func (g *Gate) Autofix(ctx context.Context, candidates []Candidate) ([]Autofixed
 // autofix takes a batch from the cheapest test to the dearest. The sound trials wait while the failed ones
 // start again, so that as a rule the checks see the whole batch once.
 func (g *Gate) autofix(ctx context.Context, batch []*trial) error {
-	search := &compilerSearch{Gate: g}
-	for fresh := batch; slices.ContainsFunc(batch, (*trial).isUndecided); fresh = g.startAgain(batch) {
-		err := g.admit(ctx, fresh)
-		if err == nil {
-			err = g.testAndWithhold(ctx, fresh)
+	prepare := func(ctx context.Context, fresh []*trial) error {
+		if err := g.admit(ctx, fresh); err != nil {
+			return err
 		}
-		if err == nil && !slices.ContainsFunc(batch, (*trial).mustRetreat) {
+		return g.testAndWithhold(ctx, fresh)
+	}
+	isSound := func() bool { return !slices.ContainsFunc(batch, (*trial).mustRetreat) }
+	search := &compilerSearch{Gate: g}
+	// The first rewrites need no mirror, so they are made while the checks get ready.
+	lists.EachParallel(g.startPasses(findings.Rewrites, largestFirst(batch)), g.rewrite)
+	for fresh := batch; slices.ContainsFunc(batch, (*trial).isUndecided); fresh = g.startAgain(batch) {
+		err := prepare(ctx, fresh)
+		if err == nil && isSound() {
+			err = g.settle(ctx, batch, prepare)
+		}
+		if err == nil && isSound() {
 			err = search.rejectCulprits(ctx, g.pending(batch))
 		}
-		if err == nil && !slices.ContainsFunc(batch, (*trial).mustRetreat) {
+		if err == nil && isSound() {
 			err = (&bisection{Gate: g}).land(ctx, batch)
 		}
 		if err != nil {

@@ -114,7 +114,7 @@ func (w *world) Fix(_ context.Context, files []linters.File) error {
 
 func (w *world) Format(context.Context, []string) error { return nil }
 
-func (w *world) Settle() (map[string]bool, error) { return nil, nil }
+func (w *world) Settle(context.Context) (map[string]bool, error) { return nil, nil }
 
 func (w *world) Reset(context.Context) (bool, error) {
 	w.checkRuns++

@@ -26,7 +26,7 @@ func (g *Gate) fixAndLint(ctx context.Context, group []*trial) error {
 		return err
 	}
 	unfinished := func(t *trial) bool { return g.hasPass(t, fixers...) || g.needsLayout(t) }
-	for moving := group; len(moving) > 0; moving = lists.Filter(moving, unfinished) {
+	for moving := largestFirst(group); len(moving) > 0; moving = lists.Filter(moving, unfinished) {
 		for _, fixer := range fixers {
 			if err := g.fix(ctx, fixer, group, g.startPasses(fixer, moving)); err != nil {
 				return err
@@ -50,6 +50,11 @@ func (g *Gate) fixAndLint(ctx context.Context, group []*trial) error {
 		}
 	}
 	return nil
+}
+
+// largestFirst keeps one core from starting on a large file when the others are nearly done.
+func largestFirst(group []*trial) []*trial {
+	return slices.SortedStableFunc(slices.Values(group), func(a, b *trial) int { return len(b.base.Text) - len(a.base.Text) })
 }
 
 // fix makes the passes that a fixer has started in some of the staged files.

@@ -36,8 +36,9 @@ type Mirror interface {
 
 // Checks look at the mirror as a whole.
 type Checks interface {
-	// Settle comes before the others. It returns the files that the facts have said to compile, and that do not.
-	Settle() (wrong map[string]bool, err error)
+	// Settle comes before Run, Try and Compile, with the edits staged. It returns the files that the facts have said
+	// to compile, and that do not.
+	Settle(ctx context.Context) (wrong map[string]bool, err error)
 	// Reset takes the mirror, with nothing staged, for the state to compare with. It reports whether
 	// that is worse than the last one, which only the user can have caused.
 	Reset(ctx context.Context) (worse bool, err error)
@@ -89,6 +90,9 @@ func (g *Gate) Judge(ctx context.Context, candidates []Candidate) ([]Verdict, er
 	lists.EachParallel(batch, g.runGuards)
 	err := g.admit(ctx, batch)
 	if err == nil {
+		err = g.settle(ctx, batch, g.prepare)
+	}
+	if err == nil {
 		err = g.testAndLand(ctx, batch)
 	}
 	return g.verdicts(batch), err
@@ -119,11 +123,20 @@ func (g *Gate) admit(ctx context.Context, batch []*trial) error {
 	if err := g.Mirror.Sync(ctx); err != nil {
 		return err
 	}
-	if err := g.prepare(ctx, batch); err != nil {
-		return err
+	return g.prepare(ctx, batch)
+}
+
+// settle starts the trials again whose proofs have believed the types of a file that does not compile.
+func (g *Gate) settle(ctx context.Context, batch []*trial, again func(context.Context, []*trial) error) error {
+	batch = g.pending(batch)
+	if len(batch) == 0 {
+		return nil
 	}
 	g.status("checking", len(batch))
-	wrong, err := g.Checks.Settle()
+	if err := g.stage(ctx, batch); err != nil {
+		return err
+	}
+	wrong, err := g.Checks.Settle(ctx)
 	misled := lists.Filter(batch, func(t *trial) bool { return wrong[t.path] })
 	if len(misled) == 0 {
 		return err
@@ -131,13 +144,13 @@ func (g *Gate) admit(ctx context.Context, batch []*trial) error {
 	for _, t := range misled {
 		t.restart(t.candidate)
 	}
-	return g.prepare(ctx, misled)
+	return again(ctx, misled)
 }
 
 // prepare brings each trial to its final text, and decides those that need no check to be turned down.
 func (g *Gate) prepare(ctx context.Context, batch []*trial) error {
 	lists.EachParallel(batch, g.filterEdit)
-	lists.EachParallel(batch, g.resume)
+	lists.EachParallel(largestFirst(batch), g.resume)
 	g.status("linting", len(batch))
 	if err := g.fixAndLint(ctx, g.pending(batch)); err != nil {
 		return err

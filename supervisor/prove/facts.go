@@ -5,7 +5,7 @@ import "lintburn/supervisor/syntax"
 // Facts is what the proof may know about the project around a file. The zero value claims nothing, and is always safe:
 // each field that is set lets more be proved.
 type Facts struct {
-	// Checked says that the compiler checks this file, before and after the change. Only then are declared types believed.
+	// Checked says that the compiler checks this file, and finds no error in it. Only then are declared types believed.
 	Checked bool
 	// StrictNullChecks and NoUncheckedIndexedAccess are the compiler's options. They count only with Checked.
 	StrictNullChecks, NoUncheckedIndexedAccess bool

@@ -2,7 +2,7 @@ package typecheck
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,16 +12,8 @@ import (
 	"lintburn/supervisor/lists"
 )
 
-var (
-	//go:embed script/main.cjs
-	mainScript string
-	//go:embed script/disk.cjs
-	diskScript string
-	//go:embed script/classic.cjs
-	classicScript string
-	//go:embed script/native.cjs
-	nativeScript string
-)
+//go:embed script/*.cjs
+var script embed.FS
 
 // Node's own limit, 2 to 4 GB, is too little for a large project. It takes only what it needs.
 const heapLimit = "--max-old-space-size=8192"
@@ -30,7 +22,7 @@ type request struct {
 	Plan     *plan    `json:"plan,omitempty"`     // in the first
 	Only     []string `json:"only,omitempty"`     // the files whose errors are wanted, if not all are
 	JustRead bool     `json:"justRead,omitempty"` // no errors are wanted yet
-	AsRead   bool     `json:"asRead,omitempty"`   // the tree is as the last request saw it, whatever the disk holds now
+	AsRead   bool     `json:"asRead,omitempty"`   // the tree is as JustRead saw it, whatever the disk holds now
 }
 
 type plan struct {
@@ -53,9 +45,20 @@ type answer struct {
 	Failure string
 }
 
+// modules returns the script's files, by the names that require them.
+func modules() map[string]string {
+	texts := map[string]string{}
+	files, _ := script.ReadDir("script") // what is embedded can be read
+	for _, file := range files {
+		text, _ := script.ReadFile("script/" + file.Name())
+		texts["./"+file.Name()] = string(text)
+	}
+	return texts
+}
+
 func startServer(root string) (*sandbox.Server, error) {
 	return sandbox.Serve(sandbox.Command{
-		Argv: []string{"node", heapLimit, "--input-type=commonjs", "--eval", mainScript},
+		Argv: []string{"node", heapLimit, "--input-type=commonjs", "--eval", modules()["./main.cjs"]},
 		// What it preloads could change how the compiler is found.
 		Unset: []string{"NODE_OPTIONS"},
 		Dir:   root,
@@ -90,7 +93,7 @@ func (c *Compiler) send(ctx context.Context, question request) (a answer, err er
 			return a, err
 		}
 		question.Plan = new(c.plan)
-		question.Plan.Modules = map[string]string{"./disk.cjs": diskScript, "./classic.cjs": classicScript, "./native.cjs": nativeScript}
+		question.Plan.Modules = modules()
 	}
 	if err = c.server.Ask(ctx, question, &a); err != nil {
 		return a, fmt.Errorf("the compiler: %w", err)

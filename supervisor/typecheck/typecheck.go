@@ -75,14 +75,16 @@ func (c *Compiler) ErrorsIn(ctx context.Context, files []string) ([]findings.Fin
 	return a.Errors, err
 }
 
-// Read has the compiler read the tree, which may change from then on. The function that it returns must
-// be the next call. That gives the errors of what was read, and the texts of their files.
-func (c *Compiler) Read(ctx context.Context) (check func(context.Context) ([]findings.Finding, map[string]string, error), err error) {
-	_, err = c.ask(ctx, request{JustRead: true})
-	return func(ctx context.Context) ([]findings.Finding, map[string]string, error) {
-		a, err := c.ask(ctx, request{AsRead: true})
-		return a.Errors, a.Texts, err
-	}, err
+// Read has the compiler read the tree for ErrorsAsRead. It may change from then on.
+func (c *Compiler) Read(ctx context.Context) error {
+	_, err := c.ask(ctx, request{JustRead: true})
+	return err
+}
+
+// ErrorsAsRead is ErrorsIn for the tree that Read saw. It also returns the texts of the files with errors.
+func (c *Compiler) ErrorsAsRead(ctx context.Context, files []string) ([]findings.Finding, map[string]string, error) {
+	a, err := c.ask(ctx, request{AsRead: true, Only: files})
+	return a.Errors, a.Texts, err
 }
 
 // Covers returns those of the files whose types the last call of Errors has checked. The compiler

@@ -84,6 +84,10 @@ const (
 	usesByName = "import { value } from 'a';\nexport const n: number = value;\n"
 	usesNear   = "import { value } from './a';\nexport const n: number = value;\n"
 	stale      = "export declare const value: number;\n"
+
+	firstOverload  = "export interface F { (): string }\n"
+	secondOverload = "export interface F { (): number }\n"
+	overloaded     = "export declare const value: ReturnType<F>;\n"
 )
 
 var plain = "{" + options("") + "}"
@@ -130,6 +134,44 @@ var scenarios = map[string]struct {
 			"c.ts": strings.Replace(usesNear, "./a", "./b", 1),
 		},
 		[]step{{nil, ""}, {files{"a.ts": "export const f = () => '';"}, "c.ts:2:14 TS2322"}},
+	},
+	"declarations that change places": {
+		files{"tsconfig.json": plain, "a.ts": firstOverload + secondOverload + overloaded, "b.ts": usesNear, "c.ts": number},
+		[]step{
+			{nil, ""},
+			{files{"a.ts": overloaded + "// moved\n" + firstOverload + secondOverload}, ""},
+			{files{"a.ts": overloaded + secondOverload + firstOverload}, "b.ts:2:14 TS2322"},
+		},
+	},
+	"declarations that differ by a sign": {
+		files{"tsconfig.json": plain, "a.d.ts": "export const value: (number | string) & number;", "b.ts": usesNear, "c.ts": number},
+		[]step{
+			{nil, ""},
+			{files{"a.d.ts": "export const value:\n  & (number | string)\n  & number"}, ""},
+			{files{"a.d.ts": "export const value: (number | string) | number;"}, "b.ts:2:14 TS2322"},
+			{files{"a.d.ts": "export const value: string & (boolean | number);"}, ""},
+			{files{"a.d.ts": "export const value: string | boolean & number;"}, "b.ts:2:14 TS2322"},
+		},
+	},
+	"an addition to a module, by way of one that exports it again": {
+		files{
+			"tsconfig.json": plain, "a.ts": "export interface I {}", "all.ts": "export * from './a';", "named.ts": "export { I as J } from './a';", "value.ts": number,
+			"adds.ts": "import { value } from './value';\ndeclare module './all' { interface I { p: typeof value } }",
+			"b.ts":    "import { I } from './a';\nexport const n: I['p'] = 1;",
+		},
+		[]step{
+			{nil, ""},
+			{files{"value.ts": text}, "b.ts:2:14 TS2322"},
+			{files{"adds.ts": "export {};\ndeclare module './named' { interface J { p: number } }"}, ""},
+			{files{"adds.ts": "export {};\ndeclare module './named' { interface J { p: string } }"}, "b.ts:2:14 TS2322"},
+		},
+	},
+	"an addition to a module that is only declared": {
+		files{
+			"tsconfig.json": plain, "a.d.ts": "declare module 'a' { interface I {} }", "b.ts": "import { I } from 'a';\nexport const n: I['p'] = 1;",
+			"adds.ts": "export {};\ndeclare module 'a' { interface I { p: number } }",
+		},
+		[]step{{nil, ""}, {files{"adds.ts": "export {};\ndeclare module 'a' { interface I { p: string } }"}, "b.ts:2:14 TS2322"}},
 	},
 	"a global": {
 		files{"tsconfig.json": plain, "a.ts": number, "g.ts": "import { value } from './a';\ndeclare global { var g: typeof value }", "u.ts": "export const n: number = g;"},
@@ -254,15 +296,42 @@ func TestWhatWasReadIsCheckedWhateverTheDiskHoldsThen(t *testing.T) {
 		root, listed := sample(t, typescript, files{"tsconfig.json": plain, "a.ts": text, "b.ts": usesNear})
 		c := Find(root, listed, listed)
 		defer c.Close()
-		check := must(c.Read(t.Context()))
+		if err := c.Read(t.Context()); err != nil {
+			t.Fatal(err)
+		}
 		write(t, root, files{"a.ts": number, "b.ts": "// moved\n" + usesNear})
-		list, texts, err := check(t.Context())
-		if err != nil || len(list) != 1 || list[0].Position() != "b.ts:2:14" || texts["b.ts"] != usesNear || len(c.Covers(listed)) != 2 {
-			t.Errorf("got %v, %q, %v", list, texts, err)
+		for _, only := range [][]string{{"b.ts"}, {"a.ts", "b.ts"}, nil} {
+			list, texts, err := c.ErrorsAsRead(t.Context(), only)
+			if err != nil || len(list) != 1 || list[0].Position() != "b.ts:2:14" || texts["b.ts"] != usesNear {
+				t.Errorf("%v: got %v, %q, %v", only, list, texts, err)
+			}
+			if list := must(c.ErrorsIn(t.Context(), only)); len(list) > 0 {
+				t.Errorf("%v: the next call got %v", only, list)
+			}
 		}
-		if list := must(c.Errors(t.Context())); len(list) > 0 {
-			t.Errorf("the next call got %v", list)
-		}
+	}
+}
+
+// The compiler gives up on a type that is 100 deep, unless it has met the inner half before.
+func TestAnErrorThatAWholeCheckLacksIsNoOldOne(t *testing.T) {
+	deep := "export type T0<X> = X;\n"
+	for i := range 70 {
+		deep += fmt.Sprintf("export type T%d<X> = X extends 1 ? T%d<X> | 2 : 0;\n", i+1, i)
+	}
+	uses := func(depth int) string {
+		return fmt.Sprintf("import { T%d as T } from './deep';\nexport let v: T<1>;\n", depth)
+	}
+	root, listed := sample(t, classic, files{"tsconfig.json": plain, "deep.ts": deep, "a.ts": uses(25), "b.ts": uses(45), "c.ts": uses(70)})
+	c := Find(root, listed, listed)
+	defer c.Close()
+	if alone := must(c.ErrorsIn(t.Context(), []string{"c.ts"})); len(alone) == 0 {
+		t.Fatal("the file has no error alone")
+	}
+	if err := c.Read(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if list, _, err := c.ErrorsAsRead(t.Context(), []string{"c.ts"}); err != nil || len(list) > 0 {
+		t.Errorf("got %v, %v", list, err)
 	}
 }
 

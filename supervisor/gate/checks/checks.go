@@ -21,7 +21,7 @@ type Suite struct {
 	scope    Scope
 	compiler *typecheck.Compiler
 	compared []*compared // the compiler's first, if there is one
-	first    *firstCompile
+	start    *start
 	mirror   *linters.Mirrored
 	probed   *linters.Mirrored // made for the first run with probes
 	covered  sync.Map          // by file, the names of the checks that its last edit has passed
@@ -95,7 +95,12 @@ func (s *Suite) Names() []string {
 // Reset takes the mirror as it stands, with no unverified edit in it, for the one to compare with.
 // It reports whether that has errors which the last one had not, and which only the user can have
 // made. A command that fails on it is an error.
-func (s *Suite) Reset(ctx context.Context) (worse bool, err error) { return s.reset(ctx, s.compared) }
+func (s *Suite) Reset(ctx context.Context) (worse bool, err error) {
+	if err := s.learnOldErrors(ctx); err != nil {
+		return false, err
+	}
+	return s.reset(ctx, s.compared)
+}
 
 func (s *Suite) reset(ctx context.Context, checks []*compared) (worse bool, err error) {
 	now, err := s.measure(ctx, checks)

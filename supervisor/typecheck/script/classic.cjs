@@ -3,6 +3,7 @@
 "use strict";
 const path = require("node:path");
 const v8 = require("node:v8");
+const { affected } = require("./reach.cjs");
 
 /**
  * @typedef {typeof import("typescript")} TypeScript
@@ -11,7 +12,7 @@ const v8 = require("node:v8");
  * @typedef {import("typescript").CompilerOptions} Options
  * @typedef {import("./main.cjs").Problem} Problem
  * @typedef {import("./disk.cjs").View} View
- * @typedef {{program: Program, importers: Map<string, Set<string>>}} Build
+ * @typedef {import("./reach.cjs").Build} Build
  */
 
 /** The last two versions of each file, shared by the projects that parse it alike. @type {Map<string, SourceFile[]>} */
@@ -61,8 +62,8 @@ function build(ts, view) {
     if (!caches.has(settings)) caches.set(settings, ts.createModuleResolutionCache(system.getCurrentDirectory(), plain.getCanonicalFileName, settings));
     return caches.get(settings);
   };
-  /** @type {Build["importers"]} */
-  const importers = new Map();
+  /** @type {Build["imports"]} */
+  const imports = [];
   /** @type {import("typescript").CompilerHost & {useSourceOfProjectReferenceRedirect(): boolean}} */
   const host = {
     ...plain,
@@ -79,7 +80,7 @@ function build(ts, view) {
       trees.set(key, [tree, ...known.filter((version) => version !== tree)].slice(0, 2));
       return tree;
     },
-    // Versions before 5 do not call this, and leave importers empty.
+    // Versions before 5 do not call this, and leave imports empty.
     resolveModuleNameLiterals(literals, from, reference, _, tree) {
       const builder = roots.has(from) ? undefined : view.builderOf(from);
       const settings = reference?.commandLine.options ?? (builder ? parse(builder)?.options : undefined) ?? options;
@@ -89,7 +90,7 @@ function build(ts, view) {
         if (!result.resolvedModule) return result;
         const { resolvedFileName: found } = result.resolvedModule;
         const file = view.sourceOf(found) ?? found;
-        importers.set(file, (importers.get(file) ?? new Set()).add(from));
+        imports.push([from, file]);
         return { ...result, resolvedModule: { ...result.resolvedModule, resolvedFileName: file } };
       });
     },
@@ -102,67 +103,7 @@ function build(ts, view) {
     configFileParsingDiagnostics: ts.getConfigFileParsingDiagnostics(parsed),
     host,
   });
-  return { program, importers };
-}
-
-/**
- * All that other files can know of a file: its declarations, and the private members that those
- * leave untyped but that brackets can reach. Its whole text, if that is not sure.
- * @param {TypeScript} ts @param {Program} program @param {SourceFile} tree
- */
-function shape(ts, program, tree) {
-  if (tree.isDeclarationFile || !/\.[cm]?tsx?$/.test(tree.fileName)) return tree.text;
-  let text = "";
-  /** @type {import("typescript").WriteFileCallback} */
-  const collect = (file, content) => void (text += file.endsWith(".map") ? "" : content);
-  // The last argument asks for declarations whatever the options say, as tsc --incremental does.
-  const emitted = Reflect.apply(program.emit, program, [tree, collect, undefined, true, undefined, true]);
-  if (text === "" || emitted.diagnostics.length > 0) return tree.text;
-  const checker = program.getTypeChecker();
-  /** @param {import("typescript").Node} node */
-  const visit = (node) => {
-    if (node.kind === ts.SyntaxKind.PrivateKeyword) {
-      text += checker.typeToString(checker.getTypeAtLocation(node.parent), undefined, ts.TypeFormatFlags.NoTruncation);
-    }
-    ts.forEachChild(node, visit);
-  };
-  visit(tree);
-  return text;
-}
-
-/**
- * The files whose errors may differ from those under the earlier view; undefined stands for all.
- * @param {TypeScript} ts @param {Build} now @param {View} earlier
- */
-function affected(ts, { program, importers }, earlier) {
-  const edited = earlier.outdated();
-  if (!edited.every((file) => file && program.getSourceFile(file))) return undefined;
-  // To compare a file's shapes costs about as much as to check it twice.
-  if (edited.length * 2 > program.getRootFileNames().length) return undefined;
-  const before = build(ts, earlier).program;
-  /** @param {Program} of */
-  const names = (of) => of.getSourceFiles().map((tree) => tree.fileName).sort().join("\0");
-  if (names(before) !== names(program)) return undefined;
-
-  /** @param {Program} of @param {string} file */
-  const treeIn = (of, file) => /** @type {SourceFile} */ (of.getSourceFile(file));
-  /** @param {SourceFile} tree */
-  const isGlobal = (tree) => !ts.isExternalModule(tree) || tree.statements.some((statement) =>
-    ts.isNamespaceExportDeclaration(statement) ||
-    (ts.isModuleDeclaration(statement) && (ts.isStringLiteral(statement.name) || statement.name.text === "global")));
-
-  const reshaped = new Set();
-  for (const file of edited) {
-    if (reshaped.has(file) || shape(ts, before, treeIn(before, file)) === shape(ts, program, treeIn(program, file))) continue;
-    if (importers.size === 0) return undefined;
-    const reached = new Set([file]);
-    for (const next of reached) {
-      if (!program.getSourceFile(next) || isGlobal(treeIn(before, next)) || isGlobal(treeIn(program, next))) return undefined;
-      reshaped.add(next);
-      for (const importer of importers.get(next) ?? []) if (!reshaped.has(importer)) reached.add(importer);
-    }
-  }
-  return new Set([...edited, ...reshaped]);
+  return { program, imports };
 }
 
 /** @param {TypeScript} ts @param {string} config @returns {import("./main.cjs").Check} */
@@ -183,19 +124,21 @@ function classic(ts, config) {
       };
     });
 
-  return (view, earlier, only) => {
+  return (view, { earlier, only, inOrder }) => {
     const heap = v8.getHeapStatistics();
     if (heap.used_heap_size > heap.heap_size_limit / 2) trees.clear();
     const now = build(ts, view);
     const { program } = now;
     const { declaration, composite } = program.getCompilerOptions();
-    const stale = earlier && !only ? affected(ts, now, earlier) : undefined;
+    const stale = earlier && !only ? affected(ts, now, earlier.outdated(), () => build(ts, earlier)) : undefined;
     const roots = new Set(program.getRootFileNames());
     /** @type {Map<string, Problem[]>} */
     const problems = new Map();
-    for (const tree of program.getSourceFiles()) {
+    const all = program.getSourceFiles();
+    const wanted = all.map(({ fileName }) => !only || only.has(fileName));
+    for (const tree of inOrder ? all.slice(0, wanted.lastIndexOf(true) + 1) : all.filter((_, i) => wanted[i])) {
       const file = tree.fileName;
-      if (only?.has(file) === false || !view.inProject(file) || (!roots.has(file) && view.builderOf(file))) continue;
+      if (!view.inProject(file) || (!roots.has(file) && view.builderOf(file))) continue;
       const standing = earlier && stale && !stale.has(file) ? byFile.get(earlier)?.get(file) : undefined;
       problems.set(file, standing ?? describe([
         ...program.getSyntacticDiagnostics(tree),

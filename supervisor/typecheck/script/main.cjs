@@ -13,31 +13,21 @@ const readline = require("node:readline");
  * @typedef {import("./disk.cjs").View} View
  * @typedef {{checkJs?: boolean, skipLibCheck?: boolean}} Options
  * @typedef {{problems: Problem[], files: string[], options: Options, partial?: boolean}} Result `files` are those that it asked about
- * @typedef {(view: View, earlier?: View, only?: Set<string>) => Result} Check If it leaves out the files that `only` lacks, the result is `partial`
+ * @typedef {{earlier?: View, only?: Set<string>, inOrder?: boolean}} Wish `inOrder` has the files before those of `only` checked too
+ * @typedef {(view: View, wish: Wish) => Result} Check If it leaves out files that `only` lacks, the result is `partial`
  */
-
-// A bisection comes back to the same few states of the tree.
-const REMEMBERED = 4;
-
-const OPENING_COMMENTS = /^(?:#!.*)?(?:\s|\/\/.*|\/\*[^]*?\*\/)*/;
-
-/** Whether the compiler looks at the types of a file that it reads. @param {string} file @param {string} text @param {Options} options */
-function isChecked(file, text, options) {
-  const pragma = [...(OPENING_COMMENTS.exec(text)?.[0] ?? "").matchAll(/\/\/\/?\s*@ts-(no)?check\b/g)].pop();
-  if (pragma?.[1] || file.endsWith(".json")) return false;
-  if (/\.d\.[cm]?ts$/.test(file)) return !options.skipLibCheck;
-  return /\.[cm]?tsx?$/.test(file) || Boolean(pragma ?? options.checkJs);
-}
 
 /** @param {Plan} plan */
 function serve(plan) {
-  /** @param {string} name */
+  /** @param {string} name @returns {unknown} */
   const load = (name) => {
+    if (!(name in plan.modules)) return require(name);
     const module = { exports: {} };
-    new Function("module", "require", plan.modules[name])(module, require);
-    return /** @type {unknown} */ (module.exports);
+    new Function("module", "require", plan.modules[name])(module, load);
+    return module.exports;
   };
   const { Disk } = /** @type {typeof import("./disk.cjs")} */ (load("./disk.cjs"));
+  const { Checker } = /** @type {typeof import("./checker.cjs")} */ (load("./checker.cjs"));
   const { classic } = /** @type {typeof import("./classic.cjs")} */ (load("./classic.cjs"));
   const { native } = /** @type {typeof import("./native.cjs")} */ (load("./native.cjs"));
   const disk = new Disk(plan.root, plan.top, plan.outputs ?? []);
@@ -56,53 +46,27 @@ function serve(plan) {
     return ts.createProgram ? classic(ts, config) : native(requireThere, config);
   }
 
-  const checkers = plan.projects.map((project) => {
-    /** @type {Check | undefined} */
-    let check;
-    /** @type {{view: View, problems: Problem[], checked: string[]}[]} */
-    let results = [];
-    /** @param {string} file */
-    const hasRead = (file) => results.some(({ view }) => view.hasRead(file));
-    /** @param {Set<string>} [only] */
-    const run = async (only) => {
-      try {
-        const distances = results.map(({ view }) => view.outdated().length);
-        const nearest = Math.min(...distances);
-        let result = results[distances.indexOf(nearest)];
-        if (nearest > 0) {
-          check ??= await open(project);
-          const view = disk.view(project.config);
-          const { problems, files, options, partial } = check(view, result?.view, only);
-          if (partial) return { problems, checked: [] };
-          const checked = files.filter((file) => isChecked(file, view.readFile(file) ?? "", options));
-          result = { view, problems, checked: checked.map((file) => path.relative(plan.root, file)) };
-        }
-        results = [result, ...results.filter((other) => other !== result)].slice(0, REMEMBERED);
-        return result;
-      } catch (cause) {
-        const reason = cause instanceof Error ? cause.message : cause;
-        throw new Error(`TypeScript ${project.version} failed on ${path.relative(plan.root, project.config)}: ${reason}`);
-      }
-    };
-    return { hasRead, run };
-  });
+  const checkers = plan.projects.map((project) => new Checker(project, plan.root, disk, open));
 
   return async (/** @type {Request} */ { only: files, justRead, asRead }) => {
     if (!asRead) disk.refresh();
-    const only = files || justRead ? new Set(files?.map((file) => path.join(plan.root, file))) : undefined;
-    const readers = [...(only ?? [])].map((file) => checkers.filter(({ hasRead }) => hasRead(file)));
+    const only = files && new Set(files.map((file) => path.join(plan.root, file)));
+    const readers = [...(only ?? [])].map((file) => checkers.filter((checker) => checker.hasRead(file)));
     const due = files && readers.every((some) => some.length > 0) ? new Set(readers.flat()) : checkers;
     /** @type {Record<string, string | undefined>} */
     const texts = {};
     const errors = [];
     const checked = [];
     for (const checker of due) {
-      const result = await checker.run(only);
-      checked.push(result.checked);
-      for (const problem of result.problems.filter(({ file }) => !only || only.has(file))) {
+      const outcome = await (justRead ? checker.read() : asRead ? checker.asRead(only) : checker.asItIs(only)).catch((cause) => {
+        const { version, config } = checker.project;
+        throw new Error(`TypeScript ${version} failed on ${path.relative(plan.root, config)}: ${cause instanceof Error ? cause.message : cause}`);
+      });
+      checked.push(outcome.checked);
+      for (const problem of outcome.problems.filter(({ file }) => !only || only.has(file))) {
         const file = path.relative(plan.root, problem.file);
         errors.push({ ...problem, file, severity: "error" });
-        if (asRead) texts[file] = disk.view(problem.file).readFile(problem.file);
+        if (asRead) texts[file] = outcome.view.readFile(problem.file);
       }
     }
     return { errors, texts, checked: checked.flat() };
