@@ -314,14 +314,14 @@ func TestWhatWasReadIsCheckedWhateverTheDiskHoldsThen(t *testing.T) {
 
 // The compiler gives up on a type that is 100 deep, unless it has met the inner half before.
 func TestAnErrorThatAWholeCheckLacksIsNoOldOne(t *testing.T) {
-	deep := "export type T0<X> = X;\n"
+	deep := []string{"export type T0<X> = X;"}
 	for i := range 70 {
-		deep += fmt.Sprintf("export type T%d<X> = X extends 1 ? T%d<X> | 2 : 0;\n", i+1, i)
+		deep = append(deep, fmt.Sprintf("export type T%d<X> = X extends 1 ? T%d<X> | 2 : 0;", i+1, i))
 	}
 	uses := func(depth int) string {
 		return fmt.Sprintf("import { T%d as T } from './deep';\nexport let v: T<1>;\n", depth)
 	}
-	root, listed := sample(t, classic, files{"tsconfig.json": plain, "deep.ts": deep, "a.ts": uses(25), "b.ts": uses(45), "c.ts": uses(70)})
+	root, listed := sample(t, classic, files{"tsconfig.json": plain, "deep.ts": strings.Join(deep, "\n"), "a.ts": uses(25), "b.ts": uses(45), "c.ts": uses(70)})
 	c := Find(root, listed, listed)
 	defer c.Close()
 	if alone := must(c.ErrorsIn(t.Context(), []string{"c.ts"})); len(alone) == 0 {
