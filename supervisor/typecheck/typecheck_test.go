@@ -166,6 +166,16 @@ var scenarios = map[string]struct {
 			{files{"adds.ts": "export {};\ndeclare module './named' { interface J { p: string } }"}, "b.ts:2:14 TS2322"},
 		},
 	},
+	"additions to one module under two names that change places": {
+		files{
+			"tsconfig.json": plain, "a.ts": "export interface F {}\n" + overloaded, "all.ts": "export * from './a';", "b.ts": usesNear,
+			"adds.ts": "export {};\ndeclare module './a' {" + firstOverload + "}\ndeclare module './all' {" + secondOverload + "}",
+		},
+		[]step{
+			{nil, ""},
+			{files{"adds.ts": "export {};\ndeclare module './all' {" + secondOverload + "}\ndeclare module './a' {" + firstOverload + "}"}, "b.ts:2:14 TS2322"},
+		},
+	},
 	"an addition to a module that is only declared": {
 		files{
 			"tsconfig.json": plain, "a.d.ts": "declare module 'a' { interface I {} }", "b.ts": "import { I } from 'a';\nexport const n: I['p'] = 1;",
@@ -179,7 +189,12 @@ var scenarios = map[string]struct {
 	},
 	"a private member": {
 		files{"tsconfig.json": plain, "a.ts": "export class A { private p: any }", "b.ts": "import { A } from './a';\nexport const n: number = new A()['p'];"},
-		[]step{{nil, ""}, {files{"a.ts": "export class A { private p: unknown }"}, "b.ts:2:14 TS2322"}},
+		[]step{
+			{nil, ""},
+			{files{"a.ts": "export class A { private p: unknown }"}, "b.ts:2:14 TS2322"},
+			{files{"a.ts": "export class A { private p: any }\nexport class B { private p: unknown }"}, ""},
+			{files{"a.ts": "export class B { private p: any }\nexport class A { private p: unknown }"}, "b.ts:2:14 TS2322"},
+		},
 	},
 	"an error that only declarations have": {
 		files{"tsconfig.json": "{" + options(`, "declaration": true`) + "}", "a.ts": "export const A = class { p = 1 };"},

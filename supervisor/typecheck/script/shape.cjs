@@ -25,10 +25,10 @@ function outline(ts, text) {
   };
   /** @param {import("typescript").Statement} statement */
   const nameOf = (statement) => {
-    const first = ts.isVariableStatement(statement) ? statement.declarationList.declarations[0] : statement;
-    const name = ts.getNameOfDeclaration(/** @type {import("typescript").Declaration} */ (first));
-    // The overloads of a default export need not share a name.
-    return name && !(ts.getCombinedModifierFlags(/** @type {import("typescript").Declaration} */ (first)) & ts.ModifierFlags.Default) ? name.getText(tree) : "";
+    const first = /** @type {import("typescript").Declaration} */ (ts.isVariableStatement(statement) ? statement.declarationList.declarations[0] : statement);
+    const name = ts.getNameOfDeclaration(first);
+    // The overloads of a default export need not share a name, and a module has many.
+    return name && ts.isIdentifier(name) && !(ts.getCombinedModifierFlags(first) & ts.ModifierFlags.Default) ? name.text : "";
   };
   const named = tree.statements.map((statement) => ({ name: nameOf(statement), statement }));
   return named.sort((a, b) => Number(a.name > b.name) - Number(a.name < b.name)).map(({ statement }) => spell(statement)).join("");
@@ -53,7 +53,8 @@ function shape(ts, program, tree) {
   /** @param {import("typescript").Node} node */
   const visit = (node) => {
     if (node.kind === ts.SyntaxKind.PrivateKeyword) {
-      text += checker.typeToString(checker.getTypeAtLocation(node.parent), undefined, ts.TypeFormatFlags.NoTruncation);
+      const type = checker.typeToString(checker.getTypeAtLocation(node.parent), undefined, ts.TypeFormatFlags.NoTruncation);
+      text += `\n${ts.findAncestor(node, ts.isClassLike)?.name?.text} ${type}`;
     }
     ts.forEachChild(node, visit);
   };
