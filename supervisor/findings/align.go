@@ -139,13 +139,6 @@ func (a *alignment) extend(i, j, step int) {
 // many stands in an index for a key that came up more than once.
 const many = -1
 
-func setOnce(index map[uint64]int, key uint64, value int) {
-	if _, seen := index[key]; seen {
-		value = many
-	}
-	index[key] = value
-}
-
 func (a *alignment) linkPhrases(length int) {
 	phrases := newPhraseTable(countUnpaired(a.to))
 	for start, hash := range a.before.phrases(length, a.to) {

@@ -105,6 +105,13 @@ func (w *words) byName(owners []int) map[uint64]int {
 	return rows
 }
 
+func setOnce(index map[uint64]int, key uint64, value int) {
+	if _, seen := index[key]; seen {
+		value = many
+	}
+	index[key] = value
+}
+
 // block returns the new lines of what an old line owns. If its name is gone, those are the lines
 // between its neighbours, and named is false.
 func (a *alignment) block(owner int) (lines span, named bool) {

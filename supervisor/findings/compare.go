@@ -72,7 +72,7 @@ func sameMarks(recorded, now Version) (origin []int) {
 	for j, mark := range marksBy((*words).mark, now) {
 		rule := now.Findings[j].Rule
 		i, known := next[rule]
-		if !known || i == len(origin) || recorded.Findings[i].Rule != rule || [shortMark]byte(recorded.Marks[i][:]) != [shortMark]byte(mark[:]) {
+		if !known || i == len(origin) || recorded.Findings[i].Rule != rule || recorded.Marks[i].only(short) != mark {
 			return nil
 		}
 		origin[j], next[rule] = i, i+1

@@ -2,6 +2,7 @@ package findings
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 	"sync"
@@ -119,12 +120,20 @@ func (w *words) mark(at spot) Mark {
 	return newMark(w.hash(at.word, at.word+codeWords), w.lines[at.line].scope, w.hash(at.word-leadingWords, at.word), w.hash(at.word, at.word+trailingWords))
 }
 
-func newMark(code, scope, leading, trailing uint64) (m Mark) {
-	const base = uint64(len(markLetters))
-	for i, hash := range []uint64{code, code / base, scope, scope / base, leading, trailing} {
-		m[i] = markLetters[hash%base]
-	}
+func newMark(codeHash, scopeHash, leadingHash, trailingHash uint64) (m Mark) {
+	m.spell(code, codeHash)
+	m.spell(scope, scopeHash)
+	m.spell(leading, leadingHash)
+	m.spell(trailing, trailingHash)
 	return m
+}
+
+// spell writes a hash into the letters of a part.
+func (m *Mark) spell(p parts, hash uint64) {
+	const base = uint64(len(markLetters))
+	for ; p != 0; p &= p - 1 {
+		m[bits.TrailingZeros16(uint16(p))], hash = markLetters[hash%base], hash/base
+	}
 }
 
 // locate finds the spots at which marks were made, without a linter: it tries every word. A mark

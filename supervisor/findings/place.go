@@ -50,15 +50,6 @@ func (w *words) placedMark(at spot) Mark {
 	return m
 }
 
-func (m *Mark) spell(p parts, hash uint64) {
-	const base = uint64(len(markLetters))
-	for i := range m {
-		if p&(1<<i) != 0 {
-			m[i], hash = markLetters[hash%base], hash/base
-		}
-	}
-}
-
 // opensFile reports whether a mark was made before a file's first word, or for a finding with no place.
 func (m Mark) opensFile() bool {
 	first := newMark(0, 0, fnvBasis, 0)
