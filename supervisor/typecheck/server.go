@@ -56,9 +56,9 @@ func modules() map[string]string {
 	return texts
 }
 
-func startServer(root string) (*sandbox.Server, error) {
+func startServer(root, main string) (*sandbox.Server, error) {
 	return sandbox.Serve(sandbox.Command{
-		Argv: []string{"node", heapLimit, "--input-type=commonjs", "--eval", modules()["./main.cjs"]},
+		Argv: []string{"node", heapLimit, "--input-type=commonjs", "--eval", main},
 		// What it preloads could change how the compiler is found.
 		Unset: []string{"NODE_OPTIONS"},
 		Dir:   root,
@@ -89,11 +89,11 @@ func (c *Compiler) ask(ctx context.Context, question request) (answer, error) {
 
 func (c *Compiler) send(ctx context.Context, question request) (a answer, err error) {
 	if c.server == nil {
-		if c.server, err = startServer(c.plan.Root); err != nil {
-			return a, err
-		}
 		question.Plan = new(c.plan)
 		question.Plan.Modules = modules()
+		if c.server, err = startServer(c.plan.Root, question.Plan.Modules["./main.cjs"]); err != nil {
+			return a, err
+		}
 	}
 	if err = c.server.Ask(ctx, question, &a); err != nil {
 		return a, fmt.Errorf("the compiler: %w", err)

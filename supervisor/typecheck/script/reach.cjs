@@ -31,6 +31,14 @@ function dependencies(ts, { program, imports }) {
   return edges;
 }
 
+/** By file, those that depend on it in any of some builds. @param {TypeScript} ts @param {Build[]} builds */
+function dependentsIn(ts, builds) {
+  /** @type {Map<string, Set<string>>} */
+  const dependents = new Map();
+  for (const [from, to] of builds.flatMap((build) => dependencies(ts, build))) dependents.set(to, (dependents.get(to) ?? new Set()).add(from));
+  return dependents;
+}
+
 /**
  * The files whose errors may differ after an edit; undefined stands for all.
  * @param {TypeScript} ts @param {Build} now @param {string[]} edited @param {() => Build} earlier
@@ -43,9 +51,7 @@ function affected(ts, now, edited, earlier) {
   const [oldNames, names] = builds.map(({ program }) => program.getSourceFiles().map((tree) => tree.fileName).sort().join("\0"));
   if (oldNames !== names) return undefined;
 
-  /** @type {Map<string, Set<string>>} */
-  const dependents = new Map();
-  for (const [from, to] of builds.flatMap((build) => dependencies(ts, build))) dependents.set(to, (dependents.get(to) ?? new Set()).add(from));
+  let dependents; // Most edits change no shape.
   /** @type {Set<string>} */
   const reshaped = new Set();
   for (const file of edited) {
@@ -53,6 +59,7 @@ function affected(ts, now, edited, earlier) {
     const [oldShape, newShape] = builds.map(({ program }) => shape(ts, program, /** @type {SourceFile} */ (program.getSourceFile(file))));
     if (oldShape === newShape) continue;
     if (now.imports.length === 0) return undefined;
+    dependents ??= dependentsIn(ts, builds);
     const reached = new Set([file]);
     for (const next of reached) {
       if (builds.map(({ program }) => program.getSourceFile(next)).some((tree) => !tree || isGlobal(ts, tree))) return undefined;
