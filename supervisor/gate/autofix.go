@@ -53,20 +53,14 @@ func (g *Gate) Autofix(ctx context.Context, candidates []Candidate) ([]Autofixed
 // autofix takes a batch from the cheapest test to the dearest. The sound trials wait while the failed ones
 // start again, so that as a rule the checks see the whole batch once.
 func (g *Gate) autofix(ctx context.Context, batch []*trial) error {
-	prepare := func(ctx context.Context, fresh []*trial) error {
-		if err := g.admit(ctx, fresh); err != nil {
-			return err
-		}
-		return g.testAndWithhold(ctx, fresh)
-	}
 	isSound := func() bool { return !slices.ContainsFunc(batch, (*trial).mustRetreat) }
 	search := &compilerSearch{Gate: g}
 	// The first rewrites need no mirror, so they are made while the checks get ready.
 	lists.EachParallel(g.startPasses(findings.Rewrites, largestFirst(batch)), g.rewrite)
 	for fresh := batch; slices.ContainsFunc(batch, (*trial).isUndecided); fresh = g.startAgain(batch) {
-		err := prepare(ctx, fresh)
+		err := g.admitAndTest(ctx, fresh)
 		if err == nil && isSound() {
-			err = g.settle(ctx, batch, prepare)
+			err = g.settle(ctx, batch, g.admitAndTest)
 		}
 		if err == nil && isSound() {
 			err = search.rejectCulprits(ctx, g.pending(batch))
@@ -79,6 +73,14 @@ func (g *Gate) autofix(ctx context.Context, batch []*trial) error {
 		}
 	}
 	return nil
+}
+
+// admitAndTest takes autofixes as far as they go without the compiler.
+func (g *Gate) admitAndTest(ctx context.Context, fresh []*trial) error {
+	if err := g.admit(ctx, fresh); err != nil {
+		return err
+	}
+	return g.testAndWithhold(ctx, fresh)
 }
 
 // mustRetreat reports whether an autofix has failed, and has not been given up.

@@ -39,7 +39,7 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 		return slices.ContainsFunc(causes[i], func(f findings.Finding) bool { return !c.Bans.Has(f.Rule) })
 	})
 	isRepeat := c.earlier != nil && bytes.Equal(c.earlier.failed.Text, v.Text)
-	bans, inVain := c.Bans, false // the last round's new bans have cleared no error
+	inVain := false // the last round's new bans have cleared no error
 	if (len(unexplained) > 0 || blamedBefore) && c.Layout == Reformat && layoutCanCause(v) {
 		laidOut, rest := culpritsOf(unexplained, edit, anyChange)
 		unexplained = rest
@@ -49,13 +49,15 @@ func (p Policy) retreat(c Candidate, v Verdict) Candidate {
 		}
 	}
 	if len(culprits) > 0 && len(unexplained) == 0 && !isRepeat {
-		for _, i := range culprits {
-			c.Bans = c.Bans.with(causes[i])
-		}
+		failed := &earlierRound{v.Version, fixed, edit.Apply(edit.Without(culprits...)), errors, c.Bans}
 		if inVain {
 			c.Bans = c.earlier.bans
+		} else {
+			for _, i := range culprits {
+				c.Bans = c.Bans.with(causes[i])
+			}
 		}
-		c.earlier = &earlierRound{v.Version, fixed, edit.Apply(edit.Without(culprits...)), errors, bans}
+		c.earlier = failed
 		return c
 	}
 	blamed := suspects(c, v, errors, lists.Filter(fixed, func(f findings.Finding) bool { return !c.Bans.Has(f.Rule) }))
